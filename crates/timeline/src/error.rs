@@ -1,0 +1,48 @@
+//! Why a call was refused.
+
+use std::time::Duration;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The animator has been removed.
+    #[error("the animator does not exist")]
+    StaleHandle,
+    /// There is nothing to play.
+    #[error("the timeline has no nodes")]
+    EmptyTimeline,
+    /// The animator is playing already.
+    #[error("the animator is already playing")]
+    AlreadyPlaying,
+    /// The call needs an animator that is playing.
+    #[error("the animator is not playing")]
+    NotPlaying,
+    /// The call needs an animator that is paused.
+    #[error("the animator is not paused")]
+    NotPaused,
+    /// A coordinate or an angle, or a running sum of them, is NaN or beyond ±10³⁰.
+    #[error("a coordinate or angle must be a number within ±1e30, not {0:e}")]
+    InvalidValue(f64),
+    /// A speed is NaN, infinite or negative.
+    #[error("a speed must be a finite number from 0 up, not {0}")]
+    InvalidSpeed(f64),
+    /// A tolerance is NaN, infinite, zero or negative.
+    #[error("a tolerance must be a finite number above 0, not {0}")]
+    InvalidTolerance(f32),
+    /// A seek went past the end of the timeline.
+    #[error("cannot seek to {time:?} in a timeline of {duration:?}")]
+    #[non_exhaustive]
+    SeekPastEnd {
+        /// The time asked for.
+        time: Duration,
+        /// The length of the timeline.
+        duration: Duration,
+    },
+    /// No easing has this name.
+    #[error("there is no easing named {0:?}")]
+    UnknownEasing(String),
+    /// The timeline holds [`Timeline::MAX_NODES`](crate::Timeline::MAX_NODES) already.
+    #[error("a timeline holds at most {} nodes", crate::Timeline::MAX_NODES)]
+    TooManyNodes,
+}

@@ -1,0 +1,21 @@
+//! The one implementation of playback. Times are nanoseconds.
+//!
+//! The *clock* is the pool's time. *Time* is a place on the timeline. *Travel* is the timeline time
+//! covered since the playhead's anchor, over all passes.
+
+mod crossings;
+mod marks;
+mod playhead;
+mod run;
+mod speed;
+
+pub use crossings::EventKind;
+pub(crate) use crossings::{Cursor, Step};
+pub(crate) use playhead::Playhead;
+pub use playhead::State;
+pub(crate) use run::Place;
+pub(crate) use speed::Speed;
+
+pub(crate) fn nanos(duration: std::time::Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,109 @@
+//! Storage for the segments of the awake animators, in the kernel's layout.
+
+use super::kernel::{self, Block, Deadlines, Poses, WIDTH};
+use super::push_frugally;
+use super::segment::{LONGEST, Segment};
+use crate::Pose;
+use crate::playback::Cursor;
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch};
+
+/// In place of a family: the lane has given its animator's final pose.
+const RESTING: i32 = -1;
+
+#[derive(Debug, Default)]
+pub struct Lanes {
+    deadlines: Vec<Deadlines>,
+    blocks: Vec<Block>,
+    poses: Vec<Poses>,
+    len: usize,
+}
+
+impl Lanes {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.blocks.capacity() * WIDTH
+    }
+
+    pub fn poses(&self) -> &[Pose] {
+        &bytemuck::cast_slice(&self.poses)[..self.len]
+    }
+
+    /// Adds a lane, which must be set or expired before the next tick.
+    pub fn push(&mut self, pose: Pose) {
+        if self.len == self.blocks.len() * WIDTH {
+            push_frugally(&mut self.deadlines, Deadlines::zeroed());
+            push_frugally(&mut self.blocks, Block::zeroed());
+            push_frugally(&mut self.poses, Poses::zeroed());
+        }
+        self.poses[self.len / WIDTH].0[self.len % WIDTH] = pose;
+        self.len += 1;
+    }
+
+    pub fn swap_remove(&mut self, index: usize) {
+        self.len -= 1;
+        let (from, source) = (self.len / WIDTH, self.len % WIDTH);
+        let (to, lane) = (index / WIDTH, index % WIDTH);
+        self.deadlines[to].0[lane] = self.deadlines[from].0[source];
+        self.poses[to].0[lane] = self.poses[from].0[source];
+        macro_rules! copy {
+            ($($field:ident),*) => { $(self.blocks[to].$field[lane] = self.blocks[from].$field[source];)* };
+        }
+        copy!(z_last, rate, family, a, b, centre, reach);
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, clock: u64, segment: &Segment) {
+        let (block, lane) = (&mut self.blocks[index / WIDTH], index % WIDTH);
+        self.deadlines[index / WIDTH].0[lane] = (clock as i32).wrapping_add(segment.lasts);
+        block.z_last[lane] = segment.z_last;
+        block.rate[lane] = segment.rate;
+        block.family[lane] = if segment.is_last() { RESTING } else { segment.family as i32 };
+        block.a[lane] = segment.a;
+        block.b[lane] = segment.b;
+        block.centre[lane] = segment.centre;
+        block.reach[lane] = segment.reach;
+    }
+
+    pub fn expire(&mut self, index: usize, clock: u64) {
+        self.deadlines[index / WIDTH].0[index % WIDTH] = (clock as i32).wrapping_sub(1);
+        self.blocks[index / WIDTH].family[index % WIDTH] = 0;
+    }
+
+    pub fn is_resting(&self, index: usize) -> bool {
+        self.blocks[index / WIDTH].family[index % WIDTH] == RESTING
+    }
+
+    /// Lists, in order, the lanes that ran out in the `step` that led to `clock`.
+    pub fn find_expired(&self, level: Level, clock: u64, step: u64, found: &mut Vec<Cursor>) {
+        if step > LONGEST as u64 {
+            found.extend((0..self.len as u32).map(Cursor::new));
+            return;
+        }
+        let deadlines = &self.deadlines[..self.len.div_ceil(WIDTH)];
+        dispatch!(level, simd => {
+            // 64 lanes at a time, since each visit to the inner loop is a branch that cannot be predicted.
+            for (first, group) in (0..).step_by(64).zip(deadlines.chunks(64 / WIDTH)) {
+                let mut expired = kernel::expired(simd, group, clock as i32);
+                expired &= u64::MAX >> (first + 64_usize).saturating_sub(self.len);
+                while expired != 0 {
+                    found.push(Cursor::new(first as u32 + expired.trailing_zeros()));
+                    expired &= expired - 1;
+                }
+            }
+        });
+    }
+
+    pub fn evaluate(&mut self, level: Level, clock: u64) {
+        let blocks = self.blocks[..self.len.div_ceil(WIDTH)].iter().zip(&self.deadlines);
+        let work = blocks.zip(&mut self.poses);
+        dispatch!(level, simd => {
+            for ((block, deadlines), poses) in work {
+                kernel::evaluate(simd, block, deadlines, clock as i32, poses);
+            }
+        });
+    }
+}

@@ -1,0 +1,225 @@
+//! Many animators, stepped together.
+//!
+//! Animators are stored densely, the *awake* ones first: those that play, or were changed since the
+//! last tick. Awake animator i has lane i, which caches its current node for the vector kernel.
+
+mod animator;
+mod controls;
+mod events;
+mod kernel;
+mod lanes;
+mod segment;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+pub use animator::Animator;
+pub use events::{Event, Events};
+
+use crate::playback::{Cursor, Playhead, Step, nanos};
+use crate::{Error, Pose, Timeline};
+use events::Notice;
+use fearless_simd::Level;
+use lanes::Lanes;
+use segment::Segment;
+use slotmap::SlotMap;
+use std::time::Duration;
+
+slotmap::new_key_type! {
+    struct Key;
+}
+
+/// Names an animator in the [`Pool`] that made it. It goes stale when the animator is removed,
+/// and the default is never valid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(Key);
+
+#[derive(Clone, Debug)]
+struct Record {
+    timeline: Timeline,
+    origin: Pose,
+    playhead: Playhead,
+}
+
+/// Holds animators and steps them. The [crate's documentation](crate) has an example.
+///
+/// A tick costs time only for the animators that play, and never allocates. An animator that
+/// shares its timeline takes less than 256 bytes.
+///
+/// Every call that takes a [`Handle`] gives [`Error::StaleHandle`] for a removed animator.
+#[derive(Debug)]
+pub struct Pool {
+    indices: SlotMap<Key, u32>,
+    handles: Vec<Handle>,
+    records: Vec<Record>,
+    lanes: Lanes,
+    /// Whether the last tick gave some animator its last pose.
+    any_came_to_rest: bool,
+    /// The lanes that ran out in the last tick. Has room for them all.
+    cursors: Vec<Cursor>,
+    notices: Vec<Notice>,
+    clock: u64,
+    level: Level,
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Pool {
+    /// An empty pool, which uses the widest vector instructions that this processor has.
+    pub fn new() -> Self {
+        Self {
+            indices: SlotMap::with_key(),
+            handles: Vec::new(),
+            records: Vec::new(),
+            lanes: Lanes::default(),
+            any_came_to_rest: false,
+            cursors: Vec::new(),
+            notices: Vec::new(),
+            clock: 0,
+            level: Level::new(),
+        }
+    }
+
+    /// Adds an idle animator, whose relative nodes count from `origin`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidValue`].
+    pub fn insert(&mut self, origin: Pose, timeline: Timeline) -> Result<Handle, Error> {
+        let record = Record { timeline, origin: origin.checked()?, playhead: Playhead::NEW };
+        let handle = Handle(self.indices.insert(self.records.len() as u32));
+        push_frugally(&mut self.records, record);
+        push_frugally(&mut self.handles, handle);
+        Ok(handle)
+    }
+
+    /// Removes an animator, with any events that it has yet to report.
+    pub fn remove(&mut self, handle: Handle) -> Result<(), Error> {
+        let mut index = self.index(handle)?;
+        if index < self.lanes.len() {
+            index = self.put_to_sleep(index);
+        }
+        self.swap(index, self.records.len() - 1);
+        self.records.pop();
+        self.handles.pop();
+        self.indices.remove(handle.0);
+        Ok(())
+    }
+
+    /// Looks at an animator.
+    pub fn get(&self, handle: Handle) -> Result<Animator<'_>, Error> {
+        Ok(Animator::new(&self.records[self.index(handle)?], self.clock))
+    }
+
+    /// The number of animators, playing or not.
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Whether there are no animators.
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// The sum of all ticks. It saturates after 584 years.
+    pub fn clock(&self) -> Duration {
+        Duration::from_nanos(self.clock)
+    }
+
+    /// Moves the clock on, writes the poses for [`moved`](Self::moved), and returns what happened.
+    ///
+    /// Events are worked out as they are read, so ignoring them costs nothing. To change the pool
+    /// in answer to them, collect them first.
+    pub fn tick(&mut self, elapsed: Duration) -> Events<'_> {
+        if self.any_came_to_rest {
+            self.retire_resting();
+        }
+        let from = self.clock;
+        self.clock = from.saturating_add(nanos(elapsed));
+
+        self.find_expired(self.clock - from);
+        for cursor in &mut self.cursors {
+            let index = cursor.animator as usize;
+            let record = &mut self.records[index];
+            if record.playhead.is_running()
+                && let Some(mark) = record.playhead.take_unticked_mark()
+            {
+                cursor.start_at(mark);
+            }
+            let segment = Segment::current(record, self.clock);
+            self.any_came_to_rest |= segment.is_last();
+            self.lanes.set(index, self.clock, &segment);
+        }
+        self.lanes.evaluate(self.level, self.clock);
+
+        Events::new(self, Step { from, to: self.clock, every_pass: false })
+    }
+
+    /// The poses that the last tick wrote, in no order: of every animator that played, finished or
+    /// was changed by a call. Read them before the next such call.
+    ///
+    /// They are exact on a node's ends and while waiting. Inside a move they come from the vector
+    /// kernel, and differ from [`Animator::pose`] by rounding: about a millionth of the move.
+    pub fn moved(&self) -> impl ExactSizeIterator<Item = (Handle, Pose)> {
+        self.handles.iter().copied().zip(self.lanes.poses().iter().copied())
+    }
+
+    fn index(&self, handle: Handle) -> Result<usize, Error> {
+        self.indices.get(handle.0).map(|&index| index as usize).ok_or(Error::StaleHandle)
+    }
+
+    fn find_expired(&mut self, step: u64) {
+        self.cursors.clear();
+        self.lanes.find_expired(self.level, self.clock, step, &mut self.cursors);
+    }
+
+    fn retire_resting(&mut self) {
+        self.any_came_to_rest = false;
+        self.find_expired(0);
+        // From the back, so that the lane which fills a gap has been looked at already.
+        while let Some(cursor) = self.cursors.pop() {
+            let index = cursor.animator as usize;
+            if self.lanes.is_resting(index) {
+                self.put_to_sleep(index);
+            }
+        }
+    }
+
+    /// Has the next tick look at this animator afresh. All allocation for ticks happens here.
+    fn wake(&mut self, mut index: usize) {
+        if index >= self.lanes.len() {
+            self.swap(index, self.lanes.len());
+            index = self.lanes.len();
+            self.lanes.push(Animator::new(&self.records[index], self.clock).pose());
+            self.cursors.clear();
+            self.cursors.reserve_exact(self.lanes.capacity());
+        }
+        self.lanes.expire(index, self.clock);
+    }
+
+    /// Returns the animator's new index.
+    fn put_to_sleep(&mut self, index: usize) -> usize {
+        self.lanes.swap_remove(index);
+        self.swap(index, self.lanes.len());
+        self.lanes.len()
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.records.swap(a, b);
+        self.handles.swap(a, b);
+        for index in [a, b] {
+            self.indices[self.handles[index].0] = index as u32;
+        }
+    }
+}
+
+/// Grows by a sixteenth: doubling would break the promise on memory for each animator.
+fn push_frugally<T>(items: &mut Vec<T>, item: T) {
+    if items.len() == items.capacity() {
+        items.reserve_exact(items.len() / 16 + 1);
+    }
+    items.push(item);
+}

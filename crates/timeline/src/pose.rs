@@ -1,0 +1,87 @@
+//! A position and an orientation.
+
+use crate::Error;
+use glam::{EulerRot, Quat, Vec3};
+
+/// A position in metres and three Euler angles in degrees, which compose as Rz·Rx·Ry.
+///
+/// Angles are not wrapped: two turns about Z are 720.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Pose {
+    /// Metres, with Z up.
+    pub position: Vec3,
+    /// Degrees about X, Y and Z.
+    pub rotation: Vec3,
+}
+
+impl Pose {
+    /// A pose from arrays, tuples, or `glam` or `mint` vectors.
+    pub fn new(position: impl Into<Vec3>, rotation: impl Into<Vec3>) -> Self {
+        Self { position: position.into(), rotation: rotation.into() }
+    }
+
+    /// An unturned pose.
+    pub fn at(position: impl Into<Vec3>) -> Self {
+        Self::new(position, Vec3::ZERO)
+    }
+
+    /// The rotation as a unit quaternion.
+    ///
+    /// ```
+    /// use motile_timeline::{Pose, Vec3};
+    ///
+    /// let facing = Pose::new([0.0; 3], [0.0, 0.0, 90.0]).orientation() * Vec3::X;
+    /// assert!(facing.abs_diff_eq(Vec3::Y, 1e-6));
+    /// ```
+    pub fn orientation(&self) -> Quat {
+        // Reduced first: degrees hold whole turns exactly, and radians do not.
+        let radians = self
+            .rotation
+            .map(|angle| if angle.abs() > 360.0 { angle % 360.0 } else { angle }.to_radians());
+        Quat::from_euler(EulerRot::ZXY, radians.z, radians.x, radians.y)
+    }
+
+    /// The smallest turn between two poses' orientations, from 0 to 180 degrees, however their
+    /// angles are spelled.
+    pub fn angle_to(&self, other: &Self) -> f32 {
+        if self.rotation == other.rotation {
+            return 0.0;
+        }
+        degrees_between(self.orientation(), other.orientation())
+    }
+
+    /// The pose a `share` of the way to `end`, each of the six numbers by itself. Exact at 0 and 1.
+    pub fn lerp(&self, end: &Self, share: f64) -> Self {
+        if share == 1.0 {
+            return *end;
+        }
+        let mix = |from: Vec3, to: Vec3| {
+            (from.as_dvec3() + (to.as_dvec3() - from.as_dvec3()) * share).as_vec3()
+        };
+        Self::new(mix(self.position, end.position), mix(self.rotation, end.rotation))
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        check_range(self.position.as_dvec3())?;
+        check_range(self.rotation.as_dvec3())?;
+        Ok(self)
+    }
+}
+
+/// Leaves room for sums, differences and overshoot to stay finite in `f32`.
+const LARGEST_VALUE: f64 = 1e30_f32 as f64;
+
+pub(crate) fn check_range(values: glam::DVec3) -> Result<(), Error> {
+    match values.to_array().into_iter().find(|value| value.is_nan() || value.abs() > LARGEST_VALUE)
+    {
+        Some(value) => Err(Error::InvalidValue(value)),
+        None => Ok(()),
+    }
+}
+
+/// From the chord |a − b| = 2·sin(θ/4), which keeps its precision at small angles, unlike acos(a·b).
+pub(crate) fn degrees_between(a: Quat, b: Quat) -> f32 {
+    let chord = if a.dot(b) < 0.0 { a + b } else { a - b }.length();
+    (4.0 * (chord / 2.0).asin()).to_degrees()
+}

@@ -1,0 +1,93 @@
+//! Poses that are resolved as far as they can be without an origin.
+//!
+//! This is what lets animators share a template with no table of their own.
+
+use crate::node::Change;
+use crate::pose::check_range;
+use crate::{Error, Pose};
+use glam::{DVec3, Vec3};
+
+/// What a key's offset counts from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Base {
+    #[default]
+    Origin,
+    Zero,
+    /// The whole turns that the timeline's first short-way rotation leaves in the angles.
+    Winding,
+}
+
+/// A position or a rotation. In `f64`, so that a long chain of relative nodes does not drift.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Channel {
+    base: Base,
+    offset: DVec3,
+}
+
+impl Channel {
+    fn after(self, change: Change, winding: &mut Winding) -> Result<Self, Error> {
+        let (Change::By(value) | Change::To(value) | Change::ShortWayTo(value)) = change;
+        let value = value.as_dvec3();
+        check_range(value)?;
+        let (base, offset) = match change {
+            Change::By(_) => (self.base, self.offset + value),
+            Change::To(_) => (Base::Zero, value),
+            Change::ShortWayTo(_) if self.base == Base::Origin => {
+                *winding = Winding(self.offset - value);
+                (Base::Winding, value)
+            }
+            Change::ShortWayTo(_) => (self.base, value + whole_turns(self.offset - value)),
+        };
+        check_range(offset)?;
+        Ok(Self { base, offset })
+    }
+
+    #[inline]
+    fn resolve(&self, origin: Vec3, winding: &Winding) -> Vec3 {
+        match self.base {
+            Base::Origin => origin.as_dvec3() + self.offset,
+            Base::Zero => self.offset,
+            Base::Winding => whole_turns(origin.as_dvec3() + winding.0) + self.offset,
+        }
+        .as_vec3()
+    }
+}
+
+/// The multiple of 360 to add to a target so that the turn to it lies in (−180, 180].
+fn whole_turns(start_minus_target: DVec3) -> DVec3 {
+    ((start_minus_target + 180.0) / 360.0).floor() * 360.0
+}
+
+/// Start minus target of the first short-way rotation, for an origin of zero. Later ones need no
+/// record, as whole turns do not change which way is short.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Winding(DVec3);
+
+/// The pose between two nodes. The default is the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Key {
+    position: Channel,
+    rotation: Channel,
+}
+
+impl Key {
+    pub fn after(
+        &self,
+        position: Change,
+        rotation: Change,
+        winding: &mut Winding,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            position: self.position.after(position, winding)?,
+            rotation: self.rotation.after(rotation, winding)?,
+        })
+    }
+
+    #[inline]
+    pub fn resolve(&self, origin: &Pose, winding: &Winding) -> Pose {
+        Pose {
+            position: self.position.resolve(origin.position, winding),
+            rotation: self.rotation.resolve(origin.rotation, winding),
+        }
+    }
+}
