@@ -1,0 +1,76 @@
+//! The keywords of one kind of block, and how each is read.
+
+use super::{Parser, Span};
+
+const MOST_PROPERTIES: usize = 32;
+
+/// Reads what is between a keyword's braces into a `T`. It must call one of [`Parser::blocks`],
+/// [`Parser::value`] and [`Parser::list`], once.
+type Read<T> = fn(&mut Parser, &mut T);
+
+pub struct Property<T> {
+    /// In lower case, with one space if it is two words.
+    pub keyword: &'static str,
+    pub repeats: bool,
+    pub read: Read<T>,
+}
+
+impl<T> Property<T> {
+    pub const fn once(keyword: &'static str, read: Read<T>) -> Self {
+        Self { keyword, repeats: false, read }
+    }
+
+    pub const fn many(keyword: &'static str, read: Read<T>) -> Self {
+        Self { keyword, repeats: true, read }
+    }
+}
+
+pub struct Table<T: 'static> {
+    pub properties: &'static [Property<T>],
+    /// Keywords of the language that are refused as such, rather than as unknown.
+    pub unsupported: &'static [&'static str],
+}
+
+impl<T> Table<T> {
+    pub const fn new(properties: &'static [Property<T>]) -> Self {
+        assert!(properties.len() <= MOST_PROPERTIES);
+        Self { properties, unsupported: &[] }
+    }
+
+    pub const fn refusing(self, unsupported: &'static [&'static str]) -> Self {
+        Self { unsupported, ..self }
+    }
+
+    pub fn keywords(&self) -> impl Iterator<Item = &'static str> {
+        self.properties.iter().map(|property| property.keyword)
+    }
+
+    pub fn index(&self, keyword: &str) -> Option<usize> {
+        self.keywords().position(|known| known.eq_ignore_ascii_case(keyword))
+    }
+
+    pub fn refuses(&self, keyword: &str) -> bool {
+        self.unsupported.iter().any(|known| known.eq_ignore_ascii_case(keyword))
+    }
+}
+
+/// A table of any type.
+pub trait Vocabulary {
+    fn knows(&self, keyword: &str) -> bool;
+}
+
+impl<T> Vocabulary for Table<T> {
+    fn knows(&self, keyword: &str) -> bool {
+        self.index(keyword).is_some() || self.refuses(keyword)
+    }
+}
+
+/// Where a block gave each of its table's keywords first, with a good value or not.
+#[derive(Clone, Copy, Default)]
+pub struct Given(pub(super) [Option<Span>; MOST_PROPERTIES]);
+
+impl Given {
+    pub fn span<T>(&self, table: &Table<T>, keyword: &str) -> Option<Span> {
+        self.0[table.index(keyword)?]
+    }
+}

@@ -1,0 +1,93 @@
+//! No input makes the reader or the stage panic, or gets a control character into a report.
+
+use motile_scene::{Scene, Stage};
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use std::time::Duration;
+
+const WORDS: &str = "{ { { } } } , \" /* */ // / \n \r object template animation global id play move \
+    to wait event position loop mass a 1 -0.5 2s true é 日本 e\u{301} \t \x1b[2J \u{9b} \u{202e} \u{2028}";
+
+const NUMBERS: &[&str] = &["0", "1", "0.3", "1e-9", "1e-45", "5e-324", "1e10", "1e30", "1e308"];
+
+const SAMPLE: &str = include_str!("../../../examples/pistons.scene");
+
+fn exercise(bytes: &[u8]) {
+    match Scene::parse(bytes).map(Stage::new) {
+        Ok(mut stage) => {
+            for time in [Duration::ZERO, stage.duration() / 3, stage.duration(), Duration::MAX] {
+                let times: Vec<_> = stage.advance_to(time).take(50).map(|it| it.time).collect();
+                assert!(times.is_sorted());
+                for (_, state) in stage.objects() {
+                    assert!((state.position + state.orientation + state.velocity).is_finite());
+                }
+            }
+        }
+        Err(error) => {
+            let report = error.report("\x1b[2J.scene");
+            let is_raw =
+                |letter: char| letter.is_control() && letter != '\n' || letter == '\u{202e}';
+            assert!(!report.contains(is_raw), "{report:?}");
+            assert_eq!(error.mistakes().len(), error.count().clamp(1, 20));
+        }
+    }
+}
+
+fn word() -> impl Strategy<Value = &'static str> {
+    select(WORDS.split(' ').collect::<Vec<_>>())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_bytes(bytes in vec(any::<u8>(), 0..100)) {
+        exercise(&bytes);
+    }
+
+    #[test]
+    fn any_words(words in vec(word(), 0..60), gap in select(&["", " "][..])) {
+        exercise(words.join(gap).as_bytes());
+    }
+
+    #[test]
+    fn any_damage_to_a_good_scene(edits in vec((0..SAMPLE.len(), 0..8_usize, word()), 1..4)) {
+        let mut bytes = SAMPLE.as_bytes().to_vec();
+        for (at, cut, word) in edits {
+            bytes.splice(at.min(bytes.len())..(at + cut).min(bytes.len()), word.bytes());
+        }
+        exercise(&bytes);
+    }
+
+    #[test]
+    fn any_extreme_values(
+        [x, by, time, speed] in prop::array::uniform4(select(NUMBERS)),
+        ease in select(motile_timeline::Easing::ALL),
+        count in select(&[0, 1, 2, u32::MAX][..]),
+        ping_pong: bool,
+    ) {
+        let text = format!(
+            "animation {{ id {{ a }} event {{ e }}
+                 transform {{ by {{ {by} 0 0 0 0 -{by} }} time {{ {time} }} ease {{ {ease} }} }} }}
+             object {{ position {{ {x} 0 0 }} orientation {{ 0 0 {x} }} play {{ a }}
+                 speed {{ {speed} }} loop {{ {count} }} pingpong {{ {ping_pong} }} }}"
+        );
+        exercise(text.as_bytes());
+    }
+
+    #[test]
+    fn a_timelines_number_reads_back(x in -1e30_f32..1e30, scale in -70..=0) {
+        let x = (f64::from(x) * 10_f64.powi(scale)) as f32;
+        let text = format!(
+            "animation {{ id {{ a }} wait {{ 1 }} }} object {{ position {{ {x} 0 0 }} play {{ a }} }}"
+        );
+        let stage = Stage::new(Scene::parse(text).unwrap());
+        let shown = stage.objects().next().unwrap().1.position.x.to_string();
+        prop_assert_eq!(shown.parse(), Ok(x));
+        prop_assert_eq!(shown.len(), x.to_string().len());
+    }
+}

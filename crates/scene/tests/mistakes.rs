@@ -1,0 +1,172 @@
+//! What a broken file is told.
+
+use motile_scene::Scene;
+
+/// `^` stands before each place that must be reported. Each report must hold its words.
+#[track_caller]
+fn assert_mistakes(marked: &str, words: &[&str]) {
+    let place = |(at, _)| {
+        let before = marked[..at].replace('^', "");
+        (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1)
+    };
+    let places: Vec<_> = marked.match_indices('^').map(place).collect();
+    let error = Scene::parse(marked.replace('^', "")).expect_err(marked);
+    let found: Vec<_> = error.mistakes().iter().map(|it| (it.line(), it.column())).collect();
+    assert_eq!((found, error.count()), (places, words.len()), "{error}");
+    for (mistake, words) in error.mistakes().iter().zip(words) {
+        let said = format!("{mistake}: {}", mistake.help().unwrap_or_default());
+        assert!(said.contains(words), "no {words:?} in {error}");
+    }
+}
+
+#[test]
+fn a_bad_value_is_named() {
+    for (text, words) in [
+        ("object { position { 0 ^x 0 } }", "needs a number within ±1e30, not `x`"),
+        ("object { position { 0 0 ^1e31 } }", "within"),
+        ("object { position { 0 0 ^nan } }", "number"),
+        ("object { position { 0 0 ^\"1\" } }", "number"),
+        ("object { position { 0 0 ^−1 } }", "plain `-`"),
+        ("object { position { 0 0 ^1; } }", "semicolons"),
+        ("object { ^position { 0 0 } }", "takes 3 values, not 2"),
+        ("object { color { ^255 0 0 } }", "from 0 to 1"),
+        ("object { id { ^1.5 } }", "double quotes"),
+        ("object { id { ^\"\" } }", "empty"),
+        ("object { id { ^\"a\x1b\" } }", "control"),
+        ("object { id { ^“a” } }", "straight"),
+        ("object { id { front ^door } }", "double quotes"),
+        ("template object { speed { ^-1 } }", "from 0 up"),
+        ("template object { speed { ^1e999 } }", "from 0 up"),
+        ("template object { loop { ^2.5 } }", "whole number"),
+        ("template object { loop { ^4294967296 } }", "whole number"),
+        ("template object { pingpong { ^ture } }", "did you mean `true`?"),
+        ("global { duration { ^-1 } }", "negative"),
+        ("global { duration { 2 ^s } }", "no space"),
+        ("animation { move { by { 0 0 1 } ease { ^easeOutCubic } } }", "`out_cubic`?"),
+        ("animation { transform { ^by { 0 0 1 } } }", "takes 6 values"),
+        ("animation { ^rotate { time { 1 } } }", "needs `to` or `by`"),
+        ("animation { move { by { 0 0 1 } ^to { 0 0 1 } } }", "not both"),
+        ("animation { move { by { 0 0 1e30 } } ^move { by { 0 0 1e30 } } }", "too far"),
+        ("animation { wait { 1e10 } ^wait { 1e10 } wait { 1 } }", "584 years"),
+        ("^animation { id { a } }", "no nodes"),
+        ("object { ^Speed { 2 } }", "`Speed` needs a `play`"),
+        ("template object { id { t } } object { template { t } ^loop { 2 } }", "needs a `play`"),
+    ] {
+        assert_mistakes(text, &[words]);
+    }
+}
+
+#[test]
+fn a_decimal_comma_is_never_read_as_two_numbers() {
+    for text in [
+        "object { position { 1^,5 2 } }",
+        "object { position { 1^,5 2,5 3 } }",
+        "object { position { 1,5, 2, ^3 } }",
+        "object { position { 1 2 3 ^4 } }",
+        "global { duration { 1,^5s } }",
+    ] {
+        assert_mistakes(text, &["decimal comma"]);
+    }
+    for list in ["^,1,2,3", "1,^,2,3", "1,2,3^,"] {
+        assert_mistakes(&format!("object {{ position {{ {list} }} }}"), &["comma"]);
+    }
+}
+
+#[test]
+fn ids_and_properties_are_checked_whether_used_or_not() {
+    for (text, words) in [
+        ("object { id { 1 } }\nobject { id { ^\"1\" } }", "used twice: the first is at 1:15"),
+        ("object { id { a } ^ID { b } }", "given twice: the first is at 1:10"),
+        ("global { duration { 1 } } global { ^duration { 1 } }", "given twice"),
+        ("object { id { ^\"#2\" } } object { }", "object 2"),
+        ("animation { id { Up } wait { 1 } } object { play { ^up } }", "did you mean `Up`?"),
+        ("object { template { ^t } loop { 2 } }", "no object template has the id `t`"),
+        ("template object { id { t } play { ^a } } object { template { t } }", "no animation"),
+        ("template object { id { t } template { ^t } }", "cycle"),
+        (
+            "template object { id { a } template { b } } template object { id { b } template { c } }
+             template object { id { c } template { ^b } } object { template { a } }",
+            "`b` leads back",
+        ),
+    ] {
+        assert_mistakes(text, &[words]);
+    }
+}
+
+#[test]
+fn one_slip_gives_one_message_and_reading_goes_on() {
+    for (text, words) in [
+        ("^objct { id { a } }", "did you mean `object`?"),
+        ("^tempalte object { }", "`template object`?"),
+        ("^template { id { a } }", "`template object`?"),
+        ("^thing { id { a } }", "a scene takes `global`"),
+        ("object { ^animation { wait { 1 } } }", "unknown keyword `animation` in `object`"),
+        ("^object { id { a }", "`object` has no closing `}`"),
+        ("^object { id { a } template object { }", "`object` has no closing `}`"),
+        ("object { ^position { 1 2 3 color { 1 0 0 } }", "`position` has no closing `}`"),
+        ("animation { ^move { by { 0 0 1 } wait { 1 } }", "`move` has no closing `}`"),
+        ("object { } ^}", "closes no block"),
+        ("object { ^position 1 2 3 } color { 1 0 0 } }", "expected `{`"),
+        ("object { ^position 1 2 3 color { 1 0 0 } }", "expected `{`"),
+        ("object { ^id a position { 1 2 3 } }", "expected `{`"),
+        ("object { position ^= { 1 2 3 } }", "expected `{`"),
+        ("object ^gate { position { 1 2 3 } }", "`object { id { ... } ... }`"),
+        ("object { position { x ^{ 1 } y { 2 } } }", "not a block"),
+        ("object { ^1 2 3 }", "expected a keyword"),
+        ("object { id { a }^; }", "semicolons"),
+        ("^{ id { a } }", "expected a keyword"),
+        ("^# a note", "starts with `//`"),
+        ("animation { event { ^\"open } }", "no closing `\"`"),
+        ("object { ^mass { 2 } }", "`mass` is not supported"),
+        ("^graphics { camera { position { 0 0 1 } } }", "not supported"),
+        ("^template connection { k { 1 } }", "not supported"),
+    ] {
+        assert_mistakes(&format!("{text}\n object {{ play {{ ^x }} }}"), &[words, "no animation"]);
+    }
+    assert_mistakes("object { ^/* id { a } }", &["no closing `*/`"]);
+    assert_mistakes("^object {\nobject { } ^}", &["no closing", "closes no block"]);
+    assert_mistakes("^animaton { id { a } wait { 1 } } object { play { a } }", &["`animation`?"]);
+    assert_mistakes("object { }^\0\0\0", &["not a text file"]);
+}
+
+#[test]
+fn the_earliest_twenty_are_shown_whichever_check_finds_them() {
+    let text = "object { play { gone } }\nobject { speeed { 1 } play { gone } }\n".repeat(50_000);
+    let error = Scene::parse(text).unwrap_err();
+    assert_eq!(error.count(), 150_000);
+    let lines: Vec<_> = error.mistakes().iter().map(|it| it.line()).collect();
+    assert_eq!(lines, [1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 8, 8, 9, 10, 10, 11, 12, 12, 13, 14]);
+    assert!(error.report("a.scene").ends_with("a.scene: 150000 errors; the first 20 are shown"));
+}
+
+#[test]
+fn a_report_shows_the_place_and_the_text() {
+    let error = Scene::parse("// A lift.\nobject { positon { 0 0 1 } }\n").unwrap_err();
+    let expected = "\
+lift.scene:2:10: error: unknown keyword `positon` in `object`
+  |
+2 | object { positon { 0 0 1 } }
+  |          ^^^^^^^
+  |
+  = help: did you mean `position`?
+
+lift.scene: 1 error";
+    assert_eq!(error.report("lift.scene"), expected);
+}
+
+#[test]
+fn long_lines_and_words_are_cut() {
+    let (side, word) = ("object { } ".repeat(10_000), "é".repeat(1_000_000));
+    let report = Scene::parse(format!("{side}{word} {{ }} {side}")).unwrap_err().report("a");
+    assert!(report.starts_with("a:1:110001: error"), "{report}");
+    assert!(report.lines().all(|line| line.chars().count() < 150), "{report}");
+}
+
+#[test]
+fn no_depth_overflows_the_stack() {
+    for opening in ["{", "a {", "object {", "animation { move { to {", "\nobject { template {"] {
+        let deep = opening.repeat(200_000);
+        assert!(Scene::parse(&deep).is_err());
+        assert!(Scene::parse(deep + &"}".repeat(200_000)).is_err());
+    }
+}
