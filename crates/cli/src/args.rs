@@ -1,0 +1,80 @@
+//! The command line.
+
+use std::{path::PathBuf, time::Duration};
+
+const EXAMPLES: &str = "\
+Examples:
+  motile run gate.scene              Print the motion as CSV
+  motile run gate.scene -o gate.csv  Save it
+  motile check *.scene               Look for mistakes
+
+A scene to start from:
+  animation { id { rise } move { by { 0 0 5 } time { 2s } ease { out_cubic } } }
+  object { id { gate } position { 0 0 13 } play { rise } }
+
+Exit status: 0 for success, 1 for a bad scene or a failed run, 2 for bad usage.";
+
+const RUN_EXAMPLES: &str = "\
+The CSV has one row for each object in each frame: time,id,x,y,z,rx,ry,rz,vx,vy,vz
+
+Examples:
+  motile run gate.scene --time 1500ms --fps 10
+  motile run gate.scene -o gate.csv --events events.csv
+  motile run beacon.scene --time 86400 --fps 0.001";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  motile check gate.scene
+  motile check examples/*.scene";
+
+/// Moves 3D objects as a scene file says.
+#[derive(clap::Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run a scene and write its motion as CSV
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Report the mistakes in scenes without running them
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check(CheckArgs),
+}
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// The scene file
+    pub scene: PathBuf,
+
+    /// How long to run, such as 5, 1.5s or 1500ms [default: the scene's duration]
+    #[arg(long, value_name = "T", value_parser = motile_scene::parse_time, allow_hyphen_values = true)]
+    pub time: Option<Duration>,
+
+    /// Frames a second: any positive number. The last frame is at exactly T
+    #[arg(long, value_name = "F", default_value = "60", value_parser = parse_rate, allow_negative_numbers = true)]
+    pub fps: f64,
+
+    /// Write the frames to FILE, ending in .csv [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Also write what happened to FILE, as CSV: time,kind,id,detail
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// The scene files
+    #[arg(required = true, value_name = "SCENE")]
+    pub scenes: Vec<PathBuf>,
+}
+
+fn parse_rate(text: &str) -> Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|&rate: &f64| rate.is_finite() && rate > 0.0);
+    rate.ok_or("a frame rate is a number above 0, such as 60 or 29.97")
+}

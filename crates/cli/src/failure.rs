@@ -1,0 +1,30 @@
+//! What the command says on standard error, and its exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The arguments cannot work, whatever the scene says.
+    #[error("error: {0}")]
+    Usage(String),
+    /// The report on a scene's mistakes.
+    #[error("{0}")]
+    Scene(String),
+    #[error("error: {0:#}")]
+    Run(#[from] anyhow::Error),
+}
+
+impl Failure {
+    pub fn report(&self) -> ExitCode {
+        say(&self.to_string());
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+/// Writes to standard error. Control characters, which a file's name may hold, are replaced.
+pub fn say(message: &str) {
+    let message = message.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}");
+    // With standard error closed there is nobody left to tell.
+    _ = writeln!(io::stderr(), "{message}");
+}

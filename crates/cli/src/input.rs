@@ -1,0 +1,15 @@
+//! Reads a scene from a file.
+
+use crate::failure::Failure;
+use anyhow::Context;
+use motile_scene::Scene;
+use std::{fs::File, io::Read, path::Path};
+
+pub fn load(path: &Path) -> Result<Scene, Failure> {
+    let mut bytes = Vec::new();
+    // One byte too many is enough for the reader to refuse, and an endless device ends there.
+    File::open(path)
+        .and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Scene::parse(bytes).map_err(|error| Failure::Scene(error.report(&path.to_string_lossy())))
+}

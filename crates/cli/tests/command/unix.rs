@@ -1,0 +1,92 @@
+//! Signals, links, pipes and devices.
+
+use crate::{FIRST_FRAME, Folder, GATE_EVENTS};
+use assert_cmd::assert::OutputAssertExt;
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
+use std::{io::Read, thread};
+
+#[test]
+fn an_interrupt_leaves_no_temporary_file() {
+    for signal in [2, 15] {
+        let folder = Folder::new().with("e.csv", "old");
+        let mut endless = folder.command("run gate.scene --time 1e9 --events e.csv");
+        let mut child = endless.stdout(Stdio::piped()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        assert_eq!(folder.names().len(), 3);
+
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .assert()
+            .success();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert_eq!(folder.names(), ["e.csv", "gate.scene"]);
+        assert_eq!(folder.read("e.csv"), "old");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_for_one_output_withholds_the_other() {
+    let folder = Folder::new();
+    let run = folder.motile("run gate.scene -o a.csv --events /dev/full");
+    run.code(1).stderr(predicates::str::contains("cannot write /dev/full"));
+    assert_eq!(folder.names(), ["gate.scene"]);
+}
+
+#[test]
+fn a_link_is_written_through_even_if_it_dangles() {
+    let folder = Folder::new();
+    symlink("real.csv", folder.path("link.csv")).unwrap();
+    folder.motile("run gate.scene --time 0 -o link.csv").success();
+    assert_eq!(folder.read("real.csv"), FIRST_FRAME);
+    assert!(folder.path("link.csv").is_symlink());
+    folder.motile("run gate.scene -o link.csv --events real.csv").code(2);
+}
+
+#[test]
+fn the_scene_is_known_under_any_name() {
+    let folder = Folder::new();
+    symlink("gate.scene", folder.path("soft.csv")).unwrap();
+    fs::hard_link(folder.path("gate.scene"), folder.path("hard.csv")).unwrap();
+    folder.motile("run gate.scene -o soft.csv").code(2);
+    folder.motile("run gate.scene -o hard.csv").code(2);
+}
+
+#[test]
+fn permissions_are_kept_or_are_the_usual_ones() {
+    let folder = Folder::new().with("private.csv", "").with("locked.csv", "old").with("usual", "");
+    let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+    fs::set_permissions(folder.path("private.csv"), Permissions::from_mode(0o640)).unwrap();
+    fs::set_permissions(folder.path("locked.csv"), Permissions::from_mode(0o444)).unwrap();
+    folder.motile("run gate.scene -o private.csv --events new.csv").success();
+    assert_eq!((mode("private.csv"), mode("new.csv")), (0o640, mode("usual")));
+    folder.motile("run gate.scene -o locked.csv").code(1);
+    assert_eq!(folder.read("locked.csv"), "old");
+}
+
+#[test]
+fn a_named_pipe_is_written_to_and_not_replaced() {
+    let folder = Folder::new();
+    let pipe = folder.path("pipe");
+    Command::new("mkfifo").arg(&pipe).assert().success();
+    let reader = thread::spawn(move || fs::read_to_string(pipe).unwrap());
+    folder.motile("run gate.scene --time 0 -o pipe").success();
+    assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
+    assert_eq!(reader.join().unwrap(), FIRST_FRAME);
+}
+
+#[test]
+fn dev_stdout_adds_to_the_file_that_the_shell_opened() {
+    let folder = Folder::new().with("log", "old\n");
+    let log = File::options().append(true).open(folder.path("log")).unwrap();
+    folder
+        .command("run gate.scene -o /dev/null --events /dev/stdout")
+        .stdout(log)
+        .assert()
+        .success();
+    assert_eq!(folder.read("log"), format!("old\n{GATE_EVENTS}"));
+    folder.motile("run gate.scene --events /dev/stdout").code(2);
+}

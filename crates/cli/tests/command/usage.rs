@@ -1,0 +1,54 @@
+//! Messages and exit statuses.
+
+use crate::Folder;
+use predicates::{prelude::*, str::contains};
+
+#[test]
+fn bad_usage_gives_2_and_says_what_to_do() {
+    let folder = Folder::new();
+    for (args, words) in [
+        ("", "Usage"),
+        ("run", "<SCENE>"),
+        ("check", "<SCENE>"),
+        ("run gate.scene --fps 0", "above 0"),
+        ("run gate.scene --fps -1", "above 0"),
+        ("run gate.scene --fps inf", "above 0"),
+        ("run gate.scene --time -1s", "negative"),
+        ("run gate.scene --time 1,5", "1500ms"),
+        ("run gate.scene -o gate.xyz", "use .csv"),
+        ("run gate.scene -o gate", "use .csv"),
+        ("run gate.scene --events ./gate.scene", "the scene itself"),
+        ("run gate.scene -o a.csv --events ./a.csv", "its own file"),
+        ("run gate.scene --events -", "both go to standard output"),
+    ] {
+        folder.motile(args).code(2).stdout("").stderr(contains(words));
+    }
+    assert_eq!(folder.names(), ["gate.scene"]);
+}
+
+#[test]
+fn check_goes_through_every_file() {
+    let folder = Folder::new().with("bad.scene", "\nobject { play { rise } }");
+    folder
+        .motile("check gate.scene")
+        .success()
+        .stdout("")
+        .stderr("gate.scene: ok, 1 object, 5 s\n");
+    folder.motile("check bad.scene gone\x1b.scene gate.scene").code(1).stderr(
+        contains("bad.scene:2:17: error: no animation has the id `rise`")
+            .and(contains("2 | object { play { rise } }"))
+            .and(contains("cannot read gone\u{fffd}.scene"))
+            .and(contains("gate.scene: ok")),
+    );
+}
+
+#[test]
+fn the_scene_in_the_help_runs() {
+    let help = Folder::new().motile("--help").success().get_output().stdout.clone();
+    let scene: String =
+        str::from_utf8(&help).unwrap().lines().filter(|it| it.contains('{')).collect();
+    assert_eq!(
+        Folder::new().with("a.scene", &scene).column("run a.scene --fps 1", "z"),
+        "13 17.375 18"
+    );
+}
