@@ -1,5 +1,6 @@
 //! The command line.
 
+use motile_scene::parse_time;
 use std::{path::PathBuf, time::Duration};
 
 const EXAMPLES: &str = "\
@@ -51,11 +52,12 @@ pub struct RunArgs {
     pub scene: PathBuf,
 
     /// How long to run, such as 5, 1.5s or 1500ms [default: the scene's duration]
-    #[arg(long, value_name = "T", value_parser = motile_scene::parse_time, allow_hyphen_values = true)]
+    #[arg(long, value_name = "T", value_parser = parse_time, allow_hyphen_values = true)]
     pub time: Option<Duration>,
 
     /// Frames a second: any positive number. The last frame is at exactly T
-    #[arg(long, value_name = "F", default_value = "60", value_parser = parse_rate, allow_negative_numbers = true)]
+    #[arg(long, value_name = "F", default_value = "60", value_parser = parse_rate)]
+    #[arg(allow_negative_numbers = true)]
     pub fps: f64,
 
     /// Write the frames to FILE, ending in .csv [default: standard output]

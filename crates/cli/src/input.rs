@@ -1,6 +1,6 @@
 //! Reads a scene from a file.
 
-use crate::failure::Failure;
+use crate::failure::{Failure, say};
 use anyhow::Context;
 use motile_scene::Scene;
 use std::{fs::File, io::Read, path::Path};
@@ -11,5 +11,10 @@ pub fn load(path: &Path) -> Result<Scene, Failure> {
     File::open(path)
         .and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
-    Scene::parse(bytes).map_err(|error| Failure::Scene(error.report(&path.to_string_lossy())))
+    let name = path.to_string_lossy();
+    let scene = Scene::parse(bytes).map_err(|error| Failure::Scene(error.report(&name)))?;
+    if scene.objects().is_empty() {
+        say(&format!("{name}: warning: the scene has no `object`, so there is nothing to move"));
+    }
+    Ok(scene)
 }

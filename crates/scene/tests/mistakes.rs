@@ -115,6 +115,7 @@ fn one_slip_gives_one_message_and_reading_goes_on() {
         ("object { ^1 2 3 }", "expected a keyword"),
         ("object { id { a }^; }", "semicolons"),
         ("^{ id { a } }", "expected a keyword"),
+        ("^note", "unknown keyword `note`"),
         ("^# a note", "starts with `//`"),
         ("animation { event { ^\"open } }", "no closing `\"`"),
         ("object { ^mass { 2 } }", "`mass` is not supported"),

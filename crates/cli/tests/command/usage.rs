@@ -52,3 +52,9 @@ fn the_scene_in_the_help_runs() {
         "13 17.375 18"
     );
 }
+
+#[test]
+fn a_scene_without_objects_gets_a_warning() {
+    let run = Folder::new().with("empty.scene", "").motile("run empty.scene --time 1e9");
+    run.success().stdout("time,id,x,y,z,rx,ry,rz,vx,vy,vz\n").stderr(contains("no `object`"));
+}

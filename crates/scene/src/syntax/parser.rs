@@ -100,7 +100,9 @@ impl<'s> Parser<'s> {
         let [first, second, _] = self.tokens.ahead;
         if self.tokens.kinds() == [Kind::Word, Kind::Word, Kind::Open] {
             let text = format!("{} {}", first.text, second.text);
-            if self.is_keyword(&text) || !self.is_keyword(first.text) {
+            // A stray word at the end of a line must not take the next line's block with it.
+            let gap = &self.source[first.span.range().end..second.span.range().start];
+            if self.is_keyword(&text) || !(self.is_keyword(first.text) || gap.contains('\n')) {
                 return Header {
                     text: text.into(),
                     span: first.span.through(second.span),
