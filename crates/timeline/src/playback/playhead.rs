@@ -92,7 +92,7 @@ impl Playhead {
         self.phase == Phase::Rewound
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, timeline: &Timeline, clock: u64) -> Place {
         if self.is_running() && (clock > self.clock || self.unticked_mark == NO_MARK) {
             self.run(timeline).place(self.speed.travel(clock.saturating_sub(self.clock)))

@@ -33,7 +33,7 @@ impl Run {
     }
 
     /// The instant at which one pass ends belongs to the next.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, travel: u64) -> Place {
         let done = self.mirror(self.start_time, 0);
         let (pass, distance) = match travel.checked_sub(self.length - done) {

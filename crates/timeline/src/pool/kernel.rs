@@ -1,9 +1,9 @@
-//! The vector kernel: every easing in one formula, with no branch.
+//! The vector kernel: every easing in one formula.
 //!
 //! z    = z_last − rate · (deadline − now)
 //! pose = centre + reach · copysign(h(|z|), z)
 //!
-//! All five [`Family`] curves h are computed and one is selected, which costs less than sorting
+//! Each [`Family`]'s curve h is computed and one is selected, which costs less than sorting
 //! lanes by easing.
 //!
 //! Layout: blocks of 16 lanes. What feeds h is one array for each field. Poses stay whole, so that
@@ -13,12 +13,15 @@
 use super::shape::Family;
 use crate::Pose;
 use crate::easing::curve::{BOUNCE_ARCS, BOUNCE_GRAVITY};
-use bytemuck::{Pod, Zeroable, cast_ref};
-use fearless_simd::{i32x16, prelude::*};
+use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use std::f32::consts::{LN_2, TAU};
 
 pub const WIDTH: usize = 16;
 const CHANNELS: usize = 6;
+const SIGN_BIT: u32 = 1 << 31;
+/// 1.5·2²³: a sum with this has no bits left for a fraction, so it is rounded to a whole number.
+const ROUNDER: f32 = 12_582_912.0;
 
 /// The low 32 bits of the last clock at which each lane holds.
 #[derive(Clone, Copy, Debug, Zeroable)]
@@ -46,37 +49,46 @@ type Channels = [f32; WIDTH * CHANNELS];
 /// One bit for each lane of up to four blocks, set if its deadline has passed.
 #[inline(always)]
 pub fn expired<S: Simd>(simd: S, group: &[Deadlines], now: i32) -> u64 {
+    let width = S::i32s::LEN;
     let mut bits = 0;
     for (index, deadlines) in group.iter().enumerate() {
-        let left = i32x16::from_slice(simd, &deadlines.0) - now;
-        bits |= left.simd_lt(0).to_bitmask() << (index * WIDTH);
+        for first in (0..WIDTH).step_by(width) {
+            let left = S::i32s::from_slice(simd, &deadlines.0[first..][..width]) - now;
+            bits |= left.simd_lt(0).to_bitmask() << (index * WIDTH + first);
+        }
     }
     bits
 }
 
+/// copysign(h(|z|), z) for a block. All 16 lanes go together on any instruction set, so that the
+/// processor has independent work while it waits on the formula's long chain.
 #[inline(always)]
-pub fn evaluate<S: Simd>(simd: S, block: &Block, deadlines: &Deadlines, now: i32, out: &mut Poses) {
+pub fn ease<S: Simd>(simd: S, block: &Block, deadlines: &Deadlines, now: i32) -> [f32; WIDTH] {
+    let load = |values| f32x16::load_array_ref(simd, values);
+    let overdue = i32x16::splat(simd, now) - i32x16::load_array_ref(simd, &deadlines.0);
+    let z = load(&block.rate).mul_add(f32x16::float_from(overdue), load(&block.z_last));
+    let family = i32x16::load_array_ref(simd, &block.family);
+    let h = curve(z.abs(), family, load(&block.a), load(&block.b));
+    // Not copysign: h itself dips below 0 by rounding.
+    (h.to_bits() ^ (z.to_bits() & SIGN_BIT)).bitcast::<f32x16<S>>().to_array()
+}
+
+#[inline(always)]
+pub fn write_poses<S: Simd>(simd: S, block: &Block, eased: &[f32; WIDTH], out: &mut Poses) {
     let width = S::f32s::LEN;
     let centre: &Channels = cast_ref(&block.centre);
     let reach: &Channels = cast_ref(&block.reach);
-    let out: &mut Channels = bytemuck::cast_mut(&mut out.0);
+    let out: &mut Channels = cast_mut(&mut out.0);
     for first in (0..WIDTH).step_by(width) {
-        let left = S::i32s::from_slice(simd, &deadlines.0[first..][..width]) - now;
-        let family = S::i32s::from_slice(simd, &block.family[first..][..width]);
-        let z = load(simd, &block.rate, first)
-            .mul_add(-S::f32s::float_from(left), load(simd, &block.z_last, first));
-        let (a, b) = (load(simd, &block.a, first), load(simd, &block.b, first));
-        let h = curve(simd, z.abs(), family, a, b);
-        // Not copysign: h itself dips below 0 by rounding.
-        let eased = z.simd_lt(0.0).select(-h, h);
-
+        let eased = S::f32s::from_slice(simd, &eased[first..][..width]);
         // Each lane's value goes to its six channels, by shuffles that are fixed at compile time.
         macro_rules! write_vectors {
             ($($vector:literal)*) => {$(
                 let spread = S::f32s::from_fn(simd, #[inline(always)] |at| eased[($vector * width + at) / CHANNELS]);
                 let at = first * CHANNELS + $vector * width;
-                let pose = load(simd, reach, at).mul_add(spread, load(simd, centre, at));
-                pose.store_slice(&mut out[at..][..width]);
+                let scale = S::f32s::from_slice(simd, &reach[at..][..width]);
+                let offset = S::f32s::from_slice(simd, &centre[at..][..width]);
+                scale.mul_add(spread, offset).store_slice(&mut out[at..][..width]);
             )*};
         }
         write_vectors!(0 1 2 3 4 5);
@@ -84,53 +96,48 @@ pub fn evaluate<S: Simd>(simd: S, block: &Block, deadlines: &Deadlines, now: i32
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32], first: usize) -> S::f32s {
-    S::f32s::from_slice(simd, &values[first..][..S::f32s::LEN])
-}
-
-#[inline(always)]
-fn curve<S: Simd>(simd: S, t: S::f32s, family: S::i32s, a: S::f32s, b: S::f32s) -> S::f32s {
-    let one = S::f32s::splat(simd, 1.0);
+fn curve<S: Simd>(t: f32x16<S>, family: i32x16<S>, a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    let one = f32x16::splat(t.token(), 1.0);
     let x = one - t;
+    let wave = exp2(a * t) * cos_turns(b * t);
     let power = family.simd_eq(Family::HighPolynomial as i32).select(x * x * x, x);
     let polynomial = power * b.mul_add(t, a).mul_add(t, one);
-    let wave = exp2(simd, a * t) * cos_turns(simd, b * t);
     let smooth = one - family.simd_eq(Family::Wave as i32).select(wave, polynomial);
 
-    let circle = x.mul_add(t, t).abs().sqrt();
-    let mut bounce = t * t;
+    // The parabolas share their t² term, so the lowest is found among the lines that remain.
+    let mut line = f32x16::splat(t.token(), 0.0);
     for &(centre, lowest) in &BOUNCE_ARCS[1..] {
-        let offset = t - centre as f32;
-        bounce = bounce.min(offset.mul_add(offset, (lowest / BOUNCE_GRAVITY) as f32));
+        let level = centre * centre + lowest / BOUNCE_GRAVITY;
+        line = line.min(t.mul_add((-2.0 * centre) as f32, level as f32));
     }
-    let bounce = bounce * BOUNCE_GRAVITY as f32;
-    let other = family.simd_eq(Family::Circle as i32).select(circle, bounce);
-    family.simd_gt(Family::Wave as i32).select(other, smooth)
+    let bounce = t.mul_add(t, line) * BOUNCE_GRAVITY as f32;
+    let h = family.simd_eq(Family::Bounce as i32).select(bounce, smooth);
+
+    // The one branch: a square root is slow, and circles are rare.
+    let is_circle = family.simd_eq(Family::Circle as i32);
+    if is_circle.any_true() { is_circle.select(x.mul_add(t, t).abs().sqrt(), h) } else { h }
 }
 
 /// 2^x for |x| < 126, as 2^n · 2^f with |f| ≤ ½. The polynomial is good to 1e-7.
 #[inline(always)]
-fn exp2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    const SERIES: [f32; 6] = [0.0013400433, 0.009676037, 0.05550327, 0.24022107, LN_2, 1.0000001];
-    let whole = x.round_ties_even();
-    let scale = (S::i32s::truncate_from(whole) + 127) << 23;
-    horner(simd, x - whole, &SERIES) * scale.bitcast::<S::f32s>()
+fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    // The sum's low bits are n + 127, the exponent field of 2^n.
+    let shifted = x + (ROUNDER + 127.0);
+    let f = x - (shifted - (ROUNDER + 127.0));
+    let f2 = f * f;
+    let (low, middle, high) = (
+        f.mul_add(LN_2, 1.0000001),
+        f.mul_add(0.05550327, 0.24022107),
+        f.mul_add(0.0013400433, 0.009676037),
+    );
+    high.mul_add(f2, middle).mul_add(f2, low) * (shifted.to_bits() << 23).bitcast::<f32x16<S>>()
 }
 
 /// cos(2πx) = sin(2πs) with s = ¼ − |x − round(x)|, so |s| ≤ ¼. The polynomial is good to 1e-8.
 #[inline(always)]
-fn cos_turns<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    const SERIES: [f32; 5] = [39.535812, -76.54966, 81.601, -41.341656, TAU];
-    let s = S::f32s::splat(simd, 0.25) - (x - x.round_ties_even()).abs();
-    s * horner(simd, s * s, &SERIES)
-}
-
-/// Coefficients from the highest power down.
-#[inline(always)]
-fn horner<S: Simd>(simd: S, x: S::f32s, series: &[f32]) -> S::f32s {
-    let mut sum = S::f32s::splat(simd, series[0]);
-    for &coefficient in &series[1..] {
-        sum = sum.mul_add(x, coefficient);
-    }
-    sum
+fn cos_turns<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    let s = f32x16::splat(x.token(), 0.25) - (x - ((x + ROUNDER) - ROUNDER)).abs();
+    let s2 = s * s;
+    let high = s2.mul_add(39.535812, -76.54966).mul_add(s2, 81.601);
+    s * high.mul_add(s2 * s2, s2.mul_add(-41.341656, TAU))
 }

@@ -83,17 +83,23 @@ impl Lanes {
             found.extend((0..self.len as u32).map(Cursor::new));
             return;
         }
-        let deadlines = &self.deadlines[..self.len.div_ceil(WIDTH)];
-        dispatch!(level, simd => {
-            // 64 lanes at a time, since each visit to the inner loop is a branch that cannot be predicted.
-            for (first, group) in (0..).step_by(64).zip(deadlines.chunks(64 / WIDTH)) {
-                let mut expired = kernel::expired(simd, group, clock as i32);
-                expired &= u64::MAX >> (first + 64_usize).saturating_sub(self.len);
-                while expired != 0 {
-                    found.push(Cursor::new(first as u32 + expired.trailing_zeros()));
-                    expired &= expired - 1;
+        // 64 lanes at a time, since the end of each inner loop is a branch that cannot be predicted.
+        let (groups, rest) =
+            self.deadlines[..self.len.div_ceil(WIDTH)].as_chunks::<{ 64 / WIDTH }>();
+        let mut list = |group: usize, mut expired: u64| {
+            while expired != 0 {
+                let index = 64 * group + expired.trailing_zeros() as usize;
+                if index < self.len {
+                    found.push(Cursor::new(index as u32));
                 }
+                expired &= expired - 1;
             }
+        };
+        dispatch!(level, simd => {
+            for (index, group) in groups.iter().enumerate() {
+                list(index, kernel::expired(simd, group, clock as i32));
+            }
+            list(groups.len(), kernel::expired(simd, rest, clock as i32));
         });
     }
 
@@ -102,7 +108,8 @@ impl Lanes {
         let work = blocks.zip(&mut self.poses);
         dispatch!(level, simd => {
             for ((block, deadlines), poses) in work {
-                kernel::evaluate(simd, block, deadlines, clock as i32, poses);
+                let eased = kernel::ease(simd, block, deadlines, clock as i32);
+                kernel::write_poses(simd, block, &eased, poses);
             }
         });
     }

@@ -23,7 +23,7 @@ use fearless_simd::Level;
 use lanes::Lanes;
 use segment::Segment;
 use slotmap::SlotMap;
-use std::time::Duration;
+use std::{hint::black_box, time::Duration};
 
 slotmap::new_key_type! {
     struct Key;
@@ -35,6 +35,7 @@ slotmap::new_key_type! {
 pub struct Handle(Key);
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 struct Record {
     timeline: Timeline,
     origin: Pose,
@@ -141,6 +142,11 @@ impl Pool {
         self.clock = from.saturating_add(nanos(elapsed));
 
         self.find_expired(self.clock - from);
+        // Touched in a loop of their own, the records' cache misses overlap.
+        for cursor in &self.cursors {
+            let record = &self.records[cursor.animator as usize];
+            black_box((record.timeline.length(), record.playhead.is_running()));
+        }
         for cursor in &mut self.cursors {
             let index = cursor.animator as usize;
             let record = &mut self.records[index];

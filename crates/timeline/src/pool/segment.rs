@@ -7,6 +7,9 @@ use crate::Pose;
 /// Lanes count nanoseconds in 32 bits, so a longer node is cached in stretches of 2.1 s.
 pub const LONGEST: i32 = i32::MAX;
 
+/// The kernel's time runs smoothly. In a shorter node, the plain one's whole nanoseconds would show.
+const SHORTEST_NODE: u64 = 1 << 24;
+
 /// The `lasts` of a pose that is final. Such a lane has run out as soon as it is set.
 const FINAL: i32 = -1;
 
@@ -45,13 +48,18 @@ impl Segment {
         let speed = animator.speed();
         let (entrance, exit) =
             if place.backward { (entry.end, entry.start) } else { (entry.start, entry.end) };
-        if place.time == entrance || speed == 0.0 {
-            // A node's ends are exact, which the kernel is not.
+        if place.time == entrance || speed == 0.0 || entry.end - entry.start < SHORTEST_NODE {
+            // Exact, which the kernel is not.
             return Self::still(animator.pose(), if speed == 0.0 { LONGEST } else { 0 });
         }
         // Rounded down: a lane that runs out early is merely set again.
         let room = (place.time.abs_diff(exit) - 1) as f64 * (1.0 - 4.0 * f64::EPSILON);
-        let lasts = (room / speed) as i32;
+        let lasts = if speed == 1.0 { room } else { room / speed } as i32;
+
+        let from = record.timeline.key(&record.origin, index);
+        if entry.is_still {
+            return Self::still(from, lasts);
+        }
 
         let shape = Shape::of(entry.easing);
         let z_per_nano = (shape.z_end - shape.z_start) / (entry.end - entry.start) as f64;
@@ -59,7 +67,6 @@ impl Segment {
         let pace = if lasts == 0 { 0.0 } else { speed };
         let rate = z_per_nano * if place.backward { -pace } else { pace };
 
-        let from = record.timeline.key(&record.origin, index);
         let to = record.timeline.key(&record.origin, index + 1);
         let (travel, turn) = (to.position - from.position, to.rotation - from.rotation);
         Self {

@@ -48,6 +48,7 @@ impl Shape {
         use Family::{Bounce, Circle, HighPolynomial, LowPolynomial, Wave};
         let (form, curve) = easing.definition();
         let (family, a, b) = match curve {
+            // A step stands still, so it never reaches the kernel.
             Curve::Power(1) | Curve::Step => (LowPolynomial, 0.0, 0.0),
             Curve::Power(2) => (LowPolynomial, -1.0, 0.0),
             Curve::Power(3) => (HighPolynomial, 0.0, 0.0),
@@ -62,7 +63,6 @@ impl Shape {
             Curve::Bounce => (Bounce, 0.0, 0.0),
         };
         let (z_start, z_end, base, gain) = match (curve, form) {
-            (Curve::Step, _) => (0.0, 0.0, 0.0, 0.0),
             // For sine, h is the "in" form, and it runs on to give the in-out form by itself.
             (Curve::Sine, Form::InOut) => (0.0, 2.0, 0.0, 0.5),
             (Curve::Sine, Form::In) => (0.0, 1.0, 0.0, 1.0),

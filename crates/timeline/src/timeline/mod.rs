@@ -39,6 +39,8 @@ pub(crate) struct Entry {
     pub end: u64,
     pub easing: Easing,
     pub event: Option<Arc<str>>,
+    /// Whether the pose is the same throughout, whatever the origin.
+    pub is_still: bool,
     end_key: Key,
 }
 
@@ -81,7 +83,9 @@ impl Timeline {
         let table = Arc::make_mut(&mut self.0);
         let start = table.length;
         let end = start.saturating_add(nanos(node.duration));
-        table.entries.push(Entry { start, end, easing: node.easing, event: node.event, end_key });
+        let Node { easing, event, .. } = node;
+        let is_still = end_key == start_key || easing == Easing::Step;
+        table.entries.push(Entry { start, end, easing, event, is_still, end_key });
         table.winding = winding;
         table.length = end;
         Ok(())
@@ -125,7 +129,7 @@ impl Timeline {
     }
 
     /// The pose before the node at `index`, which may be one past the last.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(&self, origin: &Pose, index: usize) -> Pose {
         match index.checked_sub(1) {
             Some(before) => self.0.entries[before].end_key.resolve(origin, &self.0.winding),
@@ -138,10 +142,10 @@ impl Timeline {
         let index = self.index_at(time);
         let from = self.key(origin, index);
         match self.0.entries.get(index) {
-            Some(entry) => {
+            Some(entry) if !entry.is_still => {
                 from.lerp(&self.key(origin, index + 1), entry.easing.apply(entry.progress(time)))
             }
-            None => from,
+            _ => from,
         }
     }
 }

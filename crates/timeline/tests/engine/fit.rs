@@ -1,0 +1,132 @@
+use crate::support::*;
+use motile_timeline::{Easing, Leg, Motion, Node, Pool, Pose, Tolerance};
+use proptest::prelude::*;
+use std::time::Duration;
+
+fn legs(motion: &impl Motion, end: Duration, tolerance: Tolerance) -> Vec<Leg> {
+    let fit = |start| (start < end).then(|| Leg::fit(motion, start..end, tolerance));
+    std::iter::successors(fit(Duration::ZERO), |leg| fit(leg.end)).collect()
+}
+
+fn legs_of(nodes: impl IntoIterator<Item = Node>) -> Vec<Leg> {
+    let solo = Solo::playing(nodes);
+    let animator = solo.pool.get(solo.it).unwrap();
+    legs(&animator, animator.timeline().duration(), Tolerance::default())
+}
+
+/// In tolerances, at 200 points, for a receiver that lerps angles and for one that slerps.
+fn worst_stray(motion: &impl Motion, leg: &Leg, tolerance: Tolerance) -> f32 {
+    let strays = (0..200).map(|step| {
+        let share = f64::from(step) / 200.0;
+        let truth = motion.pose_at(leg.start + (leg.end - leg.start).mul_f64(share));
+        let on_arc =
+            leg.from.orientation().as_dquat().slerp(leg.to.orientation().as_dquat(), share);
+        let arc_error =
+            on_arc.normalize().angle_between(truth.orientation().as_dquat().normalize());
+        let lerp_stray = tolerance.measure(&truth, &leg.from.lerp(&leg.to, share));
+        lerp_stray.max(arc_error.to_degrees() as f32 / tolerance.degrees())
+    });
+    strays.fold(0.0, f32::max)
+}
+
+#[test]
+fn a_linear_move_is_one_leg_and_a_wait_is_a_rest() {
+    let legs =
+        legs_of([rise(3_600_000), rise(1000), Node::wait(ms(500)), Node::wait(ms(500)), rise(1)]);
+    let summary: Vec<_> = legs.iter().map(|leg| (leg.end, leg.from == leg.to)).collect();
+    assert_eq!(summary, [(ms(3_601_000), false), (ms(3_602_000), true), (ms(3_602_001), false)]);
+}
+
+#[test]
+fn the_count_is_near_the_least_possible() {
+    // A chord strays by a·T²/8, so a parabola of height h needs √(h / 4·tolerance) of them.
+    for (height, least) in [(2.0, 5.0), (8.0, 10.0), (200.0, 50.0)] {
+        let count =
+            legs_of([Node::move_by([0.0, 0.0, height], ms(5000), Easing::InQuad)]).len() as f32;
+        assert!(least <= count && count <= 1.07 * least + 1.0, "{count} legs for {height} m");
+    }
+}
+
+#[test]
+fn no_leg_turns_half_way_round() {
+    let legs = legs_of([Node::rotate_by([0.0, 0.0, -720.0], ms(3000), Easing::Linear)]);
+    assert_eq!(legs.len(), 5);
+    assert!(legs.iter().all(|leg| leg.from.rotation.z - leg.to.rotation.z <= 170.0));
+}
+
+#[test]
+fn a_jump_ends_a_leg_and_is_not_smeared() {
+    let legs = legs_of([rise(1000), Node::set_position([0.0, 0.0, 9.0]), rise(1000)]);
+    let summary: Vec<_> =
+        legs.iter().map(|leg| (leg.from.position.z, leg.to.position.z, leg.ends_in_jump)).collect();
+    assert_eq!(summary, [(0.0, 1.0, true), (9.0, 10.0, false)]);
+}
+
+#[test]
+fn a_plain_function_is_fitted_even_where_whole_waves_hide_between_samples() {
+    let wave =
+        |time: Duration| Pose::at([0.0, 0.0, (std::f32::consts::TAU * time.as_secs_f32()).sin()]);
+    let tolerance = Tolerance::default();
+    assert!(
+        legs(&wave, ms(16_000), tolerance)
+            .iter()
+            .all(|leg| worst_stray(&wave, leg, tolerance) <= 1.0)
+    );
+}
+
+#[test]
+fn a_jump_that_is_not_named_is_crossed_quickly() {
+    let cliff = |time: Duration| Pose::at([if time < ms(333) { 0.0 } else { 5.0 }; 3]);
+    let legs = legs(&cliff, ms(1000), Tolerance::default());
+    let moving: Duration =
+        legs.iter().filter(|leg| leg.from != leg.to).map(|leg| leg.end - leg.start).sum();
+    assert!(legs.len() < 10 && moving <= Duration::from_micros(10), "{legs:?}");
+}
+
+#[test]
+fn every_easing_keeps_to_the_tolerance() {
+    let tolerance = Tolerance::default();
+    for &easing in Easing::ALL {
+        for metres in [0.03, 0.1, 0.3, 1.0, 4.0, 25.0] {
+            let solo = Solo::playing([Node::move_by([metres, 0.0, 0.0], ms(2000), easing)]);
+            let animator = solo.pool.get(solo.it).unwrap();
+            for leg in legs(&animator, ms(2000), tolerance) {
+                let stray = worst_stray(&animator, &leg, tolerance);
+                assert!(
+                    stray <= 1.0 || leg.end - leg.start <= Duration::from_micros(10),
+                    "{easing} {metres} m: {stray} in {leg:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_tolerance_is_refused() {
+    for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
+        assert!(Tolerance::new(bad, 1.0).is_err() && Tolerance::new(1.0, bad).is_err());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn random_timelines_keep_to_the_tolerance(
+        timeline in any_timeline(),
+        origin in any_pose(100.0, 360.0),
+        (metres, degrees, speed, ping_pong) in (0.005..0.5_f32, 0.3..10.0_f32, 0.2..3.0, any::<bool>()),
+    ) {
+        let mut pool = Pool::new();
+        let it = pool.insert(origin, timeline).unwrap();
+        pool.set_loop_count(it, 2).unwrap();
+        pool.set_ping_pong(it, ping_pong).unwrap();
+        pool.set_speed(it, speed).unwrap();
+        pool.play(it).unwrap();
+        let (animator, tolerance) = (pool.get(it).unwrap(), Tolerance::new(metres, degrees).unwrap());
+        for leg in legs(&animator, animator.finish_time().unwrap(), tolerance) {
+            let stray = worst_stray(&animator, &leg, tolerance);
+            prop_assert!(stray <= 1.0 || leg.end - leg.start <= Duration::from_micros(10), "{stray} in {leg:?}");
+        }
+    }
+}

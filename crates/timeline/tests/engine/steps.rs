@@ -1,0 +1,90 @@
+//! One long step is the same as many short ones, whatever calls come between.
+
+use crate::support::*;
+use motile_timeline::{Error, Event, Handle, Node, Pool, Pose, State};
+use proptest::prelude::*;
+use std::time::Duration;
+
+#[derive(Clone, Debug)]
+enum Call {
+    Play,
+    Pause,
+    Stop,
+    Reset,
+    Reverse,
+    Remove,
+    Seek(u64),
+    Speed(f64),
+    Count(u32),
+    PingPong(bool),
+    Push(Node),
+}
+
+impl Call {
+    fn apply(&self, pool: &mut Pool, it: Handle) -> Result<(), Error> {
+        match self {
+            Self::Play => pool.play(it),
+            Self::Pause => pool.pause(it),
+            Self::Stop => pool.stop(it),
+            Self::Reset => pool.reset(it),
+            Self::Reverse => pool.reverse(it),
+            Self::Remove => pool.remove(it),
+            Self::Seek(millis) => pool.seek(it, ms(*millis)),
+            Self::Speed(speed) => pool.set_speed(it, *speed),
+            Self::Count(count) => pool.set_loop_count(it, *count),
+            Self::PingPong(on) => pool.set_ping_pong(it, *on),
+            Self::Push(node) => pool.push(it, node.clone()),
+        }
+    }
+}
+
+fn any_call() -> impl Strategy<Value = Call> {
+    prop_oneof![
+        6 => Just(Call::Play),
+        8 => prop::sample::select(vec![Call::Pause, Call::Stop, Call::Reset, Call::Reverse, Call::Reverse, Call::Remove]),
+        3 => (0..20_u64).prop_map(|n| Call::Seek(100 * n)),
+        3 => prop_oneof![Just(0.0), Just(0.5), 0.0..5.0].prop_map(Call::Speed),
+        4 => (0..4_u32).prop_map(Call::Count),
+        3 => any::<bool>().prop_map(Call::PingPong),
+        2 => any_node().prop_map(Call::Push),
+    ]
+}
+
+fn snapshot(pool: &Pool, it: Handle) -> Result<(Pose, Duration, State), Error> {
+    pool.get(it).map(|animator| (animator.pose(), animator.time(), animator.state()))
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn the_length_of_a_step_does_not_matter(
+        timelines in prop::collection::vec(any_timeline(), 3),
+        script in prop::collection::vec((0..3_usize, any_call(), 0..30_u64, 1_000_000..400_000_000_u64), 1..30),
+    ) {
+        let mut pools = [Pool::new(), Pool::new()];
+        let mut handles = Vec::new();
+        for pool in &mut pools {
+            handles = timelines.iter().map(|it| pool.insert(Pose::default(), it.clone()).unwrap()).collect();
+            handles.iter().for_each(|&it| pool.play(it).unwrap());
+        }
+        let [long, short] = &mut pools;
+        for (index, call, tenths, short_nanos) in script {
+            prop_assert_eq!(call.apply(long, handles[index]), call.apply(short, handles[index]));
+            let expected: Vec<Event> = long.tick(ms(100 * tenths)).every_pass().collect();
+            let mut events: Vec<Event> = short.tick(Duration::ZERO).collect();
+            while short.clock() < long.clock() {
+                let step = Duration::from_nanos(short_nanos).min(long.clock() - short.clock());
+                let during = short.clock()..=short.clock() + step;
+                for event in short.tick(step).every_pass() {
+                    prop_assert!(during.contains(&event.time));
+                    events.push(event);
+                }
+            }
+            prop_assert_eq!(events, expected);
+            for &it in &handles {
+                prop_assert_eq!(snapshot(short, it), snapshot(long, it));
+            }
+        }
+    }
+}

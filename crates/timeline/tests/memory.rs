@@ -1,0 +1,58 @@
+//! What the engine asks of the allocator.
+
+use motile_timeline::{Easing, Leg, Node, Pool, Pose, Timeline, Tolerance};
+use std::time::Duration;
+
+fn playing_pool(count: usize) -> Pool {
+    let ms = Duration::from_millis;
+    let template = Timeline::from_nodes([
+        Node::move_by([0.0, 0.0, 5.0], ms(150), Easing::OutElastic),
+        Node::event("top"),
+        Node::rotate_to([10.0, 0.0, 90.0], ms(100), Easing::InOutBounce),
+    ])
+    .unwrap();
+    let mut pool = Pool::new();
+    for index in 0..count {
+        let it = pool.insert(Pose::default(), template.clone()).unwrap();
+        pool.set_loop_count(it, index as u32 % 4).unwrap();
+        pool.play(it).unwrap();
+    }
+    pool
+}
+
+#[test]
+fn a_tick_never_allocates_not_even_the_first() {
+    let mut pool = playing_pool(1000);
+    let mut events = 0;
+    let usage = allocation_counter::measure(|| {
+        for millis in [20; 50].into_iter().chain([3_600_000]) {
+            events += pool.tick(Duration::from_millis(millis)).count();
+        }
+    });
+    assert!(events > 250 * 64 * 8);
+    assert_eq!(pool.moved().len(), 250, "those that finished cost nothing more");
+    assert_eq!(usage.count_total, 0);
+}
+
+#[test]
+fn fitting_a_leg_never_allocates() {
+    let pool = playing_pool(1);
+    let animator = pool.get(pool.moved().next().unwrap().0).unwrap();
+    let (mut now, end) = (Duration::ZERO, Duration::from_secs(1));
+    let usage = allocation_counter::measure(|| {
+        while now < end {
+            now = Leg::fit(&animator, now..end, Tolerance::default()).end;
+        }
+    });
+    assert_eq!(usage.count_total, 0);
+}
+
+#[test]
+fn an_animator_that_shares_a_template_takes_at_most_256_bytes() {
+    for count in [1000, 1025, 4097, 65_537, 100_000] {
+        let mut pool = None;
+        let usage = allocation_counter::measure(|| pool = Some(playing_pool(count)));
+        let each = usage.bytes_current as usize / count;
+        assert!((100..=256).contains(&each), "{each} bytes each for {count}");
+    }
+}
