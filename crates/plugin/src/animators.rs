@@ -1,0 +1,127 @@
+//! The animators and templates that scripts hold, by their Pawn handles.
+
+use crate::failure::Failure;
+use crate::host::{Cell, Object, ScriptId};
+use crate::quota::{Quota, Share};
+use motile_timeline::{Handle, Timeline, Tolerance};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+const MOST_OF_EACH: usize = 250_000;
+
+pub struct Animator {
+    pub handle: Handle,
+    pub target: Object,
+    /// The target has been destroyed, and its id may now mean another object.
+    pub is_lost: bool,
+    pub tolerance: Tolerance,
+    pub share: Share,
+    owner: ScriptId,
+}
+
+pub struct Template {
+    pub timeline: Timeline,
+    pub share: Share,
+    owner: ScriptId,
+}
+
+/// Both kinds draw their handles from one counter. So one is never taken for the other, and a stale
+/// handle comes round again only after two thousand million more.
+#[derive(Default)]
+pub struct Animators {
+    animators: FxHashMap<Cell, Animator>,
+    templates: FxHashMap<Cell, Template>,
+    ids: FxHashMap<Handle, Cell>,
+    /// Those whose target is not lost.
+    by_target: BTreeSet<(Object, Cell)>,
+    last_id: Cell,
+    pub quota: Quota,
+}
+
+impl Animators {
+    fn next_id(&mut self) -> Cell {
+        loop {
+            self.last_id = self.last_id.checked_add(1).unwrap_or(1);
+            if !self.animators.contains_key(&self.last_id)
+                && !self.templates.contains_key(&self.last_id)
+            {
+                return self.last_id;
+            }
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        owner: ScriptId,
+        target: Object,
+        insert: impl FnOnce() -> Result<Handle, Failure>,
+    ) -> Result<Cell, Failure> {
+        if self.animators.len() == MOST_OF_EACH {
+            return Err(Failure::Full { what: "animators", most: MOST_OF_EACH });
+        }
+        let (handle, id, share) = (insert()?, self.next_id(), self.quota.empty_share());
+        let tolerance = Tolerance::default();
+        self.animators
+            .insert(id, Animator { handle, target, is_lost: false, tolerance, share, owner });
+        self.ids.insert(handle, id);
+        self.by_target.insert((target, id));
+        Ok(id)
+    }
+
+    pub fn get(&mut self, id: Cell) -> Result<&mut Animator, Failure> {
+        self.animators.get_mut(&id).ok_or(Failure::NoSuchAnimator(id))
+    }
+
+    pub fn id_of(&self, handle: Handle) -> Option<Cell> {
+        self.ids.get(&handle).copied()
+    }
+
+    pub fn remove(&mut self, id: Cell) -> Result<Animator, Failure> {
+        let animator = self.animators.remove(&id).ok_or(Failure::NoSuchAnimator(id))?;
+        self.ids.remove(&animator.handle);
+        self.by_target.remove(&(animator.target, id));
+        Ok(animator)
+    }
+
+    pub fn handles(&self) -> impl Iterator<Item = Handle> {
+        self.ids.keys().copied()
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = Object> {
+        self.by_target.iter().map(|&(target, _)| target)
+    }
+
+    /// Marks one animator of `target` as lost, until there are no more.
+    pub fn lose_one(&mut self, target: Object) -> Option<Handle> {
+        let &(_, id) = self.by_target.range((target, 0)..=(target, Cell::MAX)).next()?;
+        self.by_target.remove(&(target, id));
+        let animator = self.animators.get_mut(&id)?;
+        animator.is_lost = true;
+        Some(animator.handle)
+    }
+
+    pub fn add_template(&mut self, owner: ScriptId) -> Result<Cell, Failure> {
+        if self.templates.len() == MOST_OF_EACH {
+            return Err(Failure::Full { what: "animations", most: MOST_OF_EACH });
+        }
+        let (id, share) = (self.next_id(), self.quota.empty_share());
+        self.templates.insert(id, Template { timeline: Timeline::new(), share, owner });
+        Ok(id)
+    }
+
+    pub fn template(&mut self, id: Cell) -> Result<&mut Template, Failure> {
+        self.templates.get_mut(&id).ok_or(Failure::NoSuchAnimation(id))
+    }
+
+    pub fn remove_template(&mut self, id: Cell) -> Result<(), Failure> {
+        self.templates.remove(&id).map(drop).ok_or(Failure::NoSuchAnimation(id))
+    }
+
+    /// Removes a script's templates and animators, and returns the animators.
+    pub fn remove_all_of(&mut self, script: ScriptId) -> Vec<Animator> {
+        self.templates.retain(|_, template| template.owner != script);
+        let owned = self.animators.iter().filter(|(_, animator)| animator.owner == script);
+        let ids: Vec<Cell> = owned.map(|(&id, _)| id).collect();
+        ids.into_iter().filter_map(|id| self.remove(id).ok()).collect()
+    }
+}

@@ -1,0 +1,79 @@
+//! What the plugin needs of a server. Nothing here is special to open.mp.
+
+use motile_timeline::{Pose, Vec3};
+use std::{fmt, time::Duration};
+
+/// Pawn's one data type.
+pub type Cell = i32;
+
+/// Names a loaded script. Unlike its address, it is never used again.
+pub type ScriptId = u64;
+
+/// Something that can be animated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Object {
+    Global(Cell),
+    Player {
+        player: Cell,
+        id: Cell,
+    },
+    /// One of the Streamer plugin's.
+    Dynamic(Cell),
+}
+
+impl Object {
+    pub fn is_dynamic(self) -> bool {
+        matches!(self, Self::Dynamic(_))
+    }
+
+    pub fn belongs_to(self, owner: usize) -> bool {
+        matches!(self, Self::Player { player, .. } if player == owner as Cell)
+    }
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Global(id) => write!(formatter, "object {id}"),
+            Self::Player { player, id } => write!(formatter, "object {id} of player {player}"),
+            Self::Dynamic(id) => write!(formatter, "Streamer object {id}"),
+        }
+    }
+}
+
+/// In a move, an angle of this or less leaves its axis as it is.
+pub const KEEP_ANGLE: f32 = -1000.0;
+
+pub trait Host {
+    /// A clock that never goes back.
+    fn now(&self) -> Duration;
+    fn log(&mut self, line: &str);
+
+    /// A native that objects of this kind need, and that no script has brought along.
+    fn missing_native(&mut self, object: Object) -> Option<&'static str>;
+    fn exists(&mut self, object: Object) -> bool;
+    /// On a moving Streamer object, this brings all of Streamer's positions up to date.
+    fn position(&mut self, object: Object) -> Vec3;
+    /// The angles may be another spelling of those that were set.
+    fn rotation(&mut self, object: Object) -> Vec3;
+    fn is_moving(&mut self, object: Object) -> bool;
+
+    fn start_move(&mut self, object: Object, target: Pose, speed: f32);
+    fn stop(&mut self, object: Object);
+    fn set_position(&mut self, object: Object, position: Vec3);
+    fn set_rotation(&mut self, object: Object, rotation: Vec3);
+
+    fn player_slots(&mut self) -> usize;
+    fn is_connected(&mut self, player: usize) -> bool;
+    fn is_npc(&mut self, player: usize) -> bool;
+    fn has_streamed_in(&mut self, player: usize, dynamic_object: Cell) -> bool;
+}
+
+/// What a script did to an object behind the plugin's back.
+#[derive(Clone, Copy, Debug)]
+pub enum Sighting {
+    Created { angles: Vec3 },
+    Destroyed,
+    Turned { angles: Vec3 },
+    Moved { angles: Vec3 },
+}

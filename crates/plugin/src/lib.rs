@@ -1,0 +1,15 @@
+//! ObjectAnimator: timeline animation for SA-MP and open.mp servers.
+//!
+//! `ffi` speaks the plugin ABI and holds all `unsafe`. Natives edit the `Plugin`, whose animators
+//! live in the engine's pool. The `sender` alone decides what players are sent.
+
+mod animators;
+mod callbacks;
+mod failure;
+#[allow(unsafe_code)]
+mod ffi;
+mod host;
+mod natives;
+mod plugin;
+mod quota;
+mod sender;

@@ -1,0 +1,122 @@
+//! Pawn's cells as Rust values, and back.
+
+use crate::failure::Failure;
+use crate::host::Cell;
+use motile_timeline::{Easing, Pose, Vec3};
+use std::time::Duration;
+
+const LONGEST_NAME: usize = 1023;
+const CELL_BYTES: Cell = 4;
+
+/// Compilers may store a byte above 127 as a negative cell. Such cells wrap round to the top of
+/// Unicode, so that a name comes back to the script cell for cell, whatever its code page.
+const UNICODE_END: Cell = 0x11_0000;
+const LOWEST_CHARACTER: Cell = -255;
+
+/// The calling script's memory.
+pub trait Memory {
+    /// `None` for an address that the script does not own.
+    fn read(&self, address: Cell) -> Option<Cell>;
+    fn write(&mut self, address: Cell, value: Cell);
+}
+
+/// Reads a call's arguments in order. Their number has been checked.
+pub struct Args<'a> {
+    cells: &'a [Cell],
+    taken: usize,
+    memory: &'a mut dyn Memory,
+}
+
+impl<'a> Args<'a> {
+    pub fn new(cells: &'a [Cell], memory: &'a mut dyn Memory) -> Self {
+        Self { cells, taken: 0, memory }
+    }
+
+    pub fn cell(&mut self) -> Cell {
+        self.taken += 1;
+        self.cells[self.taken - 1]
+    }
+
+    pub fn float(&mut self) -> f32 {
+        f32::from_bits(self.cell() as u32)
+    }
+
+    pub fn vector(&mut self) -> Vec3 {
+        Vec3::new(self.float(), self.float(), self.float())
+    }
+
+    pub fn pose(&mut self) -> Pose {
+        Pose::new(self.vector(), self.vector())
+    }
+
+    pub fn at_least(&mut self, least: Cell, what: &'static str) -> Result<u32, Failure> {
+        match self.cell() {
+            given if given < least => Err(Failure::TooSmall { what, least, given }),
+            given => Ok(given as u32),
+        }
+    }
+
+    pub fn millis(&mut self) -> Result<Duration, Failure> {
+        Ok(Duration::from_millis(self.at_least(0, "a time in milliseconds")?.into()))
+    }
+
+    pub fn easing(&mut self) -> Result<Easing, Failure> {
+        let number = self.cell();
+        let easing = usize::try_from(number).ok().and_then(|index| Easing::ALL.get(index));
+        easing.copied().ok_or(Failure::UnknownEasing(number))
+    }
+
+    /// A packed or an unpacked string.
+    pub fn text(&mut self) -> Result<String, Failure> {
+        let start = self.cell();
+        let cell_at = |index: usize| {
+            let address = start.checked_add(index as Cell * CELL_BYTES);
+            address.and_then(|it| self.memory.read(it)).ok_or(Failure::BadAddress(self.taken))
+        };
+        let is_packed = !(LOWEST_CHARACTER..1 << 24).contains(&cell_at(0)?);
+        let mut text = String::new();
+        for index in 0..=LONGEST_NAME {
+            let code = if is_packed {
+                cell_at(index / 4)?.to_be_bytes()[index % 4].into()
+            } else {
+                cell_at(index)?
+            };
+            match code {
+                0 => return Ok(text),
+                _ => text.push(character(code).ok_or(Failure::BadName(LONGEST_NAME))?),
+            }
+        }
+        Err(Failure::BadName(LONGEST_NAME))
+    }
+
+    /// Stores a value in each of the next arguments, or in none if one has a bad address.
+    pub fn store(&mut self, values: &[f32]) -> Result<(), Failure> {
+        let addresses = &self.cells[self.taken..];
+        if let Some(bad) = addresses.iter().position(|&address| self.memory.read(address).is_none())
+        {
+            return Err(Failure::BadAddress(self.taken + bad + 1));
+        }
+        for (&address, &value) in addresses.iter().zip(values) {
+            self.memory.write(address, float_cell(value));
+        }
+        Ok(())
+    }
+}
+
+fn character(code: Cell) -> Option<char> {
+    let is_text = (LOWEST_CHARACTER..UNICODE_END + LOWEST_CHARACTER).contains(&code);
+    char::from_u32(code.rem_euclid(UNICODE_END) as u32).filter(|_| is_text)
+}
+
+/// The unpacked form of what [`Args::text`] read, without its final 0.
+pub fn text_to_cells(text: &str) -> impl Iterator<Item = Cell> + Clone {
+    text.chars().map(|it| (it as Cell - LOWEST_CHARACTER) % UNICODE_END + LOWEST_CHARACTER)
+}
+
+pub fn float_cell(value: f32) -> Cell {
+    value.to_bits() as Cell
+}
+
+pub fn millis_cell(time: Duration) -> Cell {
+    time.as_millis().try_into().unwrap_or(Cell::MAX)
+}

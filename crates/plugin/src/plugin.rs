@@ -1,0 +1,131 @@
+//! The plugin's whole state, and what happens to it other than through natives.
+
+use crate::animators::{Animator, Animators};
+use crate::callbacks::{Callback, Queue};
+use crate::failure::Code;
+use crate::host::{Host, Object, ScriptId, Sighting};
+use crate::sender::{News, Sender};
+use motile_timeline::Pool;
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct Plugin {
+    pub pool: Pool,
+    pub animators: Animators,
+    pub sender: Sender,
+    pub callbacks: Queue,
+    pub last_error: Code,
+    pub debug: bool,
+    /// The host's time at the first tick. Until then the server is loading, and no time passes.
+    epoch: Option<Duration>,
+    /// Whether the pool's clock counts as now. It stays so from the first native after a tick to
+    /// the next tick, so that animators which a script starts together are in step.
+    is_clock_fresh: bool,
+    /// A script has gone, and may have taken objects with it.
+    must_check_targets: bool,
+    has_logged_overflow: bool,
+    /// The time that this tick took before its callbacks.
+    spent: Duration,
+}
+
+impl Plugin {
+    /// The part of a tick before its callbacks, which so find the poses in place.
+    pub fn begin_tick(&mut self, host: &mut dyn Host) {
+        let began = host.now();
+        self.epoch.get_or_insert(began);
+        if std::mem::take(&mut self.must_check_targets) {
+            self.lose_all(|target| !host.exists(target));
+        }
+        self.advance(host);
+        self.sender.watch_players(self.pool.clock(), host);
+        self.send(host);
+        if self.callbacks.has_overflowed && !std::mem::replace(&mut self.has_logged_overflow, true)
+        {
+            host.log("Over a million callbacks were due in one tick, and some node, loop and event ones were dropped. Lower the speeds, or lengthen the timelines.");
+        }
+        self.spent = host.now() - began;
+    }
+
+    /// The next callback of an animator that still exists.
+    pub fn next_callback(&mut self) -> Option<Callback> {
+        std::iter::from_fn(|| self.callbacks.pop())
+            .find(|it| self.animators.get(it.animator).is_ok())
+    }
+
+    /// Sends what the callbacks started, so that a chain of animations has no gap.
+    pub fn end_tick(&mut self, host: &mut dyn Host) {
+        let began = host.now();
+        self.send(host);
+        self.sender.count_tick(self.spent + (host.now() - began), host);
+        self.is_clock_fresh = false;
+    }
+
+    /// Brings the clock up to now, for a native that was called between ticks.
+    pub fn catch_up(&mut self, host: &mut dyn Host) {
+        if !self.is_clock_fresh {
+            self.advance(host);
+        }
+    }
+
+    fn advance(&mut self, host: &mut dyn Host) {
+        let Some(epoch) = self.epoch else { return };
+        self.is_clock_fresh = true;
+        let elapsed = host.now().saturating_sub(epoch + self.pool.clock());
+        let events = self.pool.tick(elapsed);
+        if self.callbacks.defined.contains(&true) {
+            for event in events {
+                self.callbacks.push(event.kind, || self.animators.id_of(event.handle));
+            }
+        }
+    }
+
+    fn send(&mut self, host: &mut dyn Host) {
+        self.sender.send_due(&self.pool, host);
+        self.hear_news();
+    }
+
+    pub fn hear_news(&mut self) {
+        while let Some(news) = self.sender.next_news() {
+            match news {
+                News::Gone(object) => self.lose(object),
+                News::Left(player) => self.lose_all(|target| target.belongs_to(player)),
+                News::Refused(handle) => drop(self.pool.stop(handle)),
+            }
+        }
+    }
+
+    pub fn note(&mut self, object: Object, sighting: Sighting) {
+        // A new object with a target's id proves that the target went some other way.
+        if matches!(sighting, Sighting::Created { .. } | Sighting::Destroyed) {
+            self.lose(object);
+        }
+        self.sender.note(object, sighting);
+    }
+
+    pub fn lose(&mut self, object: Object) {
+        while let Some(handle) = self.animators.lose_one(object) {
+            // An idle one has nothing to stop.
+            let _ = self.pool.stop(handle);
+        }
+        self.sender.forget(object);
+    }
+
+    fn lose_all(&mut self, mut is_gone: impl FnMut(Object) -> bool) {
+        let gone: Vec<Object> = self.animators.targets().filter(|&it| is_gone(it)).collect();
+        gone.into_iter().for_each(|object| self.lose(object));
+    }
+
+    /// Ends an animator that has left the table. Its target halts on the next occasion.
+    pub fn dispose(&mut self, animator: &Animator) {
+        self.sender.release(animator.target, animator.handle, &self.pool);
+        let _ = self.pool.remove(animator.handle);
+    }
+
+    /// Calls nothing in the server, which may be shutting down.
+    pub fn unload_script(&mut self, script: ScriptId) {
+        for animator in self.animators.remove_all_of(script) {
+            self.dispose(&animator);
+        }
+        self.must_check_targets = true;
+    }
+}

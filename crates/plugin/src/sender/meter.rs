@@ -1,0 +1,60 @@
+//! The figures that an owner asks for when something stutters.
+
+use super::budget::Budget;
+use crate::host::Host;
+use std::time::Duration;
+
+const WINDOW: Duration = Duration::from_secs(1);
+
+/// Of the last whole second.
+#[derive(Clone, Copy, Debug)]
+pub struct Readings {
+    pub tick_millis: f32,
+    pub busiest_messages: u32,
+    /// The worst error that the budget caused, in tolerances, and at least 1.
+    pub stretch: f32,
+}
+
+#[derive(Default)]
+pub struct Meter {
+    last: Option<Readings>,
+    began: Option<Duration>,
+    ticks: u32,
+    spent: Duration,
+    stretch: f32,
+    has_warned: bool,
+}
+
+impl Meter {
+    pub fn readings(&self) -> Readings {
+        self.last.unwrap_or(Readings { tick_millis: 0.0, busiest_messages: 0, stretch: 1.0 })
+    }
+
+    pub fn count_stretch(&mut self, tolerances: f32) {
+        self.stretch = self.stretch.max(tolerances);
+    }
+
+    pub fn count_tick(&mut self, spent: Duration, budget: &mut Budget, host: &mut dyn Host) {
+        let now = host.now();
+        self.ticks += 1;
+        self.spent += spent;
+        if self.stretch > 1.0 && !std::mem::replace(&mut self.has_warned, true) {
+            host.log(&format!(
+                "The message budget ({} a second for each player, and less for one who has just joined) is costing accuracy. \
+                 Move fewer objects at once, loosen OA_SetTolerance, or use Streamer objects, which are sent only to those \
+                 who see them. This is said once; OA_GetToleranceStretch has the present figure.",
+                budget.limit()
+            ));
+        }
+        let window = now - *self.began.get_or_insert(now);
+        if window >= WINDOW {
+            let last = Some(Readings {
+                tick_millis: 1000.0 * self.spent.as_secs_f32() / self.ticks as f32,
+                busiest_messages: (budget.take_busiest() as f32 / window.as_secs_f32()).round()
+                    as u32,
+                stretch: self.stretch.max(1.0),
+            });
+            *self = Self { last, began: Some(now), has_warned: self.has_warned, ..Self::default() };
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Who is connected. The plugin ABI has no event for that, so the slots are polled.
+
+use crate::host::Host;
+use std::{ops::Range, time::Duration};
+
+/// Both servers allow 1,000.
+pub const MOST_PLAYERS: usize = 1024;
+const SLOTS_A_TICK: usize = 100;
+pub const TICK: Duration = Duration::from_millis(5);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PlayerSet([u64; MOST_PLAYERS / 64]);
+
+impl PlayerSet {
+    pub fn set(&mut self, player: usize, is_in: bool) {
+        if let Some(word) = self.0.get_mut(player / 64) {
+            *word = *word & !(1 << (player % 64)) | u64::from(is_in) << (player % 64);
+        }
+    }
+
+    pub fn contains(&self, player: usize) -> bool {
+        self.0.get(player / 64).is_some_and(|word| word >> (player % 64) & 1 == 1)
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] & other.0[index]))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().flat_map(|(index, word)| {
+            let nonzero = |word: u64| (word != 0).then_some(word);
+            let words =
+                std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1)));
+            words.map(move |word| 64 * index + word.trailing_zeros() as usize)
+        })
+    }
+}
+
+impl FromIterator<usize> for PlayerSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(players: I) -> Self {
+        let mut set = Self::default();
+        players.into_iter().for_each(|player| set.set(player, true));
+        set
+    }
+}
+
+pub enum Turnover {
+    Joined(usize),
+    Left(usize),
+}
+
+#[derive(Default)]
+pub struct Roster {
+    connected: PlayerSet,
+    slots: usize,
+    next: usize,
+}
+
+impl Roster {
+    /// The slots to look at in this tick.
+    pub fn next_slots(&mut self, host: &mut dyn Host) -> Range<usize> {
+        if self.next >= self.slots {
+            (self.next, self.slots) = (0, host.player_slots().min(MOST_PLAYERS));
+        }
+        let first = self.next;
+        self.next = self.slots.min(first + SLOTS_A_TICK);
+        first..self.next
+    }
+
+    /// How long a player can be here before the tick in which that is noticed.
+    pub fn longest_unseen(&self) -> Duration {
+        TICK * (self.slots.saturating_sub(1) / SLOTS_A_TICK) as u32
+    }
+
+    /// An NPC does not join: it shows nothing, and must not slow the motion of those who do.
+    pub fn look_at(&mut self, player: usize, host: &mut dyn Host) -> Option<Turnover> {
+        let is_connected = player < MOST_PLAYERS && host.is_connected(player);
+        if is_connected == self.connected.contains(player) {
+            return None;
+        }
+        self.connected.set(player, is_connected);
+        if is_connected {
+            (!host.is_npc(player)).then_some(Turnover::Joined(player))
+        } else {
+            Some(Turnover::Left(player))
+        }
+    }
+}

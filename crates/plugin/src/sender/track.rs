@@ -1,0 +1,139 @@
+//! One object's state: what it should do, and what players have been told.
+
+use super::budget::Audience;
+use super::demand::Wish;
+use super::players::PlayerSet;
+use motile_timeline::{Animator, Handle, Leg, Pool, Pose, State, Tolerance};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Animator(Handle),
+    /// Where a destroyed animator left it.
+    Rest(Pose),
+}
+
+/// The motion that players draw, in the angles that were sent.
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    pub start: Duration,
+    pub end: Duration,
+    pub from: Pose,
+    pub to: Pose,
+}
+
+impl Flight {
+    pub fn still(pose: Pose) -> Self {
+        Self { start: Duration::ZERO, end: Duration::ZERO, from: pose, to: pose }
+    }
+
+    pub fn pose_at(&self, time: Duration) -> Pose {
+        if time >= self.end {
+            return self.to;
+        }
+        self.from
+            .lerp(&self.to, time.saturating_sub(self.start).div_duration_f64(self.end - self.start))
+    }
+
+    /// How far the game's orientation, on the shortest arc, is from the server's at this time.
+    pub fn degrees_of_doubt(&self, time: Duration) -> f32 {
+        if time >= self.end || !self.turns() {
+            return 0.0;
+        }
+        let share = time.saturating_sub(self.start).div_duration_f32(self.end - self.start);
+        let on_arc = self.from.orientation().slerp(self.to.orientation(), share).normalize();
+        on_arc.angle_between(self.pose_at(time).orientation()).to_degrees()
+    }
+
+    pub fn turns(&self) -> bool {
+        self.from.rotation != self.to.rotation
+    }
+}
+
+/// A player got the object in mid-move, and so has it behind.
+#[derive(Clone, Copy, Debug)]
+pub struct Straggler {
+    pub since: Duration,
+    /// Whether the object has turned since.
+    pub has_turned: bool,
+}
+
+pub struct Track {
+    pub source: Source,
+    pub tolerance: Tolerance,
+    pub flight: Flight,
+    /// Whether the server holds the flight's angles, and not some other spelling of them.
+    pub server_has_angles: bool,
+    /// The part of the timeline that the flight stands for.
+    pub leg: Option<Leg>,
+    /// Where on the pool's clock the next leg takes up the timeline.
+    pub resume_at: Duration,
+    /// The timeline has jumped, so a gap is closed at once and not by a glide.
+    pub has_jumped: bool,
+    /// The animation is over, and only a last correction may be owed.
+    pub is_settling: bool,
+    pub straggler: Option<Straggler>,
+    pub audience: Audience,
+    pub wish: Wish,
+    /// When it is to be looked at again, unless it is in line.
+    pub alarm: Option<Duration>,
+    /// Its number in the line, if it is there.
+    pub ticket: Option<u64>,
+    pub has_chore: bool,
+}
+
+impl Track {
+    pub fn new(source: Source, pose: Pose, server_has_angles: bool) -> Self {
+        Self {
+            source,
+            tolerance: Tolerance::default(),
+            flight: Flight::still(pose),
+            server_has_angles,
+            leg: None,
+            resume_at: Duration::ZERO,
+            has_jumped: false,
+            is_settling: false,
+            straggler: None,
+            audience: Audience::Only(PlayerSet::default()),
+            wish: Wish::NOTHING,
+            alarm: None,
+            ticket: None,
+            has_chore: false,
+        }
+    }
+
+    pub fn playing<'a>(&self, pool: &'a Pool) -> Option<Animator<'a>> {
+        let Source::Animator(handle) = self.source else { return None };
+        pool.get(handle).ok().filter(|animator| animator.state() == State::Playing)
+    }
+
+    /// The true pose now.
+    pub fn goal(&self, pool: &Pool) -> Pose {
+        match self.source {
+            Source::Animator(handle) => pool.get(handle).map_or(self.flight.to, |it| it.pose()),
+            Source::Rest(pose) => pose,
+        }
+    }
+
+    pub fn interrupt(&mut self, now: Duration, may_have_jumped: bool) {
+        (self.leg, self.resume_at, self.is_settling) = (None, now, false);
+        self.has_jumped |= may_have_jumped;
+    }
+
+    /// Whether the timeline still arrives where and when the present leg does.
+    pub fn leg_still_holds(&self, pool: &Pool) -> bool {
+        let (Some(leg), Some(animator)) = (self.leg, self.playing(pool)) else { return true };
+        let fresh = Leg::across(&animator, leg.start..leg.end, self.tolerance);
+        leg.end <= pool.clock() || (fresh.to, fresh.ends_in_jump) == (leg.to, leg.ends_in_jump)
+    }
+
+    /// Records a player who got the object at `since`, and says whether it was moving.
+    pub fn miss(&mut self, since: Duration) -> bool {
+        let was_moving = self.flight.end > since;
+        if was_moving {
+            self.straggler.get_or_insert(Straggler { since, has_turned: false }).has_turned |=
+                self.flight.turns();
+        }
+        was_moving
+    }
+}

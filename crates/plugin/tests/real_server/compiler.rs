@@ -1,0 +1,80 @@
+//! The include and the examples compile with no warning.
+
+use crate::harness::{compile, in_repository};
+
+const USES: &str = "
+main()
+{
+    new Animator:animator = OA_Create(1), error = OA_GetLastError();
+    new bool:worked = OA_MoveBy(animator, 0.0, 0.0, 1.0, error, OA_EASE_IN_SINE);
+    if (animator != INVALID_ANIMATOR && worked) OA_MoveBy(animator, 0.0, 0.0, 1.0, 1, EASE_LINEAR);
+}
+public OnObjectMoved(objectid) return 1;
+";
+
+fn compile_text(compiler: &str, includes: &str, text: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("script.pwn");
+    std::fs::write(&source, text).unwrap();
+    compile(compiler, includes, &source, &source.with_extension("amx"), &[]);
+}
+
+fn compile_all(compiler: &str, includes: &str, base: &str) {
+    let ours = "#include <object_animator>";
+    let taken = "#define EASE_IN_SINE (-1)";
+    let hooked = "stock Hooked(id) return StopObject(id);\n#define StopObject Hooked";
+    for (before, after) in [
+        ("", "main() {}"),
+        ("", USES),
+        (taken, USES),
+        (hooked, USES),
+        (ours, USES),
+        ("", &format!("{taken}\n{USES}")),
+    ] {
+        compile_text(
+            compiler,
+            includes,
+            &format!("#include <{base}>\n{before}\n{ours}\n{after}\n"),
+        );
+    }
+    let examples = Vec::from_iter(std::fs::read_dir(in_repository("pawn/examples")).unwrap());
+    assert!(examples.len() >= 4);
+    for example in examples {
+        compile_text(
+            compiler,
+            includes,
+            &std::fs::read_to_string(example.unwrap().path()).unwrap(),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs PAWNCC and PAWN_INCLUDE"]
+fn after_open_mp() {
+    compile_all("PAWNCC", "PAWN_INCLUDE", "open.mp");
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWNCC_3_2 and SAMP_INCLUDE"]
+fn after_a_samp() {
+    compile_all("PAWNCC", "SAMP_INCLUDE", "a_samp");
+    compile_all("PAWNCC_3_2", "SAMP_INCLUDE", "a_samp");
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and STREAMER"]
+fn beside_streamer() {
+    for tags in ["", "#define STREAMER_ENABLE_TAGS"] {
+        for [first, second] in [["streamer", "object_animator"], ["object_animator", "streamer"]] {
+            for callback in
+                ["", "public OnDynamicObjectMoved(STREAMER_TAG_OBJECT:objectid) return 1;"]
+            {
+                let text = format!(
+                    "{tags}\n#include <open.mp>\n#include <{first}>\n#include <{second}>\n{callback}\n\
+                     main() OA_CreateDynamicObject(CreateDynamicObject(980, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0));\n"
+                );
+                compile_text("PAWNCC", "PAWN_INCLUDE", &text);
+            }
+        }
+    }
+}

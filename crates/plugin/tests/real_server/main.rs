@@ -1,0 +1,15 @@
+//! The plugin with the real Pawn compiler, a real open.mp server and a headless player.
+//!
+//! `cargo xtask test` runs each module whose variables are set, and names the rest.
+
+#![cfg(target_os = "linux")]
+
+#[allow(dead_code, reason = "shared with the stand-in")]
+#[path = "../stand_in/host/client.rs"]
+mod client;
+mod harness;
+mod watcher;
+
+mod compiler;
+mod network;
+mod server;

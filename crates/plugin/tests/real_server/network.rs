@@ -1,0 +1,128 @@
+//! What a player of a real server is sent, replayed through the model of the client.
+
+use crate::client::{Client, Id, Message};
+use crate::harness::{Server, Setup, script};
+use crate::watcher::{Visit, visit};
+use std::{f32::consts::PI, time::Duration};
+
+/// Nobody is kicked in a server's first 5 s, so the player comes later.
+const GRACE: &str = "second 6";
+const STAY: u32 = 30;
+/// The connection has settled by now.
+const MEASURE_FROM: Duration = Duration::from_secs(15);
+const CLOCK_OBJECT: Id = Id::Global(1);
+
+#[derive(Debug)]
+struct Figures {
+    was_kicked: bool,
+    messages_a_second: f32,
+    busiest_second: usize,
+    mean_error: f32,
+    worst_error: f32,
+}
+
+/// The script's own formula, for the object of this index.
+fn true_height(index: i32, seconds: f32) -> f32 {
+    let pass = (2000 + index * 37 % 1000) as f32 / 1000.0;
+    10.0 + 2.0 * (1.0 - (PI * seconds / pass).cos())
+}
+
+fn measure(count: i32, mode: &str) -> Figures {
+    let constants = vec![format!("COUNT={count}"), format!("{mode}=1")];
+    let plugins = if mode == "DYNAMIC" { &["streamer", "ObjectAnimator"][..] } else { &[] };
+    let mut server =
+        Server::start(&script("crowd"), Setup { constants, plugins, ..Setup::default() });
+    server.wait_for(GRACE);
+    let Visit { messages, stayed_connected } = visit(&server, STAY);
+    let was_kicked = server.finish().contains("ackslimit") || !stayed_connected;
+
+    // The clock object's X is the script's time. The reading that came quickest sets our clock.
+    let offsets = messages.iter().filter_map(|&(time, id, message)| match message {
+        Message::SetPos(position) if id == CLOCK_OBJECT => Some(position.x - time.as_secs_f32()),
+        _ => None,
+    });
+    let offset = offsets.fold(f32::MIN, f32::max);
+
+    let (mut client, mut pending, mut errors) =
+        (Client::default(), messages.iter().peekable(), Vec::new());
+    let (mut objects, end) = (Vec::new(), Duration::from_secs(STAY.into()));
+    for now in
+        (0..).map(|step| MEASURE_FROM + Duration::from_millis(17) * step).take_while(|&it| it < end)
+    {
+        while let Some(&(time, id, message)) = pending.next_if(|it| it.0 <= now) {
+            client.apply(time, id, message);
+            match message {
+                _ if id == CLOCK_OBJECT => {}
+                Message::Create(pose) => {
+                    objects.push((id, (pose.position.x * 10.0).round() as i32))
+                }
+                _ => client.received.push((time, id, message)),
+            }
+        }
+        let error = |&(id, index)| {
+            (client.sees(id, now).0.z - true_height(index, now.as_secs_f32() + offset)).abs()
+        };
+        errors.extend(objects.iter().map(error));
+    }
+    assert!(was_kicked || objects.len() == count as usize, "{} objects arrived", objects.len());
+    let measured = client.received.iter().filter(|it| it.0 >= MEASURE_FROM).count();
+    Figures {
+        was_kicked,
+        messages_a_second: measured as f32 / (end - MEASURE_FROM).as_secs_f32(),
+        busiest_second: client.busiest_second(MEASURE_FROM, end),
+        mean_error: errors.iter().sum::<f32>() / errors.len() as f32,
+        worst_error: errors.iter().copied().fold(0.0, f32::max),
+    }
+}
+
+fn assert_survives(mode: &str, count: i32) {
+    let figures = measure(count, mode);
+    assert!(!figures.was_kicked && figures.busiest_second <= 1500, "{figures:?}");
+    assert!(figures.mean_error < 0.5, "{figures:?}");
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
+fn with_a_player_900_objects_kick_nobody() {
+    assert_survives("GLOBAL", 900);
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER, WATCH_PYTHON and STREAMER"]
+fn with_both_450_streamer_objects_kick_nobody() {
+    assert_survives("DYNAMIC", 450);
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
+fn with_a_player_the_gate_takes_at_most_50_messages() {
+    let mut server = Server::start(&script("gate"), Setup::default());
+    server.wait_for("READY");
+    let messages = visit(&server, 7).messages;
+    server.wait_for("DONE");
+    server.finish();
+    let mut client = Client::default();
+    messages.iter().for_each(|&(time, id, message)| client.apply(time, id, message));
+    println!("The gate took {} messages.", messages.len() - 1);
+    assert!((18..=50).contains(&(messages.len() - 1)), "{messages:?}");
+    assert_eq!(client.sees(Id::Global(1), Duration::from_secs(7)).0.z, 13.0);
+}
+
+#[test]
+#[ignore = "a measurement: cargo xtask bench network"]
+fn table() {
+    println!("objects  method  messages/s  mean error  worst error");
+    for count in [10, 100, 900] {
+        for mode in ["GLOBAL", "NAIVE"] {
+            let Figures { was_kicked, messages_a_second, mean_error, worst_error, .. } =
+                measure(count, mode);
+            match was_kicked {
+                true => println!("{count:>7}  {mode:<6}  the player was kicked"),
+                false => println!(
+                    "{count:>7}  {mode:<6}  {messages_a_second:>10.0}  {mean_error:>8.3} m  {worst_error:>9.3} m"
+                ),
+            }
+            assert!(mode == "NAIVE" || !was_kicked);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+#include <open.mp>
+#include <object_animator>
+#include <checks>
+
+native bool:PlayWithNoArguments() = OA_Play;
+native bool:EventAtAddress(Animator:animator, address) = OA_Event;
+
+new gGate, gFar, gSpinner, gTilted, gDoomed, gHeir, gOwn;
+new Animator:gGateAnim, Animator:gFarAnim, Animator:gSpinAnim, Animator:gTiltAnim;
+new Animator:gDoomedAnim, Animator:gStory;
+new gStoryText[256], gArrivals, gFinished;
+
+Tell(Animator:animator, const word[], number = -1)
+{
+	if (animator == gStory)
+	{
+		format(gStoryText, sizeof gStoryText, number < 0 ? ("%s%s ") : ("%s%s%d "), gStoryText, word, number);
+	}
+}
+
+Box(Float:x = 0.0, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0)
+{
+	return CreateObject(1271, x, 0.0, 13.0, rx, ry, rz);
+}
+
+CheckErrors()
+{
+	new Animator:animator = OA_Create(Box());
+	OA_SetDebug(true);
+	CHECK(IsRefused(OA_Play(INVALID_ANIMATOR), OA_ERROR_INVALID_HANDLE));
+	OA_SetDebug(false);
+	CHECK(IsRefused(OA_Create(999) != INVALID_ANIMATOR, OA_ERROR_OBJECT_NOT_FOUND));
+	CHECK(IsRefused(OA_CreatePlayerObject(7, 1) != INVALID_ANIMATOR, OA_ERROR_OBJECT_NOT_FOUND));
+	CHECK(IsRefused(OA_Play(animator), OA_ERROR_EMPTY_TIMELINE));
+	CHECK(IsRefused(OA_Pause(animator), OA_ERROR_NOT_PLAYING));
+	CHECK(IsRefused(OA_Wait(animator, -1), OA_ERROR_INVALID_PARAMETER));
+	CHECK(IsRefused(PlayWithNoArguments(), OA_ERROR_INVALID_PARAMETER));
+	CHECK(IsRefused(EventAtAddress(animator, -4), OA_ERROR_INVALID_PARAMETER));
+	CHECK(IsRefused(EventAtAddress(animator, cellmax - 3), OA_ERROR_INVALID_PARAMETER));
+	CHECK(OA_MoveBy(animator, 0.0, 0.0, 4.0, 4000) && OA_Seek(animator, 1000) && IsAt(1, 0.0, 0.0, 14.0));
+	CHECK(OA_Play(animator) && IsRefused(OA_Play(animator), OA_ERROR_ALREADY_PLAYING));
+	CHECK(OA_Reset(animator) && IsAt(1, 0.0, 0.0, 13.0));
+	CHECK(OA_Destroy(animator) && !OA_IsValid(animator));
+}
+
+public OnGameModeInit()
+{
+	CheckErrors();
+
+	gGateAnim = OA_Create(gGate = Box(1544.5, .rz = 90.0));
+	OA_MoveBy(gGateAnim, 0.0, 0.0, 5.0, 1500, EASE_OUT_CUBIC);
+	OA_Event(gGateAnim, !"open");
+	OA_Wait(gGateAnim, 500);
+	OA_Play(gGateAnim);
+
+	gFarAnim = OA_Create(gFar = Box(2500.0));
+	OA_MoveTo(gFarAnim, 2500.02, 0.0, 13.0, 1000);
+	OA_Play(gFarAnim);
+
+	gSpinAnim = OA_Create(gSpinner = Box(.rz = -90.0));
+	OA_RotateBy(gSpinAnim, 0.0, 0.0, -1400.0, 3000);
+	OA_Play(gSpinAnim);
+
+	gTiltAnim = OA_Create(gTilted = Box(.rx = 120.0, .ry = 10.0, .rz = 20.0));
+	OA_RotateTo(gTiltAnim, 120.0, 10.0, 80.0, 2000);
+	OA_Play(gTiltAnim);
+
+	gDoomedAnim = OA_Create(gDoomed = Box());
+	OA_MoveBy(gDoomedAnim, 9.0, 0.0, 0.0, 2000, EASE_IN_OUT_SINE);
+	OA_Play(gDoomedAnim);
+
+	new Animation:template = OA_AnimationCreate();
+	OA_AnimationWait(template, 100);
+	OA_AnimationEvent(template, "100% %s");
+	OA_ApplyAnimation(gStory = OA_Create(Box()), template);
+	OA_SetPingPong(gStory, true);
+	OA_SetLoopCount(gStory, 2);
+	OA_Play(gStory);
+	OA_Pause(gStory);
+	OA_Resume(gStory);
+	CHECK(gStoryText[0] == EOS);
+
+	MoveObject(gOwn = Box(), 1.0, 0.0, 13.0, 2.0);
+	SetTimer("Midway", 750, false);
+	SetTimer("Conclude", 3500, false);
+	return 1;
+}
+
+forward Midway();
+public Midway()
+{
+	new Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:trueZ, Float:heading;
+	OA_GetPose(gGateAnim, x, y, trueZ, rx, ry, rz);
+	CHECK(IsNear(trueZ, 18.0 - 5.0 * floatpower(1.0 - OA_GetTime(gGateAnim) / 1500.0, 3.0), 0.01));
+	GetObjectPos(gGate, x, y, z);
+	CHECK(IsNear(z, trueZ, 0.1));
+
+	// It reads back as (60, 190, heading + 180), and must not have tumbled.
+	OA_GetPose(gTiltAnim, x, y, z, rx, ry, heading);
+	CHECK(rx == 120.0 && ry == 10.0);
+	GetObjectRot(gTilted, rx, ry, rz);
+	CHECK(IsNear(rx, 60.0, 0.01) && IsNear(ry, 190.0, 0.01) && IsNear(rz, heading + 180.0, 2.0));
+
+	DestroyObject(gDoomed);
+	gHeir = Box(7.0);
+	CHECK(gHeir == gDoomed && IsRefused(OA_Play(gDoomedAnim), OA_ERROR_OBJECT_NOT_FOUND));
+}
+
+forward Conclude();
+public Conclude()
+{
+	new Float:rx, Float:ry, Float:rz;
+	GetObjectRot(gSpinner, rx, ry, rz);
+	CHECK(IsNear(rz, 310.0, 0.01) && IsAt(gSpinner, 0.0, 0.0, 13.0));
+	CHECK(IsAt(gHeir, 7.0, 0.0, 13.0));
+	CHECK(gArrivals == 1 && gFinished == 5 && OA_GetPlayingCount() == 0);
+	CHECK(!strcmp(gStoryText, "start pause resume in0 out0 in1 100% %s out1 loop1 in0 out0 finish "));
+	print(gStoryText);
+	print("DONE");
+}
+
+public OnObjectMoved(objectid)
+{
+	CHECK(objectid == gOwn);
+	return ++gArrivals;
+}
+
+public OnOAEvent(Animator:animator, const event[])
+{
+	CHECK(animator != gGateAnim || (!strcmp(event, "open") && IsAt(gGate, 1544.5, 0.0, 18.0)));
+	Tell(animator, event);
+}
+
+public OnOAFinish(Animator:animator)
+{
+	gFinished++;
+	CHECK(animator != gFarAnim || IsAt(gFar, 2500.02, 0.0, 13.0));
+	Tell(animator, "finish");
+	CHECK(OA_Destroy(animator));
+}
+
+public OnOAStop(Animator:animator) { CHECK(animator == gDoomedAnim); }
+public OnOAStart(Animator:animator) Tell(animator, "start");
+public OnOAPause(Animator:animator) Tell(animator, "pause");
+public OnOAResume(Animator:animator) Tell(animator, "resume");
+public OnOALoop(Animator:animator, loop_index) Tell(animator, "loop", loop_index);
+public OnOANodeStart(Animator:animator, node_index) Tell(animator, "in", node_index);
+public OnOANodeFinish(Animator:animator, node_index) Tell(animator, "out", node_index);

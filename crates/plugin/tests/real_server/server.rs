@@ -1,0 +1,76 @@
+//! Scripts that check themselves on a real server.
+
+use crate::harness::{Server, Setup, in_repository, script};
+use crate::watcher::visit;
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_natives_callbacks_and_traps() {
+    let mut server = Server::start(&script("behaviour"), Setup::default());
+    server.wait_for("DONE");
+    assert!(server.finish().contains("[ObjectAnimator] OA_Play failed: 0 is not an animator"));
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_reloads_and_restarts() {
+    let setup = Setup { filterscript: Some(script("lifecycle")), ..Setup::default() };
+    let mut server = Server::start(&in_repository("pawn/examples/complex_machine.pwn"), setup);
+    for round in 0..5 {
+        server.wait_for("side script plays");
+        if round % 2 == 0 {
+            server.command("reloadfs side");
+        } else {
+            server.command("unloadfs side");
+            server.wait_for("unloaded");
+            server.command("loadfs side");
+        }
+    }
+    server.wait_for("side script plays");
+    server.command("gmx");
+    server.wait_for("side script lost its target");
+    server.wait_for("Part 1 is made");
+    server.finish();
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_the_examples() {
+    let examples = [
+        ("basic_gate", "The gate is closed."),
+        ("elevator", "The lift is at the second floor."),
+        ("rotating_platform", "The turntable has made its first turn."),
+        ("complex_machine", "Part 2 is made."),
+    ];
+    let start = |name| {
+        Server::start(&in_repository(&format!("pawn/examples/{name}.pwn")), Setup::default())
+    };
+    for (mut server, line) in examples.map(|(name, line)| (start(name), line)) {
+        server.wait_for(line);
+        server.finish();
+    }
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and STREAMER"]
+fn with_streamer_in_either_order() {
+    for (first, plugins) in
+        [["streamer", "ObjectAnimator"], ["ObjectAnimator", "streamer"]].iter().enumerate()
+    {
+        let constants = vec![format!("OURS_FIRST={first}")];
+        let mut server =
+            Server::start(&script("dynamic"), Setup { plugins, constants, ..Setup::default() });
+        server.wait_for("DONE");
+        server.finish();
+    }
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
+fn with_a_player_and_a_player_object() {
+    let mut server = Server::start(&script("player_object"), Setup::default());
+    server.wait_for("READY");
+    assert!(visit(&server, 3).messages.len() > 5);
+    server.wait_for("DONE");
+    server.finish();
+}

@@ -1,0 +1,44 @@
+//! Joins a server as a player, and keeps what arrives.
+
+use crate::client::{Id, Message};
+use crate::harness::{Server, in_repository, variable};
+use glam::Vec3;
+use motile_timeline::Pose;
+use serde_json::Value;
+use std::{process::Command, time::Duration};
+
+pub struct Visit {
+    pub messages: Vec<(Duration, Id, Message)>,
+    pub stayed_connected: bool,
+}
+
+pub fn visit(server: &Server, seconds: u32) -> Visit {
+    let output = Command::new(variable("WATCH_PYTHON"))
+        .arg(in_repository("tools/watch_client.py"))
+        .args([&seconds.to_string(), "--port", &server.port.to_string()])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8(output.stdout).unwrap();
+    let records: Vec<Value> =
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let (end, records) = records.split_last().unwrap();
+    Visit {
+        messages: records.iter().map(decode).collect(),
+        stayed_connected: end["connected"] == true,
+    }
+}
+
+fn decode(record: &Value) -> (Duration, Id, Message) {
+    let number = |index: usize| record["values"][index].as_f64().unwrap() as f32;
+    let vector = |first: usize| Vec3::new(number(first), number(first + 1), number(first + 2));
+    let message = match record["kind"].as_str().unwrap() {
+        "create" => Message::Create(Pose::new(vector(0), vector(3))),
+        "move" => Message::Move { target: Pose::new(vector(3), vector(7)), speed: number(6) },
+        "set_pos" => Message::SetPos(vector(0)),
+        "set_rot" => Message::SetRot(vector(0)),
+        _ => Message::Stop,
+    };
+    let time = Duration::from_secs_f64(record["t"].as_f64().unwrap().max(0.0));
+    (time, Id::Global(record["id"].as_i64().unwrap() as i32), message)
+}

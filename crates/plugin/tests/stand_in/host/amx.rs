@@ -1,0 +1,304 @@
+//! A script: a real AMX image and native table, with closures in place of its code.
+
+use super::Cell;
+use super::libc_hooks::as_plugin;
+use std::cell::{RefCell, UnsafeCell};
+use std::ffi::{CStr, c_char, c_int, c_long, c_void};
+use std::{collections::HashMap, ptr::null_mut, rc::Rc};
+
+pub type NativeFn = unsafe extern "C" fn(*mut Amx, *const Cell) -> Cell;
+
+#[repr(C, packed)]
+pub struct Amx {
+    base: *mut u8,
+    data: *mut u8,
+    callback_and_debug: [usize; 2],
+    cip_and_frm: [Cell; 2],
+    hea: Cell,
+    hlw: Cell,
+    stk: Cell,
+    stp: Cell,
+    flags: c_int,
+    usertags: [c_long; 4],
+    userdata: [usize; 4],
+    error: c_int,
+    paramcount: c_int,
+    pri_to_sysreq_d: [Cell; 5],
+}
+
+const HEADER_BYTES: usize = 56;
+const HEADER_DAT: usize = 16;
+const HEADER_NATIVES: usize = 36;
+const HEADER_LIBRARIES: usize = 40;
+pub const DATA_BYTES: Cell = 8192;
+pub const MEMORY_BYTES: Cell = 16384;
+const NOT_FOUND: c_int = 19;
+
+const INCLUDE: &str = include_str!("../../../../../pawn/object_animator.inc");
+
+/// A callback, as a script got it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heard {
+    pub name: &'static str,
+    pub animator: Cell,
+    pub number: Option<Cell>,
+    pub text: Vec<Cell>,
+}
+
+type Handler = Rc<dyn Fn(&Script, &Heard)>;
+
+pub struct Script {
+    amx: UnsafeCell<Amx>,
+    _image: Vec<u32>,
+    natives: Vec<&'static str>,
+    indices: HashMap<&'static str, usize>,
+    publics: Vec<&'static str>,
+    pub heard: RefCell<Vec<Heard>>,
+    handler: RefCell<Option<Handler>>,
+}
+
+thread_local! {
+    static LOADED: RefCell<Vec<Rc<Script>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The names that the include declares after a keyword, by which the server knows them.
+fn declared(keyword: &'static str) -> impl Iterator<Item = &'static str> {
+    INCLUDE.lines().filter_map(move |line| {
+        let (name, rest) = line.strip_prefix(keyword)?.split_once('(')?;
+        let alias = rest.split_once(") = ").map(|(_, alias)| alias.trim_end_matches(';'));
+        alias.or(name.rsplit(':').next())
+    })
+}
+
+impl Script {
+    pub fn plugin_natives() -> Vec<&'static str> {
+        declared("native ").collect()
+    }
+
+    pub fn new(uses_streamer: bool) -> Rc<Self> {
+        let mut natives = Self::plugin_natives();
+        natives.extend(super::natives::server().iter().map(|it| it.0));
+        natives.extend(super::natives::streamer().iter().map(|it| it.0).filter(|_| uses_streamer));
+
+        let table_end = HEADER_BYTES + 8 * natives.len();
+        let mut bytes = vec![0; table_end];
+        let put = |bytes: &mut Vec<u8>, at: usize, value: usize| {
+            bytes[at..at + 4].copy_from_slice(&(value as u32).to_le_bytes());
+        };
+        for (index, name) in natives.iter().enumerate() {
+            let offset = bytes.len();
+            put(&mut bytes, HEADER_BYTES + 8 * index + 4, offset);
+            bytes.extend(name.bytes().chain([0]));
+        }
+        let dat = bytes.len().next_multiple_of(4);
+        bytes.resize(dat + MEMORY_BYTES as usize, 0);
+        bytes[4..12].copy_from_slice(&[0xE0, 0xF1, 8, 8, 0, 0, 8, 0]); // magic, versions, flags, defsize
+        put(&mut bytes, HEADER_DAT, dat);
+        put(&mut bytes, HEADER_NATIVES, HEADER_BYTES);
+        put(&mut bytes, HEADER_LIBRARIES, table_end);
+        let mut image: Vec<u32> =
+            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+
+        let mut amx: Amx = unsafe { std::mem::zeroed() };
+        amx.base = image.as_mut_ptr().cast();
+        (amx.hlw, amx.hea, amx.stk, amx.stp) = (DATA_BYTES, DATA_BYTES, MEMORY_BYTES, MEMORY_BYTES);
+        let script = Rc::new(Self {
+            amx: amx.into(),
+            _image: image,
+            indices: natives.iter().copied().zip(0..).collect(),
+            natives,
+            publics: declared("forward ").filter(|name| name.starts_with("OnOA")).collect(),
+            heard: RefCell::default(),
+            handler: RefCell::default(),
+        });
+        LOADED.with_borrow_mut(|loaded| loaded.push(script.clone()));
+        script
+    }
+
+    pub fn address(&self) -> *mut c_void {
+        self.amx.get().cast()
+    }
+
+    /// From now on, any `amx_` call for this script aborts the test.
+    pub fn retire(&self) {
+        LOADED.with_borrow_mut(|loaded| loaded.retain(|other| other.address() != self.address()));
+    }
+
+    /// On 64 bits, the address overwrites the offset of the name, as on the real server.
+    fn slot(&self, index: usize) -> *mut usize {
+        unsafe { (*self.amx.get()).base.add(HEADER_BYTES + 8 * index).cast() }
+    }
+
+    pub fn is_provided(&self, name: &str) -> bool {
+        unsafe { self.slot(self.indices[name]).cast::<u32>().read() != 0 }
+    }
+
+    pub fn provide<'a>(&self, natives: impl IntoIterator<Item = (&'a str, NativeFn)>) {
+        for (name, function) in natives {
+            if self.indices.contains_key(name) && !self.is_provided(name) {
+                unsafe { self.slot(self.indices[name]).write_unaligned(function as usize) };
+            }
+        }
+    }
+
+    pub fn call(&self, name: &str, arguments: &[Cell]) -> Cell {
+        self.call_raw(name, &[&[4 * arguments.len() as Cell], arguments].concat())
+    }
+
+    pub fn call_raw(&self, name: &str, params: &[Cell]) -> Cell {
+        assert!(self.is_provided(name), "{name} is not registered");
+        let native = unsafe { self.slot(self.indices[name]).cast::<NativeFn>().read_unaligned() };
+        as_plugin(true, || unsafe { native(self.amx.get(), params.as_ptr()) })
+    }
+
+    pub fn store(&self, cells: &[Cell]) -> Cell {
+        self.store_at(0, cells)
+    }
+
+    pub fn store_at(&self, address: Cell, cells: &[Cell]) -> Cell {
+        for (offset, &value) in (0..).step_by(4).zip(cells) {
+            unsafe { cell(self.amx.get(), address + offset).write(value) };
+        }
+        address
+    }
+
+    pub fn load(&self, address: Cell) -> Cell {
+        unsafe { cell(self.amx.get(), address).read() }
+    }
+
+    /// Leaves this much room between the heap and the stack.
+    pub fn set_free_bytes(&self, bytes: Cell) {
+        unsafe { (*self.amx.get()).hea = MEMORY_BYTES - bytes };
+    }
+
+    pub fn on_callback(&self, handler: impl Fn(&Script, &Heard) + 'static) {
+        self.handler.replace(Some(Rc::new(handler)));
+    }
+
+    /// The callbacks since this was last asked, as words: `Start`, `Loop(2)`, `Event(open)`.
+    pub fn take_heard(&self) -> String {
+        let words = self.heard.take().into_iter().map(|Heard { name, number, text, .. }| {
+            let text: String = text.iter().map(|&it| it as u8 as char).collect();
+            let name = name.trim_start_matches("OnOA");
+            match number {
+                Some(number) => format!("{name}({number})"),
+                None if name == "Event" => format!("{name}({text})"),
+                None => name.to_owned(),
+            }
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A cell of any machine, with the checks of `amx_GetAddr`.
+pub unsafe fn cell(amx: *mut Amx, address: Cell) -> *mut Cell {
+    unsafe {
+        let Amx { base, data, hea, stk, stp, .. } = amx.read();
+        assert_eq!(base.add(4).cast::<u16>().read_unaligned(), 0xF1E0);
+        assert!((0..stp).contains(&address) && !(hea..stk).contains(&address));
+        let dat = base.add(HEADER_DAT).cast::<u32>().read_unaligned() as usize;
+        if data.is_null() { base.add(dat) } else { data }.add(address as usize).cast()
+    }
+}
+
+fn with_script<T>(amx: *mut Amx, work: impl FnOnce(&Script) -> T) -> T {
+    as_plugin(false, || {
+        let script =
+            LOADED.with_borrow(|loaded| loaded.iter().find(|it| it.amx.get() == amx).cloned());
+        work(&script.expect("the plugin used a script that is not loaded"))
+    })
+}
+
+unsafe fn find(names: &[&str], name: *const c_char, index: &mut c_int) -> c_int {
+    let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();
+    names.iter().position(|it| *it == name).map_or(NOT_FOUND, |found| {
+        *index = found as c_int;
+        0
+    })
+}
+
+unsafe extern "C" fn find_public(amx: *mut Amx, name: *const c_char, index: &mut c_int) -> c_int {
+    with_script(amx, |script| unsafe { find(&script.publics, name, index) })
+}
+
+/// On 32 bits it finds nothing, the worst that SA-MP's can do.
+unsafe extern "C" fn find_native(amx: *mut Amx, name: *const c_char, index: &mut c_int) -> c_int {
+    let is_reliable = cfg!(target_pointer_width = "64");
+    with_script(amx, |script| unsafe {
+        find(if is_reliable { &script.natives } else { &[] }, name, index)
+    })
+}
+
+#[repr(C)]
+struct NativeInfo(*const c_char, NativeFn);
+
+unsafe extern "C" fn register(amx: *mut Amx, list: *const NativeInfo, count: c_int) -> c_int {
+    with_script(amx, |script| {
+        for index in 0..count as usize {
+            let NativeInfo(name, function) = unsafe { list.add(index).read_unaligned() };
+            let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();
+            assert!(script.indices.contains_key(name), "the include lacks {name}");
+            script.provide([(name, function)]);
+        }
+        NOT_FOUND
+    })
+}
+
+/// Like the real one, it does not notice when the heap runs into the stack.
+unsafe extern "C" fn allot(
+    amx: *mut Amx,
+    cells: c_int,
+    address: &mut Cell,
+    start: &mut *mut Cell,
+) -> c_int {
+    with_script(amx, |_| unsafe {
+        *address = (*amx).hea;
+        (*amx).hea += 4 * cells;
+        assert!((*amx).hea <= (*amx).stk, "the heap has run into the stack");
+        *start = cell(amx, *address);
+        0
+    })
+}
+
+unsafe extern "C" fn release(amx: *mut Amx, address: Cell) -> c_int {
+    with_script(amx, |_| unsafe { (*amx).hea = address });
+    0
+}
+
+unsafe extern "C" fn push(amx: *mut Amx, value: Cell) -> c_int {
+    with_script(amx, |_| unsafe {
+        (*amx).stk -= 4;
+        (*amx).paramcount += 1;
+        cell(amx, (*amx).stk).write(value);
+        0
+    })
+}
+
+unsafe extern "C" fn exec(amx: *mut Amx, _result: *mut Cell, index: c_int) -> c_int {
+    with_script(amx, |script| unsafe {
+        let Amx { stk, paramcount, .. } = amx.read();
+        let mut heard = Heard {
+            name: script.publics[index as usize],
+            animator: script.load(stk),
+            number: (paramcount == 2).then(|| script.load(stk + 4)),
+            text: Vec::new(),
+        };
+        if let Some(start) = heard.number.take_if(|_| heard.name == "OnOAEvent") {
+            heard.text =
+                (start..).step_by(4).map(|at| script.load(at)).take_while(|&it| it != 0).collect();
+        }
+        ((*amx).stk, (*amx).paramcount) = (stk + 4 * paramcount, 0);
+        script.heard.borrow_mut().push(heard.clone());
+        let handler = script.handler.borrow().clone();
+        handler.inspect(|handler| handler(script, &heard));
+        0
+    })
+}
+
+pub fn exports() -> *const *mut c_void {
+    let mut table = [null_mut(); 44];
+    (table[3], table[7], table[8], table[9]) =
+        (allot as _, exec as _, find_native as _, find_public as _);
+    (table[29], table[33], table[34]) = (push as _, register as _, release as _);
+    Box::leak(Box::new(table)).as_ptr()
+}

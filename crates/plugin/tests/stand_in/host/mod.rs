@@ -1,0 +1,188 @@
+//! The stand-in server. Each has its own copy of the library, and belongs to one thread.
+
+mod amx;
+mod client;
+mod libc_hooks;
+mod natives;
+mod world;
+
+pub use amx::Script;
+pub use client::{Id, Message};
+pub use libc_hooks::count_allocations;
+pub use world::{World, world};
+
+use libloading::Library;
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::{path::PathBuf, rc::Rc, time::Duration};
+
+pub type Cell = i32;
+pub const TICK: Duration = Duration::from_millis(5);
+
+pub fn ms(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+pub trait Argument {
+    fn cell(self, script: &Script) -> Cell;
+}
+
+impl Argument for Cell {
+    fn cell(self, _: &Script) -> Cell {
+        self
+    }
+}
+
+impl Argument for f32 {
+    fn cell(self, _: &Script) -> Cell {
+        self.to_bits() as Cell
+    }
+}
+
+impl Argument for &str {
+    fn cell(self, script: &Script) -> Cell {
+        script.store(&Vec::from_iter(self.bytes().map(Cell::from).chain([0])))
+    }
+}
+
+/// Calls a native through a script's table, as its code would.
+macro_rules! call {
+    ($script:expr, $name:ident($($argument:expr),* $(,)?)) => {
+        $script.call(stringify!($name), &[$($crate::host::Argument::cell($argument, &$script)),*])
+    };
+}
+
+/// The same, and it must succeed.
+macro_rules! ok {
+    ($script:expr, $name:ident $arguments:tt) => {{
+        let result = call!($script, $name $arguments);
+        assert_ne!(result, 0, "{} failed with {}", stringify!($name), call!($script, OA_GetLastError()));
+        result
+    }};
+}
+
+pub struct Server {
+    library: Library,
+    _folder: tempfile::TempDir,
+    scripts: std::cell::RefCell<Vec<Rc<Script>>>,
+}
+
+/// The plugin passes one string, which a variadic call puts where a plain one does.
+unsafe extern "C" fn logprintf(format: *const c_char, text: *const c_char) {
+    let [format, text] = [format, text].map(|it| unsafe { CStr::from_ptr(it) }.to_string_lossy());
+    assert_eq!(format, "[ObjectAnimator] %s");
+    world(|world| world.log.push(text.into_owned()));
+}
+
+fn library_path() -> PathBuf {
+    let built = || std::env::current_exe().unwrap().with_file_name("libobject_animator.so");
+    std::env::var_os("OBJECT_ANIMATOR").map_or_else(built, PathBuf::from)
+}
+
+impl Server {
+    /// A server with a gamemode, after its first tick.
+    pub fn start() -> (Self, Rc<Script>) {
+        let server = Self::empty();
+        let script = server.load_script();
+        server.tick(TICK);
+        (server, script)
+    }
+
+    pub fn empty() -> Self {
+        world(|world| *world = World::default());
+        libc_hooks::set_clock(Duration::ZERO);
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let copy = folder.path().join("ObjectAnimator.so");
+        std::fs::copy(library_path(), &copy).unwrap();
+        let server = Self {
+            library: unsafe { Library::new(&copy) }.unwrap(),
+            _folder: folder,
+            scripts: Default::default(),
+        };
+
+        let mut data = [std::ptr::null::<c_void>(); 256];
+        (data[0], data[0x10]) = (logprintf as _, amx::exports().cast());
+        assert_eq!(
+            unsafe { server.export::<unsafe extern "system" fn() -> u32>("Supports")() },
+            0x30200
+        );
+        assert!(unsafe {
+            server.export::<unsafe extern "system" fn(*const *const c_void) -> bool>("Load")(
+                data.as_ptr(),
+            )
+        });
+        server
+    }
+
+    fn export<F: Copy>(&self, name: &str) -> F {
+        *unsafe { self.library.get::<F>(name) }.unwrap()
+    }
+
+    fn tell(&self, export: &str, script: &Script) {
+        assert_eq!(
+            unsafe {
+                self.export::<unsafe extern "system" fn(*mut c_void) -> c_int>(export)(
+                    script.address(),
+                )
+            },
+            0
+        );
+    }
+
+    pub fn load_script(&self) -> Rc<Script> {
+        self.load(Script::new(true))
+    }
+
+    /// Streamer registers its natives after the plugin has seen the script, the harder order.
+    pub fn load(&self, script: Rc<Script>) -> Rc<Script> {
+        script.provide(natives::server());
+        self.tell("AmxLoad", &script);
+        script.provide(natives::streamer());
+        self.scripts.borrow_mut().push(script.clone());
+        script
+    }
+
+    pub fn unload(&self, script: &Rc<Script>) {
+        self.tell("AmxUnload", script);
+        self.scripts.borrow_mut().retain(|other| !Rc::ptr_eq(other, script));
+        script.retire();
+    }
+
+    /// Lets time pass with no tick.
+    pub fn pass(&self, time: Duration) {
+        let now = world(|world| {
+            world.now += time;
+            world.now
+        });
+        libc_hooks::set_clock(now);
+    }
+
+    pub fn tick(&self, after: Duration) {
+        self.pass(after);
+        world(World::tick);
+        let process_tick = self.export::<unsafe extern "system" fn()>("ProcessTick");
+        libc_hooks::as_plugin(true, || unsafe { process_tick() });
+    }
+
+    pub fn run(&self, millis: u64) {
+        (0..millis / 5).for_each(|_| self.tick(TICK));
+    }
+
+    /// Connects a player, and waits until the connection counts as settled.
+    pub fn add_settled_player(&self) -> usize {
+        let player = world(World::connect);
+        self.run(7000);
+        player
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        for script in self.scripts.take() {
+            self.unload(&script);
+        }
+        unsafe { self.export::<unsafe extern "system" fn()>("Unload")() };
+        let has_panicked =
+            world(|world| world.log.iter().any(|line| line.contains("internal error")));
+        assert!(!has_panicked || std::thread::panicking(), "the plugin panicked");
+    }
+}

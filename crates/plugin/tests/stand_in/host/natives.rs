@@ -1,0 +1,163 @@
+//! The natives of the server and of Streamer.
+
+use super::Cell;
+use super::amx::{Amx, NativeFn, cell};
+use super::client::Id;
+use super::world::{respelled, world};
+use glam::Vec3;
+use motile_timeline::Pose;
+
+const GLOBAL: u8 = 0;
+const PLAYER: u8 = 1;
+const DYNAMIC: u8 = 2;
+
+struct Params {
+    amx: *mut Amx,
+    next: *const Cell,
+    end: *const Cell,
+}
+
+impl Params {
+    unsafe fn new(amx: *mut Amx, params: *const Cell) -> Self {
+        unsafe { Self { amx, next: params.add(1), end: params.add(1 + *params as usize / 4) } }
+    }
+
+    fn cell(&mut self) -> Cell {
+        assert!(self.next < self.end, "too few arguments");
+        let value = unsafe { *self.next };
+        self.next = self.next.wrapping_add(1);
+        value
+    }
+
+    fn float(&mut self) -> f32 {
+        f32::from_bits(self.cell() as u32)
+    }
+
+    fn vector(&mut self) -> Vec3 {
+        Vec3::new(self.float(), self.float(), self.float())
+    }
+
+    fn kind(&mut self, kind: u8) -> impl Fn(Cell) -> Id + use<> {
+        let player = if kind == PLAYER { self.cell() as usize } else { 0 };
+        move |number| {
+            [Id::Global(number), Id::Player(player, number), Id::Dynamic(number)][kind as usize]
+        }
+    }
+
+    fn id(&mut self, kind: u8) -> Id {
+        self.kind(kind)(self.cell())
+    }
+
+    fn give(&mut self, vector: Vec3) -> Cell {
+        for value in vector.to_array() {
+            unsafe { cell(self.amx, self.cell()).write(value.to_bits() as Cell) };
+        }
+        1
+    }
+}
+
+/// A native that, like the real ones, insists on its exact number of arguments.
+macro_rules! native {
+    (|$params:ident, $world:ident| $body:expr) => {{
+        unsafe extern "C" fn run<const KIND: u8>(amx: *mut Amx, params: *const Cell) -> Cell {
+            #[allow(unused_mut)]
+            let mut $params = unsafe { Params::new(amx, params) };
+            let result = world(|$world| $body);
+            assert!($params.next == $params.end, "too many arguments");
+            result
+        }
+        [run::<GLOBAL>, run::<PLAYER>, run::<DYNAMIC>] as [NativeFn; 3]
+    }};
+}
+
+/// `{}` is nothing, `Player` or `Dynamic`.
+fn for_objects(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
+    let natives = [
+        (
+            "Create{}Object",
+            native!(|p, w| {
+                let (kind, _model) = (p.kind(KIND), p.cell());
+                w.create(kind, Pose::new(p.vector(), p.vector()))
+            }),
+        ),
+        (
+            "Destroy{}Object",
+            native!(|p, w| {
+                w.destroy(p.id(KIND));
+                1
+            }),
+        ),
+        ("IsValid{}Object", native!(|p, w| w.objects.contains_key(&p.id(KIND)).into())),
+        ("Is{}ObjectMoving", native!(|p, w| w.object(p.id(KIND)).is_moving().into())),
+        (
+            "Get{}ObjectPos",
+            native!(|p, w| {
+                let id = p.id(KIND);
+                if KIND == DYNAMIC && w.object(id).is_moving() {
+                    w.refresh_streamer();
+                }
+                p.give(w.object(id).pose.position)
+            }),
+        ),
+        (
+            "Get{}ObjectRot",
+            native!(|p, w| {
+                let angles = w.object(p.id(KIND)).pose.rotation;
+                p.give(if KIND == DYNAMIC { angles } else { respelled(angles) })
+            }),
+        ),
+        (
+            "Set{}ObjectPos",
+            native!(|p, w| {
+                w.set_position(p.id(KIND), p.vector());
+                1
+            }),
+        ),
+        (
+            "Set{}ObjectRot",
+            native!(|p, w| {
+                w.set_rotation(p.id(KIND), p.vector());
+                1
+            }),
+        ),
+        (
+            "Stop{}Object",
+            native!(|p, w| {
+                w.stop(p.id(KIND));
+                1
+            }),
+        ),
+        (
+            "Move{}Object",
+            native!(|p, w| {
+                let (id, position, speed) = (p.id(KIND), p.vector(), p.float());
+                w.start_move(id, Pose::new(position, p.vector()), speed);
+                1
+            }),
+        ),
+    ];
+    let word = ["", "Player", "Dynamic"][kind as usize];
+    natives
+        .into_iter()
+        .map(move |(name, all)| (&*name.replace("{}", word).leak(), all[kind as usize]))
+}
+
+pub fn server() -> Vec<(&'static str, NativeFn)> {
+    let others = [
+        ("GetMaxPlayers", native!(|p, _w| 50)[0]),
+        (
+            "IsPlayerConnected",
+            native!(|p, w| w.players.contains_key(&(p.cell() as usize)).into())[0],
+        ),
+        ("IsPlayerNPC", native!(|p, w| w.players[&(p.cell() as usize)].is_npc.into())[0]),
+    ];
+    for_objects(GLOBAL).chain(for_objects(PLAYER)).chain(others).collect()
+}
+
+pub fn streamer() -> Vec<(&'static str, NativeFn)> {
+    let is_visible = native!(|p, w| {
+        let (player, kind, id) = (p.cell() as usize, p.cell(), p.id(DYNAMIC));
+        (kind == 0 && w.players.get(&player).is_some_and(|client| client.has(id))).into()
+    });
+    for_objects(DYNAMIC).chain([("Streamer_IsItemVisible", is_visible[0])]).collect()
+}

@@ -1,0 +1,23 @@
+//! Loads the built library into a stand-in server that speaks the real plugin ABI.
+//!
+//! `OBJECT_ANIMATOR` may name the library to load, such as the one in a release archive.
+
+#![cfg(target_os = "linux")]
+#![allow(
+    unsafe_code,
+    clippy::undocumented_unsafe_blocks,
+    reason = "this is the other side of the FFI"
+)]
+
+#[macro_use]
+mod host;
+
+mod accuracy;
+mod budget;
+mod callbacks;
+mod guards;
+mod natives;
+mod rig;
+mod streamer;
+mod targets;
+mod traps;

@@ -1,0 +1,287 @@
+//! An animated object beside the truth, which is the engine alone, given the same calls.
+
+use crate::host::{Cell, Id, Message, Script, Server, TICK, world};
+use glam::{Quat, Vec3};
+use motile_timeline::{Easing, Handle, Motion, Node, Pool, Pose, Timeline, Tolerance};
+use std::{rc::Rc, time::Duration};
+
+/// The truth is recorded this often.
+const GRAIN: Duration = Duration::from_micros(250);
+
+pub fn cells(pose: Pose) -> Vec<Cell> {
+    [pose.position, pose.rotation]
+        .iter()
+        .flat_map(Vec3::to_array)
+        .map(|it| it.to_bits() as Cell)
+        .collect()
+}
+
+pub fn create(script: &Script, native: &str, first: &[Cell], pose: Pose) -> Cell {
+    script.call(native, &[first, &[980], &cells(pose)].concat())
+}
+
+pub fn get_pose(script: &Script, animator: Cell) -> Pose {
+    ok!(script, OA_GetPose(animator, 0, 4, 8, 12, 16, 20));
+    let [x, y, z, rx, ry, rz] =
+        [0, 4, 8, 12, 16, 20].map(|at| f32::from_bits(script.load(at) as u32));
+    Pose::new([x, y, z], [rx, ry, rz])
+}
+
+pub fn server_pose(id: Id) -> Pose {
+    world(|world| world.object(id).pose)
+}
+
+pub fn degrees_between(a: Quat, b: Quat) -> f32 {
+    a.as_dquat().normalize().angle_between(b.as_dquat().normalize()).to_degrees() as f32
+}
+
+pub fn assert_rests_at(id: Id, pose: Pose) {
+    world(|world| {
+        let object = *world.object(id);
+        assert!(!object.is_moving());
+        let viewers = world
+            .players
+            .values()
+            .filter(|client| client.has(id))
+            .map(|client| client.sees(id, world.now));
+        for (position, orientation) in
+            viewers.chain([(object.pose.position, object.pose.orientation())])
+        {
+            assert_eq!(position, pose.position, "{id:?}");
+            assert!(
+                degrees_between(orientation, pose.orientation()) < 0.002,
+                "{id:?}: {:?}",
+                object.pose
+            );
+        }
+    });
+}
+
+struct Sample {
+    time: Duration,
+    player: Option<usize>,
+    position: Vec3,
+    orientation: Quat,
+}
+
+pub struct Rig {
+    pub server: Server,
+    pub script: Rc<Script>,
+    pub id: Id,
+    pub animator: Cell,
+    pub tolerance: Tolerance,
+    pub pool: Pool,
+    pub twin: Handle,
+    truth: Vec<(Duration, Pose)>,
+    seen: Vec<Sample>,
+    random: fastrand::Rng,
+}
+
+impl Rig {
+    /// A global object, and one player.
+    pub fn new(origin: Pose) -> Self {
+        Self::with(origin, |script| {
+            let number = create(script, "CreateObject", &[], origin);
+            (Id::Global(number), ok!(script, OA_Create(number)))
+        })
+    }
+
+    /// A Streamer object, which player 0 sees.
+    pub fn dynamic(origin: Pose) -> Self {
+        Self::with(origin, |script| {
+            let number = create(script, "CreateDynamicObject", &[], origin);
+            world(|world| world.stream_in(0, Id::Dynamic(number)));
+            (Id::Dynamic(number), ok!(script, OA_CreateDynamicObject(number)))
+        })
+    }
+
+    pub fn with(origin: Pose, make: impl FnOnce(&Script) -> (Id, Cell)) -> Self {
+        let (server, script) = Server::start();
+        server.add_settled_player();
+        let (id, animator) = make(&script);
+        let mut pool = Pool::new();
+        let twin = pool.insert(origin, Timeline::new()).unwrap();
+        let (tolerance, random) = (Tolerance::default(), fastrand::Rng::with_seed(1));
+        Self {
+            server,
+            script,
+            id,
+            animator,
+            tolerance,
+            pool,
+            twin,
+            truth: Vec::new(),
+            seen: Vec::new(),
+            random,
+        }
+    }
+
+    /// Calls a native, and does the same to the twin.
+    pub fn both<E: std::fmt::Debug>(
+        &mut self,
+        native: &str,
+        rest: &[Cell],
+        same: impl FnOnce(&mut Pool, Handle) -> Result<(), E>,
+    ) {
+        let result = same(&mut self.pool, self.twin);
+        assert_eq!(
+            self.script.call(native, &[&[self.animator], rest].concat()) != 0,
+            result.is_ok(),
+            "{native}"
+        );
+        self.record_truth();
+    }
+
+    pub fn transform(&mut self, is_absolute: bool, pose: Pose, millis: u64, easing: Easing) {
+        let number = Easing::ALL.iter().position(|&it| it == easing).unwrap() as Cell;
+        let rest = [cells(pose), vec![millis as Cell, number]].concat();
+        let (native, node): (_, fn(_, _, _) -> _) = if is_absolute {
+            ("OA_TransformTo", Node::transform_to)
+        } else {
+            ("OA_TransformBy", Node::transform_by)
+        };
+        self.both(native, &rest, |pool, it| {
+            pool.push(it, node(pose, Duration::from_millis(millis), easing))
+        });
+    }
+
+    pub fn move_by(&mut self, offset: [f32; 3], millis: u64, easing: Easing) {
+        self.transform(false, Pose::at(offset), millis, easing);
+    }
+
+    pub fn rotate_by(&mut self, angles: [f32; 3], millis: u64, easing: Easing) {
+        self.transform(false, Pose::new([0.0; 3], angles), millis, easing);
+    }
+
+    pub fn play(&mut self) {
+        self.both("OA_Play", &[], Pool::play);
+    }
+
+    pub fn truth(&self) -> Pose {
+        self.pool.get(self.twin).unwrap().pose()
+    }
+
+    fn record_truth(&mut self) {
+        self.truth.push((world(|world| world.now), self.truth()));
+    }
+
+    /// Both sides of each corner in the coming grain, since a circle ends too steeply to be sampled.
+    fn record_corners(&mut self) {
+        let (twin, clock) = (self.pool.get(self.twin).unwrap(), self.pool.clock());
+        let corners = std::iter::successors(twin.corner_after(clock), |&it| twin.corner_after(it));
+        for corner in corners.take_while(|&it| it <= clock + GRAIN) {
+            for time in [corner - Duration::from_nanos(1), corner] {
+                self.truth.push((world(|world| world.now) + (time - clock), twin.pose_at(time)));
+            }
+        }
+    }
+
+    /// Lets time pass with no tick, and notes what each player sees at its end.
+    pub fn pass(&mut self, time: Duration) {
+        for _ in 0..time.as_micros() / GRAIN.as_micros() {
+            self.record_corners();
+            self.server.pass(GRAIN);
+            self.pool.tick(GRAIN);
+            self.record_truth();
+        }
+        world(|world| {
+            for (&player, client) in world.players.iter().filter(|(_, client)| client.has(self.id))
+            {
+                let (position, orientation) = client.sees(self.id, world.now);
+                self.seen.push(Sample {
+                    time: world.now,
+                    player: Some(player),
+                    position,
+                    orientation,
+                });
+            }
+        });
+    }
+
+    /// Ticks come 4.5 to 5 ms apart. The server's own pose is the reading that interpolates angles.
+    pub fn run(&mut self, millis: u64) {
+        let end = self.pool.clock() + Duration::from_millis(millis);
+        while self.pool.clock() < end {
+            let (first, length) =
+                (GRAIN * self.random.u32(1..18), TICK - GRAIN * self.random.u32(0..3));
+            self.pass(first);
+            self.pass(length - first);
+            self.server.tick(Duration::ZERO);
+            if !matches!(self.id, Id::Dynamic(_)) {
+                let (time, pose) = (world(|world| world.now), server_pose(self.id));
+                self.seen.push(Sample {
+                    time,
+                    player: None,
+                    position: pose.position,
+                    orientation: pose.orientation(),
+                });
+            }
+        }
+    }
+
+    /// Forgets what has been seen so far.
+    pub fn look_away(&mut self) {
+        self.seen.clear();
+    }
+
+    pub fn messages(&self) -> Vec<Message> {
+        world(|world| world.players[&0].received.iter().map(|it| it.2).collect())
+    }
+
+    /// In tolerances, against the nearest truth within a tick.
+    fn error(&self, sample: &Sample) -> f32 {
+        let first = self.truth.partition_point(|it| it.0 + TICK < sample.time);
+        let near = &self.truth[first..self.truth.partition_point(|it| it.0 <= sample.time + TICK)];
+        let error = |pose: Pose| {
+            let metres = pose.position.distance(sample.position) / self.tolerance.metres();
+            metres.max(
+                degrees_between(pose.orientation(), sample.orientation) / self.tolerance.degrees(),
+            )
+        };
+        let between = near
+            .windows(2)
+            .filter(|it| it[1].0 - it[0].0 > Duration::from_nanos(1))
+            .flat_map(|it| (1..64).map(|step| it[0].1.lerp(&it[1].1, f64::from(step) / 64.0)));
+        let mut least = f32::MAX;
+        for pose in near.iter().map(|it| it.1).chain(between) {
+            least = least.min(error(pose));
+            if least <= 1.0 {
+                break;
+            }
+        }
+        least
+    }
+
+    fn assert_samples(&mut self, what: &str, counts: impl Fn(&Sample) -> bool) {
+        let seen = std::mem::take(&mut self.seen);
+        self.pass(TICK);
+        assert!(seen.iter().any(&counts));
+        for sample in seen.iter().filter(|sample| counts(sample)) {
+            let error = self.error(sample);
+            let lately = |it: &&(Duration, Id, Message)| it.0.abs_diff(sample.time) < 4 * TICK;
+            assert!(
+                error <= 1.0,
+                "{what}: {error} tolerances at {:?} for {:?}, after {:#?}",
+                sample.time,
+                sample.player,
+                world(|world| Vec::from_iter(
+                    world.players[&0].received.iter().filter(lately).map(|it| format!("{it:?}"))
+                )),
+            );
+        }
+    }
+
+    /// For every player and for the server.
+    pub fn assert_within_tolerance(&mut self, what: &str) {
+        self.assert_samples(what, |_| true);
+    }
+
+    pub fn assert_players_within_tolerance(&mut self, what: &str) {
+        self.assert_samples(what, |sample| sample.player.is_some());
+    }
+
+    pub fn assert_at_rest(&self) {
+        assert_rests_at(self.id, self.truth());
+        assert_eq!(get_pose(&self.script, self.animator), self.truth());
+    }
+}

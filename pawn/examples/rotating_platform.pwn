@@ -1,0 +1,38 @@
+// Two platforms: one spins on the spot, and one screws its way up and down.
+// Shows looping, turns of more than 180 degrees, and moving and turning in one node.
+
+#tryinclude <open.mp>
+#if !defined _INC_open_mp
+	#include <a_samp>
+#endif
+#include <object_animator>
+
+new Animator:gTurntable;
+
+main()
+{
+}
+
+public OnGameModeInit()
+{
+	// A whole turn ends as it began, so the loop has no seam.
+	gTurntable = OA_Create(CreateObject(19128, 1480.0, -1720.0, 13.6, 0.0, 0.0, 0.0));
+	OA_RotateBy(gTurntable, 0.0, 0.0, 360.0, 4000);
+	OA_SetLoop(gTurntable, true);
+	OA_Play(gTurntable);
+
+	new Animator:screw = OA_Create(CreateObject(19128, 1490.0, -1720.0, 13.6, 0.0, 0.0, 0.0));
+	OA_TransformBy(screw, 0.0, 0.0, 6.0, 0.0, 0.0, 720.0, 8000, EASE_IN_OUT_QUAD);
+	OA_SetPingPong(screw, true);
+	OA_Play(screw);
+	return 1;
+}
+
+public OnOALoop(Animator:animator, loop_index)
+{
+	if (animator == gTurntable && loop_index == 1)
+	{
+		print("The turntable has made its first turn.");
+	}
+	return 1;
+}
