@@ -1,0 +1,56 @@
+//! The project's own tasks: `cargo xtask --help`.
+
+mod dist;
+mod real_server;
+mod target;
+mod test;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Tests, packages and benchmarks")]
+enum Task {
+    /// Run every test that this machine can, and name the rest
+    Test,
+    /// Write the server plugin's archive under dist/
+    Dist {
+        #[arg(default_value = "linux-x86")]
+        platform: Platform,
+    },
+    /// Measure, beside a peer
+    Bench {
+        #[arg(default_value = "timelines")]
+        workload: Workload,
+    },
+}
+
+#[derive(Clone, ValueEnum)]
+enum Platform {
+    LinuxX86,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Workload {
+    /// The pool beside the tween crate
+    Timelines,
+    /// What a player of a real server is sent, beside SetObjectPos on every tick
+    Network,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    match task {
+        Task::Test => test::run(&shell),
+        Task::Dist { platform: Platform::LinuxX86 } => dist::write_archive(&shell),
+        Task::Bench { workload: Workload::Network } => real_server::measure_network(&shell),
+        Task::Bench { workload: Workload::Timelines } => Ok(cmd!(
+            shell,
+            "cargo run --release --locked --manifest-path benches/timelines/Cargo.toml"
+        )
+        .run()?),
+    }
+}

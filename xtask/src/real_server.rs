@@ -1,0 +1,56 @@
+//! The tests that need programs which no package registry has. Variables give their paths.
+
+use crate::target;
+use anyhow::{Result, ensure};
+use std::path::Path;
+use xshell::{Shell, cmd};
+
+const SERVER: &str = "PAWNCC PAWN_INCLUDE OMP_SERVER";
+
+/// A filter on test names, and the variables that those tests need.
+const GROUPS: [(&str, &[&str]); 7] = [
+    ("compiler::after_open_mp", &["PAWNCC PAWN_INCLUDE"]),
+    ("compiler::after_a_samp", &["PAWNCC PAWNCC_3_2 SAMP_INCLUDE"]),
+    ("compiler::beside_streamer", &["PAWNCC PAWN_INCLUDE STREAMER"]),
+    ("alone_", &[SERVER]),
+    ("with_streamer_", &[SERVER, "STREAMER"]),
+    ("with_a_player_", &[SERVER, "WATCH_PYTHON"]),
+    ("with_both_", &[SERVER, "STREAMER WATCH_PYTHON"]),
+];
+
+fn unset(shell: &Shell, needs: &[&str]) -> String {
+    let names = needs.iter().flat_map(|names| names.split(' '));
+    Vec::from_iter(names.filter(|name| shell.var_os(name).is_none_or(|it| it.is_empty())))
+        .join(", ")
+}
+
+fn run_tests(shell: &Shell, plugin: &Path, options: &[&str]) -> Result<()> {
+    // One at a time, as they run against the wall clock.
+    let tests = cmd!(
+        shell,
+        "cargo test --locked -p object-animator --test real_server -- --ignored --test-threads=1 {options...}"
+    );
+    Ok(tests.env("OBJECT_ANIMATOR", plugin).run()?)
+}
+
+/// Returns a line for each group that it had to skip.
+pub fn test(shell: &Shell, plugin: &Path) -> Result<Vec<String>> {
+    let (mut filters, mut skipped) = (Vec::new(), Vec::new());
+    for (filter, needs) in GROUPS {
+        match unset(shell, needs) {
+            names if names.is_empty() => filters.push(filter),
+            names => skipped.push(format!("the real-server tests {filter}*: set {names}")),
+        }
+    }
+    if !filters.is_empty() {
+        run_tests(shell, plugin, &filters)?;
+    }
+    Ok(skipped)
+}
+
+pub fn measure_network(shell: &Shell) -> Result<()> {
+    let names = unset(shell, &[SERVER, "WATCH_PYTHON"]);
+    ensure!(names.is_empty(), "set {names}, as docs/testing.md explains");
+    target::set_up(shell)?;
+    run_tests(shell, &target::build_plugin(shell)?, &["--nocapture", "network::table"])
+}
