@@ -1,0 +1,55 @@
+//! What the contacts of the coming step demand of its length.
+
+use glam::DVec3;
+
+use crate::describe::Surface;
+use crate::step::{Limit, Loads};
+
+/// A contact sets the pace from this many of its own steps before it begins.
+const LEAD_STEPS: f64 = 16.0;
+
+/// Gathers the demands of the contacts that could be in force during a step of `horizon` seconds.
+pub(crate) struct Outlook<'a> {
+    pub horizon: f64,
+    /// The demand of the contacts that have begun or are about to.
+    pub limit: Limit,
+    /// A step this long stops short of all the other contacts.
+    pub clear: f64,
+    /// The sums of stiffness and damping at each object, with those contacts added.
+    pub loads: &'a mut Loads,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(horizon: f64, loads: &'a mut Loads) -> Self {
+        Self { horizon, limit: Limit::NONE, clear: f64::INFINITY, loads }
+    }
+
+    /// Takes in a contact among `objects` that begins in `wait` seconds and then needs `limit`.
+    pub(super) fn expect(&mut self, wait: f64, limit: Limit, surface: &Surface, objects: &[usize]) {
+        if wait > LEAD_STEPS * limit.step {
+            self.clear = self.clear.min(wait - 0.5 * LEAD_STEPS * limit.step);
+            return;
+        }
+        self.limit.tighten(limit);
+        for &object in objects {
+            self.loads.add(object, surface.stiffness, surface.damping);
+        }
+    }
+}
+
+/// The earliest that `gap` can close, given the relative motion and the `normal` across it.
+///
+/// A step moves a body along a parabola, and a distance is never less than its part along a fixed
+/// direction, so this holds for the whole step.
+pub(super) fn time_to_touch(gap: f64, normal: DVec3, velocity: DVec3, acceleration: DVec3) -> f64 {
+    if gap <= 0.0 {
+        return 0.0;
+    }
+    time_to_cover(gap, -velocity.dot(normal), (-acceleration.dot(normal)).max(0.0))
+}
+
+/// The root of speed·t + acceleration·t²/2 = distance, or infinity if there is none.
+pub(super) fn time_to_cover(distance: f64, speed: f64, acceleration: f64) -> f64 {
+    let mean_speed = 0.5 * (speed + (speed * speed + 2.0 * acceleration * distance).sqrt());
+    if mean_speed > 0.0 { distance / mean_speed } else { f64::INFINITY }
+}

@@ -1,0 +1,97 @@
+//! Connections: the tension k·e + c·de/dt, with slack ropes, yielding and breaking.
+
+use super::edge::{Rupture, time_engaged};
+use crate::event::Queue;
+use crate::step::{Limit, Loads, Span};
+use crate::store::{Bodies, Kind, Links};
+use crate::{ConnectionId, EventKind, Part};
+
+/// Adds the forces at the end of `span`, and breaks what cannot bear them.
+pub(crate) fn add_forces(links: &mut Links, bodies: &mut Bodies, span: Span, events: &mut Queue) {
+    give_way(links, bodies);
+    let step = span.seconds;
+    for link in 0..links.len() {
+        let kind = links.kind[link];
+        if kind == Kind::Broken {
+            continue;
+        }
+        let [a, b] = links.ends(link);
+        let (direction, distance) = bodies.separation(a, b);
+        let stretch = distance - links.rest[link];
+        let parting = (bodies.end_velocity[a] - bodies.end_velocity[b]).dot(direction);
+        let rate = parting - links.rest_rate[link];
+        let damping = links.damping[link] * rate;
+        let mut tension = links.stiffness[link] * stretch + damping;
+
+        let before = links.tension[link];
+        let (mut from, mut engaged, mut jolt) = (before, step, 0.0);
+        if kind == Kind::Rope {
+            tension = if stretch > 0.0 { tension.max(0.0) } else { 0.0 };
+            if before == 0.0 && tension > 0.0 && rate > 0.0 {
+                // Damping sets in at full strength as the rope comes taut.
+                (from, engaged) = (damping, time_engaged(stretch, rate, step));
+                jolt = damping * (engaged - 0.5 * step);
+            }
+        }
+
+        if tension.abs() > links.tolerance[link] {
+            let rupture = Rupture::find(from, tension, links.tolerance[link], engaged);
+            let time = span.before_end(rupture.early);
+            jolt = rupture.impulse - 0.5 * step * before;
+            links.record_break(link, time, rupture.force);
+            events.push(time, EventKind::Break(ConnectionId::at(link)));
+        } else {
+            links.tension[link] = tension;
+            bodies.force[a] -= direction * tension;
+            bodies.force[b] += direction * tension;
+        }
+        if jolt != 0.0 {
+            bodies.velocity[a] -= direction * (jolt * bodies.inverse_mass[a]);
+            bodies.velocity[b] += direction * (jolt * bodies.inverse_mass[b]);
+        }
+    }
+}
+
+/// Moves the rest lengths that are loaded past their yield force. Of the excess force, the part
+/// `hardening` raises the yield force and the remainder becomes a lasting change of length.
+fn give_way(links: &mut Links, bodies: &Bodies) {
+    for yielding in &mut links.yielding {
+        let link = yielding.link;
+        let [a, b] = links.ends[link].map(|end| bodies.position[end as usize]);
+        let stretch = a.distance(b) - links.rest[link];
+        let excess = links.stiffness[link] * stretch.abs() - yielding.force;
+        let loaded = match links.kind[link] {
+            Kind::Spring => true,
+            Kind::Rope => stretch > 0.0,
+            Kind::Broken => false,
+        };
+        if loaded && excess > 0.0 {
+            let flow = (1.0 - yielding.hardening) * excess / links.stiffness[link];
+            links.rest[link] += flow.copysign(stretch);
+            yielding.force += yielding.hardening * excess;
+        }
+    }
+}
+
+/// The step that the intact connections allow. Leaves their sums at each object in `loads`.
+pub(crate) fn limit(links: &Links, bodies: &Bodies, loads: &mut Loads) -> Limit {
+    loads.clear(bodies.len());
+    let mut limit = Limit::NONE;
+    for link in links.intact() {
+        let [a, b] = links.ends(link);
+        let (stiffness, damping) = (links.stiffness[link], links.damping[link]);
+        let mobility = bodies.inverse_mass[a] + bodies.inverse_mass[b];
+        limit.tighten(Limit::of_spring(stiffness, damping, mobility, Part::connection(link)));
+        loads.add(a, stiffness, damping);
+        loads.add(b, stiffness, damping);
+    }
+    limit.tighten(loads.limit(bodies));
+    limit
+}
+
+/// Whether any connection moves an object, or has a history that frames alone would miss.
+pub(crate) fn needs_steps(links: &Links, bodies: &Bodies) -> bool {
+    let moves = |link| links.ends(link).into_iter().any(|end| bodies.is_free(end));
+    !links.yielding.is_empty()
+        || (0..links.len()).any(|link| moves(link) || links.tolerance[link].is_finite())
+}

@@ -1,0 +1,127 @@
+//! The force at one contact: a damped spring that only pushes, and Coulomb's friction.
+//!
+//! Friction is a second damped spring, across the contact, that slips at μ times the push (the
+//! model of Cundall and Strack). It remembers how far it is sheared, so a load below the limit is
+//! held without creep.
+
+use glam::DVec3;
+
+use super::edge::{Rupture, time_engaged};
+use crate::describe::Surface;
+
+/// A solid sphere yields to a force across its surface as 2/7 of its mass would. Scaling the shear
+/// spring by the same gives it the frequency of the push, so friction needs no shorter step.
+const SHEAR_RATIO: f64 = 2.0 / 7.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Phase {
+    #[default]
+    Apart,
+    Stuck,
+    Sliding,
+    /// The contact broke, and there is none until the spheres are clear.
+    Passing,
+}
+
+/// What a contact remembers from step to step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Touch {
+    pub phase: Phase,
+    push: f64,
+    shear: DVec3,
+}
+
+/// How the first body of a contact meets the second at the end of a step.
+pub(crate) struct Meeting {
+    /// Points at the first body.
+    pub normal: DVec3,
+    pub depth: f64,
+    /// The velocity of the first surface over the second, at the end and the middle of the step.
+    pub velocity: DVec3,
+    pub mid_velocity: DVec3,
+}
+
+/// What a contact does to its first body, at the surface.
+pub(crate) struct Response {
+    pub force: DVec3,
+    /// An impulse that makes up for a jump in the force within the step.
+    pub jolt: DVec3,
+    /// If it broke, how many seconds before the end of the step.
+    pub broke: Option<f64>,
+}
+
+impl Touch {
+    pub fn passing() -> Self {
+        Self { phase: Phase::Passing, ..Self::default() }
+    }
+
+    /// Follows an overlap through a step of `step` seconds.
+    pub fn respond(&mut self, surface: &Surface, meeting: &Meeting, step: f64) -> Response {
+        let normal = meeting.normal;
+        let closing = -meeting.velocity.dot(normal);
+        let push = (surface.stiffness * meeting.depth + surface.damping * closing).max(0.0);
+        let fresh = self.phase == Phase::Apart;
+        let (from, engaged) = if fresh {
+            (surface.damping * closing.max(0.0), time_engaged(meeting.depth, closing, step))
+        } else {
+            (self.push, step)
+        };
+
+        if push > surface.tolerance {
+            let rupture = Rupture::find(from, push, surface.tolerance, engaged);
+            let jolt = normal * (rupture.impulse - 0.5 * step * self.push);
+            *self = Self::passing();
+            return Response { force: DVec3::ZERO, jolt, broke: Some(rupture.early) };
+        }
+
+        self.push = push;
+        let mut force = normal * push;
+        // Damping, and the friction that it brings, set in at full strength at the first touch.
+        let mut jump = normal * from;
+        if surface.friction > 0.0 {
+            let slip = meeting.velocity + normal * closing;
+            let viscous = slip * (-SHEAR_RATIO * surface.damping);
+            let elastic = self.shear_force(surface, meeting, engaged);
+            force += capped(elastic + viscous, surface.friction * push);
+            if fresh {
+                jump += capped(viscous, surface.friction * from);
+            }
+        } else {
+            self.phase = Phase::Sliding;
+        }
+        let jolt = if fresh { jump * (engaged - 0.5 * step) } else { DVec3::ZERO };
+        Response { force, jolt, broke: None }
+    }
+
+    /// Shears the contact for `seconds`, lets it slip at the limit, and gives the spring's force.
+    fn shear_force(&mut self, surface: &Surface, meeting: &Meeting, seconds: f64) -> DVec3 {
+        let across = |vector: DVec3| vector.reject_from_normalized(meeting.normal);
+        // While sliding only the direction counts, and the mid-step velocity would make it lag.
+        let sliding = self.phase == Phase::Sliding;
+        let velocity = if sliding { meeting.velocity } else { meeting.mid_velocity };
+        let turned = across(self.shear).normalize_or_zero() * self.shear.length();
+        self.shear = turned + across(velocity) * seconds;
+
+        let stiffness = SHEAR_RATIO * surface.stiffness;
+        let (size, limit) = (stiffness * self.shear.length(), surface.friction * self.push);
+        self.phase = Phase::Stuck;
+        if size > limit {
+            self.phase = Phase::Sliding;
+            self.shear *= limit / size;
+        }
+        self.shear * -stiffness
+    }
+
+    /// The energy in both springs at an overlap of `depth`.
+    pub fn energy(&self, surface: &Surface, depth: f64) -> f64 {
+        if depth <= 0.0 || self.phase == Phase::Passing {
+            return 0.0;
+        }
+        0.5 * surface.stiffness * (depth * depth + SHEAR_RATIO * self.shear.length_squared())
+    }
+}
+
+fn capped(force: DVec3, limit: f64) -> DVec3 {
+    let size = force.length();
+    if size > limit { force * (limit / size) } else { force }
+}

@@ -1,0 +1,84 @@
+//! Where an object is and how it moves, at one time.
+
+use glam::{DQuat, DVec3, EulerRot};
+
+/// Where an object is and how it moves, at one time.
+///
+/// A [`World`](crate::World) gives these out, and takes them from the function of a
+/// [driven](crate::Object::driven) object.
+///
+/// ```
+/// use motile_physics::{DVec3, State};
+///
+/// let state = State::at([0.0, 0.0, 2.0]).with_orientation([0.0, 0.0, 90.0]);
+/// assert!((state.rotation() * DVec3::X).abs_diff_eq(DVec3::Y, 1e-15));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct State {
+    pub(crate) position: DVec3,
+    pub(crate) velocity: DVec3,
+    pub(crate) rotation: DQuat,
+    /// Radians a second.
+    pub(crate) spin: DVec3,
+}
+
+impl State {
+    /// At rest at `position`, not turned.
+    pub fn at(position: impl Into<DVec3>) -> Self {
+        Self { position: position.into(), ..Self::default() }
+    }
+
+    /// Sets the velocity.
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<DVec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Sets the angles about x, y and z, in degrees, composed as Rz·Rx·Ry.
+    #[must_use]
+    pub fn with_orientation(self, degrees: impl Into<DVec3>) -> Self {
+        let DVec3 { x, y, z } = degrees.into().map(f64::to_radians);
+        Self { rotation: DQuat::from_euler(EulerRot::ZXY, z, x, y), ..self }
+    }
+
+    /// Sets the angular velocity about the world's axes, in degrees a second.
+    #[must_use]
+    pub fn with_spin(self, degrees_a_second: impl Into<DVec3>) -> Self {
+        Self { spin: degrees_a_second.into().map(f64::to_radians), ..self }
+    }
+
+    /// The position of the centre.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// The velocity of the centre.
+    pub fn velocity(&self) -> DVec3 {
+        self.velocity
+    }
+
+    /// The orientation as a unit quaternion.
+    pub fn rotation(&self) -> DQuat {
+        self.rotation
+    }
+
+    /// The orientation in degrees, composed as Rz·Rx·Ry: x within ±90, y and z within ±180.
+    pub fn orientation(&self) -> DVec3 {
+        let (z, x, y) = self.rotation.to_euler(EulerRot::ZXY);
+        // Adding zero turns −0 into 0.
+        DVec3::new(x, y, z).map(f64::to_degrees) + 0.0
+    }
+
+    /// The angular velocity about the world's axes, in degrees a second.
+    pub fn spin(&self) -> DVec3 {
+        self.spin.map(f64::to_degrees)
+    }
+}
+
+/// `rotation` after spinning at `spin` radians a second for `seconds`.
+pub(crate) fn turned(rotation: DQuat, spin: DVec3, seconds: f64) -> DQuat {
+    if spin == DVec3::ZERO || seconds == 0.0 {
+        return rotation;
+    }
+    (DQuat::from_scaled_axis(spin * seconds) * rotation).normalize()
+}

@@ -1,0 +1,14 @@
+//! Choosing steps and taking them. Nothing here knows what times the caller asks about.
+
+mod drives;
+mod engine;
+mod limit;
+mod pace;
+mod plan;
+mod span;
+mod verlet;
+
+pub(crate) use drives::Drives;
+pub(crate) use engine::Engine;
+pub(crate) use limit::{Limit, Loads};
+pub(crate) use span::Span;

@@ -1,0 +1,63 @@
+//! Chooses the length of the next step, from the state alone.
+
+use super::{Engine, Span};
+use crate::Error;
+use crate::contacts::Outlook;
+use crate::laws::spring;
+
+/// A step that a driven object makes too long is cut by at least this factor, so that tries end.
+const RETRY_FACTOR: f64 = 0.9;
+
+impl Engine {
+    /// Chooses the next step. Leaves the driven objects aimed at its end, and the list of
+    /// neighbours good for all of it.
+    pub(super) fn plan(&mut self) -> Result<Span, Error> {
+        let now = self.span.end;
+        if !self.links.fresh_breaks.is_empty() {
+            self.link_limit = spring::limit(&self.links, &self.bodies, &mut self.link_loads);
+            self.spheres.release(&self.bodies, &self.links);
+            self.links.fresh_breaks.clear();
+        }
+        let mut limit = self.link_limit;
+        limit.tighten(self.watch);
+        limit.tighten(self.field.limit(&self.bodies));
+        self.pace.hold(limit, now, &mut self.events)?;
+        let orbit = self.pace.follow(self.gravity.limit(&self.bodies), now, &mut self.events)?;
+
+        let mut step = self.pace.step().min(orbit);
+        loop {
+            let span = Span::starting(now, step);
+            if !self.drives.aim(&mut self.bodies, span, self.spheres.can_touch())? {
+                step = 0.5 * span.seconds;
+                continue;
+            }
+            let allowed = self.survey_contacts(span)?;
+            if allowed >= span.seconds {
+                return Ok(span);
+            }
+            let shorter = Span::starting(now, allowed);
+            // A shorter step gives a driven object another course, which needs another look.
+            if self.drives.is_empty() || shorter.end == span.end {
+                return Ok(shorter);
+            }
+            step = allowed.min(RETRY_FACTOR * step);
+        }
+    }
+
+    /// The longest step that the contacts within `span` allow.
+    fn survey_contacts(&mut self, span: Span) -> Result<f64, Error> {
+        if !self.has_contacts {
+            return Ok(f64::INFINITY);
+        }
+        self.contact_loads.copy_from(&self.link_loads);
+        let mut outlook = Outlook::new(span.seconds, &mut self.contact_loads);
+        self.spheres.survey(&self.bodies, &self.links, &mut outlook);
+        self.planes.survey(&self.bodies, &mut outlook);
+        let Outlook { mut limit, clear, loads, .. } = outlook;
+        if limit.step.is_finite() {
+            limit.tighten(loads.limit(&self.bodies));
+        }
+        self.pace.hold(limit, span.start, &mut self.events)?;
+        Ok(limit.step.min(clear))
+    }
+}
