@@ -1,0 +1,113 @@
+//! Bad values give typed errors.
+
+use std::time::Duration;
+
+use motile_physics::{Connection, Error, Object, Part, Plane, RestLength, State, World};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+#[track_caller]
+fn property<T: std::fmt::Debug>(result: Outcome<T>) -> &'static str {
+    match result {
+        Err(Error::InvalidValue { property, .. }) => property,
+        other => panic!("expected an invalid value, got {other:?}"),
+    }
+}
+
+#[test]
+fn each_bad_value_is_named_and_changes_nothing() -> Outcome {
+    let (mut builder, nan) = (World::builder(), [0.0, f64::NAN, 0.0]);
+    let object = || Object::at(ORIGIN);
+    for (name, bad) in [
+        ("position", Object::at(nan)),
+        ("velocity", object().velocity([f64::INFINITY; 3])),
+        ("orientation", object().orientation(nan)),
+        ("spin", object().spin(nan)),
+        ("force", object().force(nan)),
+        ("mass", object().mass(0.0)),
+        ("radius", object().radius(-1.0)),
+        ("stiffness", object().stiffness(-1.0)),
+        ("damping", object().damping(f64::NAN)),
+        ("tolerance", object().tolerance(-1.0)),
+        ("friction", object().friction(-1.0)),
+    ] {
+        assert_eq!(property(builder.add(bad)), name);
+    }
+    let (a, b) = (builder.add(object())?, builder.add(object())?);
+    assert_eq!(a.index(), 0);
+    let link = || Connection::between(a, b);
+    for (name, bad) in [
+        ("length", link().length(-1.0)),
+        ("length", link().muscle(|_| RestLength::new(-1.0, 0.0))),
+        ("stiffness", link().stiffness(f64::INFINITY)),
+        ("yield_force", link().yield_force(f64::NAN)),
+        ("hardening", link().hardening(1.0)),
+    ] {
+        assert_eq!(property(builder.connect(bad)), name);
+    }
+    assert_eq!(builder.connect(Connection::between(a, a)), Err(Error::SelfConnection(a)));
+    let both = link().yield_force(1.0).muscle(|_| RestLength::new(1.0, 0.0));
+    assert!(matches!(builder.connect(both), Err(Error::Conflict { .. })));
+    assert_eq!(property(builder.add_plane(Plane::at(ORIGIN).up(ORIGIN))), "up");
+    assert_eq!(property(builder.clone().air(-1.0).build()), "air");
+    assert_eq!(property(builder.clone().max_step(Duration::ZERO).build()), "max_step");
+    assert_eq!(builder.build()?.connections().len(), 0);
+
+    let unknown = Error::Unknown(Part::Object(a));
+    assert_eq!(World::builder().connect(link()), Err(unknown.clone()));
+    assert_eq!(World::builder().build()?.state(a), Err(unknown));
+    Ok(())
+}
+
+#[test]
+fn time_does_not_go_back() -> Outcome {
+    let mut world = run(on_earth(), 2.0)?;
+    assert!(matches!(world.advance_to(seconds(1.0)), Err(Error::Backward { .. })));
+    world.advance_to(seconds(3.0))
+}
+
+#[test]
+fn bad_script_stops_the_world_where_it_was_sound() -> Outcome {
+    let mut builder = on_earth();
+    let path = |time| State::at([0.0, 0.0, if time < seconds(1.0) { 1.0 } else { f64::NAN }]);
+    let hook = builder.add(Object::driven(path))?;
+    let load = builder.add(Object::at(ORIGIN))?;
+    builder.connect(Connection::between(hook, load))?;
+    let mut world = builder.build()?;
+    let error = world.advance_to(seconds(2.0)).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the position of object 0 must be a number within ±1e60, not NaN"
+    );
+    assert!((0.99..1.0).contains(&world.time().as_secs_f64()) && energy(&world).is_finite());
+    assert_eq!(world.advance_to(seconds(3.0)).unwrap_err().to_string(), error.to_string());
+    Ok(())
+}
+
+fn extreme() -> impl Strategy<Value = f64> {
+    prop::sample::select(vec![0.0, -0.0, 1e-60, 1e-9, 0.3, 1.0, 1.0, 50.0, 1e9, 1e60])
+}
+
+proptest! {
+    #[test]
+    fn extreme_worlds_stop_with_an_error_or_stay_finite(
+        settings in prop::array::uniform6(extreme()),
+        objects in prop::collection::vec(prop::array::uniform8(extreme()), 2..5),
+    ) {
+        let [gravity, constant, air, length, stiffness, damping] = settings;
+        let mut builder = World::builder().gravity([0.0, 0.0, -gravity]).gravitational_constant(constant).air(air);
+        builder.add_plane(floor())?;
+        let mut ids = Vec::new();
+        for [x, speed, mass, radius, stiffness, damping, friction, tolerance] in objects {
+            let object = Object::at([x, 0.0, radius]).velocity([-speed, 0.0, 0.0]).spin([speed; 3]);
+            let object = object.mass(mass.max(1e-60)).radius(radius).gravity_source(true);
+            ids.push(builder.add(object.stiffness(stiffness).damping(damping).friction(friction).tolerance(tolerance))?);
+        }
+        builder.connect(Connection::between(ids[0], ids[1]).length(length).stiffness(stiffness).damping(damping))?;
+        if let Ok(mut world) = builder.build() {
+            let _stopped = world.advance_toward(Duration::MAX, 300);
+            prop_assert!(world.states().all(|(_, state)| state.position().is_finite() && state.rotation().is_finite()));
+        }
+    }
+}
