@@ -3,6 +3,8 @@
 //! Each sphere is searched for with a skin around it. The list holds until one of them could leave
 //! its skin, which is checked before each step, so a step never misses a contact.
 
+use std::ops::ControlFlow;
+
 use glam::DVec3;
 
 use super::outlook::time_to_cover;
@@ -77,15 +79,11 @@ impl Neighbours {
         limit
     }
 
-    /// Makes the list hold through a step of `horizon` seconds. If that made it crowded, gives a
-    /// shorter step that would not.
-    pub fn refresh(&mut self, bodies: &Bodies, links: &Links, horizon: f64) -> Limit {
-        let travel = |index: usize| {
-            let (speed, acceleration) = motion(bodies, index);
-            (speed + 0.5 * acceleration * horizon) * horizon
-        };
+    /// Makes the list hold through a step of `horizon` seconds or, if that would make it crowded,
+    /// through the shorter step that it gives.
+    pub fn refresh(&mut self, bodies: &Bodies, links: &Links, mut horizon: f64) -> Limit {
         let within = |(&index, &(anchor, skin)): (&usize, &(DVec3, f64))| {
-            bodies.position[index].distance(anchor) + travel(index) <= skin
+            bodies.position[index].distance(anchor) + travel(bodies, index, horizon) <= skin
         };
         if self.skins.len() == self.spheres.len()
             && self.spheres.iter().zip(&self.skins).all(within)
@@ -93,32 +91,39 @@ impl Neighbours {
             return Limit::NONE;
         }
 
-        self.skins.clear();
-        self.skins.extend(self.spheres.iter().map(|&index| {
-            let skin = (SKIN_RATIO * bodies.radius[index]).max(SKIN_STEPS * travel(index));
-            (bodies.position[index], skin)
-        }));
-        self.search(bodies);
-        self.merge(bodies, links);
-
-        if self.found.len() <= CROWDED * self.spheres.len() {
-            return Limit::NONE;
+        let thin = self.thin_step(bodies).at_least_sane();
+        let mut limit = Limit::NONE;
+        // Spheres that crowd even with thin skins are really that close, and all pairs are kept.
+        let room = |horizon| if horizon > thin.step { CROWDED } else { usize::MAX };
+        while self.search(bodies, horizon, room(horizon)).is_break() {
+            limit = Limit::stepped(0.5 * horizon, thin.cause, thin.part).at_least_sane();
+            horizon = limit.step;
         }
-        let thin = self.thin_step(bodies);
-        Limit::stepped(thin.step.max(0.5 * horizon), thin.cause, thin.part).at_least_sane()
+        self.merge(bodies, links);
+        limit
     }
 
-    fn search(&mut self, bodies: &Bodies) {
+    /// Gives up on finding more than `room` pairs for each sphere.
+    fn search(&mut self, bodies: &Bodies, horizon: f64, room: usize) -> ControlFlow<()> {
+        self.skins.clear();
+        self.skins.extend(self.spheres.iter().map(|&index| {
+            let skin = (SKIN_RATIO * bodies.radius[index])
+                .max(SKIN_STEPS * travel(bodies, index, horizon));
+            (bodies.position[index], skin)
+        }));
         self.tree.rebuild(self.spheres.iter().zip(&self.skins).map(|(&index, &(centre, skin))| {
             Ball { centre, radius: bodies.radius[index] + skin, object: index as u32 }
         }));
         self.found.clear();
+        let most = room.saturating_mul(self.spheres.len());
         self.tree.each_overlap(&mut |a, b| {
             if bodies.is_free(a as usize) || bodies.is_free(b as usize) {
                 self.found.push([a, b]);
             }
-        });
+            if self.found.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
         self.found.sort_unstable();
+        ControlFlow::Continue(())
     }
 
     /// Turns the pairs found into the list: drops the connected, and keeps the others' history.
@@ -150,4 +155,10 @@ impl Neighbours {
 
 fn motion(bodies: &Bodies, index: usize) -> (f64, f64) {
     (bodies.velocity[index].length(), bodies.acceleration(index).length())
+}
+
+/// The furthest that an object goes in a step of `seconds`.
+fn travel(bodies: &Bodies, index: usize, seconds: f64) -> f64 {
+    let (speed, acceleration) = motion(bodies, index);
+    (speed + 0.5 * acceleration * seconds) * seconds
 }

@@ -17,17 +17,20 @@ pub(crate) struct Outlook<'a> {
     pub clear: f64,
     /// The sums of stiffness and damping at each object, with those contacts added.
     pub loads: &'a mut Loads,
+    /// From 0 to 1, and different each time. A bounce gains or loses a little energy by where in a
+    /// step it begins, which would add up if every approach ended at the same distance.
+    stagger: f64,
 }
 
 impl<'a> Outlook<'a> {
-    pub fn new(horizon: f64, loads: &'a mut Loads) -> Self {
-        Self { horizon, limit: Limit::NONE, clear: f64::INFINITY, loads }
+    pub fn new(horizon: f64, stagger: f64, loads: &'a mut Loads) -> Self {
+        Self { horizon, limit: Limit::NONE, clear: f64::INFINITY, loads, stagger }
     }
 
     /// Takes in a contact among `objects` that begins in `wait` seconds and then needs `limit`.
     pub(super) fn expect(&mut self, wait: f64, limit: Limit, surface: &Surface, objects: &[usize]) {
         if wait > LEAD_STEPS * limit.step {
-            self.clear = self.clear.min(wait - 0.5 * LEAD_STEPS * limit.step);
+            self.clear = self.clear.min(wait - (0.5 * LEAD_STEPS + self.stagger) * limit.step);
             return;
         }
         self.limit.tighten(limit);

@@ -3,7 +3,12 @@
 //! Unlike a grid it has no cell size and no extent, so neither mixed radii nor a far-off object
 //! slow it. Building takes n·log n, and it allocates only to grow.
 
+use std::ops::ControlFlow::{self, Continue};
+
 use glam::DVec3;
+
+pub(super) trait Visitor: FnMut(u32, u32) -> ControlFlow<()> {}
+impl<F: FnMut(u32, u32) -> ControlFlow<()>> Visitor for F {}
 
 const LEAF_SIZE: usize = 8;
 
@@ -39,8 +44,9 @@ impl Tree {
         self.split(0, self.balls.len());
     }
 
-    /// Visits each overlapping pair of balls once. Gives the number of pairs that were tested.
-    pub fn each_overlap(&self, visit: &mut impl FnMut(u32, u32)) -> usize {
+    /// Visits each overlapping pair of balls once, until the visitor breaks. Gives the number of
+    /// pairs that were tested.
+    pub fn each_overlap(&self, visit: &mut impl Visitor) -> ControlFlow<(), usize> {
         self.cross(0, 0, visit)
     }
 
@@ -63,28 +69,33 @@ impl Tree {
         index
     }
 
-    fn cross(&self, a: usize, b: usize, visit: &mut impl FnMut(u32, u32)) -> usize {
+    fn cross(&self, a: usize, b: usize, visit: &mut impl Visitor) -> ControlFlow<(), usize> {
         let (first, second) = (&self.nodes[a], &self.nodes[b]);
         if first.min.cmpgt(second.max).any() || second.min.cmpgt(first.max).any() {
-            return 0;
+            return Continue(0);
         }
         if first.second == 0 && second.second == 0 {
             return self.cross_leaves(first, second, visit);
         }
         if a == b {
             let (left, right) = (a + 1, first.second);
-            return self.cross(left, left, visit)
-                + self.cross(left, right, visit)
-                + self.cross(right, right, visit);
+            return Continue(
+                self.cross(left, left, visit)?
+                    + self.cross(left, right, visit)?
+                    + self.cross(right, right, visit)?,
+            );
         }
         // Opening the wider box first isolates a boulder before it is compared with all the sand.
         let width = |node: &Node| (node.max - node.min).max_element();
         let open_first = second.second == 0 || (first.second != 0 && width(first) >= width(second));
         let (open, other) = if open_first { (a, b) } else { (b, a) };
-        self.cross(open + 1, other, visit) + self.cross(self.nodes[open].second, other, visit)
+        Continue(
+            self.cross(open + 1, other, visit)?
+                + self.cross(self.nodes[open].second, other, visit)?,
+        )
     }
 
-    fn cross_leaves(&self, a: &Node, b: &Node, visit: &mut impl FnMut(u32, u32)) -> usize {
+    fn cross_leaves(&self, a: &Node, b: &Node, visit: &mut impl Visitor) -> ControlFlow<(), usize> {
         let mut tests = 0;
         for index in a.start..a.end {
             let ball = &self.balls[index];
@@ -93,11 +104,11 @@ impl Tree {
             for other in others {
                 let reach = ball.radius + other.radius;
                 if ball.centre.distance_squared(other.centre) <= reach * reach {
-                    visit(ball.object.min(other.object), ball.object.max(other.object));
+                    visit(ball.object.min(other.object), ball.object.max(other.object))?;
                 }
             }
         }
-        tests
+        Continue(tests)
     }
 }
 
@@ -121,7 +132,11 @@ mod tests {
         ) {
             let balls: Vec<_> = balls.iter().map(|&(at, size)| (DVec3::from(at), size.exp())).collect();
             let mut found = Vec::new();
-            tree_of(&balls).each_overlap(&mut |a, b| found.push((a as usize, b as usize)));
+            let search = tree_of(&balls).each_overlap(&mut |a, b| {
+                found.push((a as usize, b as usize));
+                Continue(())
+            });
+            prop_assert!(search.is_continue());
             found.sort_unstable();
             let all = (0..balls.len()).flat_map(|a| (a + 1..balls.len()).map(move |b| (a, b)));
             let expected: Vec<_> = all
@@ -137,7 +152,8 @@ mod tests {
             let grain = |n| glam::UVec3::new(n % side, n / side % side, n / side / side).as_dvec3();
             let mut balls: Vec<_> = (0..side.pow(3)).map(|n| (grain(n), 0.55)).collect();
             balls.extend([(DVec3::new(0.0, 0.0, -1000.0), 1000.0), (DVec3::splat(1e15), 0.5)]);
-            tree_of(&balls).each_overlap(&mut |_, _| ()) as f64 / balls.len() as f64
+            tree_of(&balls).each_overlap(&mut |_, _| Continue(())).continue_value().unwrap() as f64
+                / balls.len() as f64
         };
         let (small, large) = (tests_per_ball(20), tests_per_ball(40));
         assert!(large < 200.0 && large < 1.3 * small, "{small} then {large}");

@@ -6,6 +6,10 @@ use crate::step::{Limit, Loads, Span};
 use crate::store::{Bodies, Kind, Links};
 use crate::{ConnectionId, EventKind, Part};
 
+/// A step across the kink in a yielding connection's force errs by up to (ωh)²/4 of the kinetic
+/// energy, and the error stays in its length. So it gets this share of a spring's step.
+const YIELDING_SHARE: f64 = 0.5;
+
 /// Adds the forces at the end of `span`, and breaks what cannot bear them.
 pub(crate) fn add_forces(links: &mut Links, bodies: &mut Bodies, span: Span, events: &mut Queue) {
     give_way(links, bodies);
@@ -76,14 +80,27 @@ fn give_way(links: &mut Links, bodies: &Bodies) {
 /// The step that the intact connections allow. Leaves their sums at each object in `loads`.
 pub(crate) fn limit(links: &Links, bodies: &Bodies, loads: &mut Loads) -> Limit {
     loads.clear(bodies.len());
+    let limit_of = |link: usize| {
+        let mobility = links.ends(link).map(|end| bodies.inverse_mass[end]).iter().sum();
+        Limit::of_spring(
+            links.stiffness[link],
+            links.damping[link],
+            mobility,
+            Part::connection(link),
+        )
+    };
     let mut limit = Limit::NONE;
     for link in links.intact() {
         let [a, b] = links.ends(link);
         let (stiffness, damping) = (links.stiffness[link], links.damping[link]);
-        let mobility = bodies.inverse_mass[a] + bodies.inverse_mass[b];
-        limit.tighten(Limit::of_spring(stiffness, damping, mobility, Part::connection(link)));
+        limit.tighten(limit_of(link));
         loads.add(a, stiffness, damping);
         loads.add(b, stiffness, damping);
+    }
+    for link in links.yielding.iter().map(|it| it.link).filter(|&it| links.kind[it] != Kind::Broken)
+    {
+        let alone = limit_of(link);
+        limit.tighten(Limit { step: YIELDING_SHARE * alone.step, ..alone });
     }
     limit.tighten(loads.limit(bodies));
     limit

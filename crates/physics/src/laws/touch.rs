@@ -96,19 +96,20 @@ impl Touch {
     /// Shears the contact for `seconds`, lets it slip at the limit, and gives the spring's force.
     fn shear_force(&mut self, surface: &Surface, meeting: &Meeting, seconds: f64) -> DVec3 {
         let across = |vector: DVec3| vector.reject_from_normalized(meeting.normal);
-        // While sliding only the direction counts, and the mid-step velocity would make it lag.
-        let sliding = self.phase == Phase::Sliding;
-        let velocity = if sliding { meeting.velocity } else { meeting.mid_velocity };
         let turned = across(self.shear).normalize_or_zero() * self.shear.length();
-        self.shear = turned + across(velocity) * seconds;
+        let travel = across(meeting.mid_velocity) * seconds;
+        self.shear = turned + travel;
 
         let stiffness = SHEAR_RATIO * surface.stiffness;
-        let (size, limit) = (stiffness * self.shear.length(), surface.friction * self.push);
-        self.phase = Phase::Stuck;
-        if size > limit {
-            self.phase = Phase::Sliding;
-            self.shear *= limit / size;
+        let limit = surface.friction * self.push;
+        let slips = stiffness * self.shear.length() > limit;
+        if slips {
+            if self.phase == Phase::Sliding && turned != DVec3::ZERO {
+                self.shear = dragged(turned, travel, across(meeting.velocity) * seconds);
+            }
+            self.shear = self.shear.normalize_or_zero() * (limit / stiffness);
         }
+        self.phase = if slips { Phase::Sliding } else { Phase::Stuck };
         self.shear * -stiffness
     }
 
@@ -119,6 +120,15 @@ impl Touch {
         }
         0.5 * surface.stiffness * (depth * depth + SHEAR_RATIO * self.shear.length_squared())
     }
+}
+
+/// The direction of a slipping spring after a step. It trails the motion like a towed cart, by
+/// dθ/dt = (v/|shear|)·sin α. With λ = travel/|shear|, this matches that to second order in a short
+/// step, and has its steady lag in a step of any length.
+fn dragged(shear: DVec3, mid_travel: DVec3, end_travel: DVec3) -> DVec3 {
+    let lambda = mid_travel.length() / shear.length();
+    let travel = mid_travel.lerp(end_travel, 1.0 - 2.0 / (2.0 + lambda));
+    shear + travel * (1.0 + 0.5 * (mid_travel.dot(shear) / shear.length_squared()).max(0.0))
 }
 
 fn capped(force: DVec3, limit: f64) -> DVec3 {

@@ -17,9 +17,11 @@ const WINDOW: u32 = 512;
 const GROWTH: f64 = 2.0;
 /// Where steps start to grow from, with no longest step given.
 const FIRST_STEP: f64 = 1.0 / 64.0;
-/// A close pass under gravity is soon over, so it may go below the sane step, down to the clock's
-/// tick, for this many steps in a row.
-const CLOSE_PASS_STEPS: u32 = 100_000;
+/// A hard blow or a close pass is soon over, so it may go below the sane step, down to the clock's
+/// tick, until it has taken this many steps more than sane ones would.
+const MOST_EXCESS_STEPS: f64 = 100_000.0;
+/// Its multiples spread more evenly from 0 to 1 than those of any other number.
+const GOLDEN_RATIO: f64 = 0.618_033_988_749_894_9;
 const TICK: f64 = 1e-9;
 
 #[derive(Clone, Debug)]
@@ -29,7 +31,8 @@ pub(super) struct Pace {
     held: [f64; 2],
     steps_in_window: u32,
     reach: f64,
-    close_pass_steps: u32,
+    excess_steps: f64,
+    stagger: f64,
     notice_due: bool,
 }
 
@@ -41,7 +44,8 @@ impl Pace {
             held: [f64::INFINITY; 2],
             steps_in_window: 0,
             reach: given.unwrap_or(FIRST_STEP).min(first_step),
-            close_pass_steps: 0,
+            excess_steps: 0.0,
+            stagger: 0.0,
             notice_due: given.is_some(),
         }
     }
@@ -54,8 +58,28 @@ impl Pace {
     /// Meets a demand, and keeps to it for a while.
     pub fn hold(&mut self, limit: Limit, time: Duration, events: &mut Queue) -> Result<(), Error> {
         self.admit(limit, SANE_STEP, time, events)?;
+        self.hold_briefly(limit, time, events)
+    }
+
+    /// The same for a demand that may soon pass.
+    pub fn hold_briefly(
+        &mut self,
+        limit: Limit,
+        time: Duration,
+        events: &mut Queue,
+    ) -> Result<(), Error> {
+        self.admit(limit, self.brief_floor(), time, events)?;
         self.held[0] = self.held[0].min(limit.step);
         Ok(())
+    }
+
+    fn brief_floor(&self) -> f64 {
+        if self.excess_steps > MOST_EXCESS_STEPS { SANE_STEP } else { TICK }
+    }
+
+    /// A number from 0 to 1 that changes with each step.
+    pub fn stagger(&self) -> f64 {
+        self.stagger
     }
 
     /// Admits a demand that is symmetric in time, and so can be followed from step to step.
@@ -65,15 +89,14 @@ impl Pace {
         time: Duration,
         events: &mut Queue,
     ) -> Result<f64, Error> {
-        let close = limit.step < SANE_STEP.min(self.longest);
-        self.close_pass_steps = if close { self.close_pass_steps + 1 } else { 0 };
-        let floor = if self.close_pass_steps > CLOSE_PASS_STEPS { SANE_STEP } else { TICK };
-        self.admit(limit, floor, time, events)?;
+        self.admit(limit, self.brief_floor(), time, events)?;
         Ok(limit.step)
     }
 
     pub fn took(&mut self, span: Span) {
         self.reach = GROWTH * span.seconds;
+        self.excess_steps = (self.excess_steps + 1.0 - span.seconds / SANE_STEP).max(0.0);
+        self.stagger = (self.stagger + GOLDEN_RATIO).fract();
         self.steps_in_window += 1;
         if self.steps_in_window == WINDOW {
             self.steps_in_window = 0;

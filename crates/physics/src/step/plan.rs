@@ -50,14 +50,14 @@ impl Engine {
             return Ok(f64::INFINITY);
         }
         self.contact_loads.copy_from(&self.link_loads);
-        let mut outlook = Outlook::new(span.seconds, &mut self.contact_loads);
+        let mut outlook = Outlook::new(span.seconds, self.pace.stagger(), &mut self.contact_loads);
         self.spheres.survey(&self.bodies, &self.links, &mut outlook);
         self.planes.survey(&self.bodies, &mut outlook);
         let Outlook { mut limit, clear, loads, .. } = outlook;
         if limit.step.is_finite() {
             limit.tighten(loads.limit(&self.bodies));
         }
-        self.pace.hold(limit, span.start, &mut self.events)?;
+        self.pace.hold_briefly(limit, span.start, &mut self.events)?;
         Ok(limit.step.min(clear))
     }
 }

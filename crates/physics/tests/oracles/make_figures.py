@@ -102,28 +102,23 @@ def lattice() -> None:
     lammps("lattice", starts, setup, laws)
 
 
-def pile(name: str, damping: float, friction: float, step: float) -> None:
-    """Spheres of radius 0.1 m and 100,000 N/m fall on a floor and each other, for 0.25 s."""
-
-    def contact(reduced_mass: float) -> str:
-        # Its damping is given for each kilogram of reduced mass.
-        gamma = damping / reduced_mass
-        return f"1e5 {1e5 * 2 / 7} {gamma} {gamma * 2 / 7} {friction} 1"
-
+def pile(name: str, stiffness: float, friction: float, step: float, time: float) -> None:
+    """Undamped spheres of radius 0.1 m fall on a floor and each other."""
+    contact = f"{stiffness} {stiffness * 2 / 7} 0 0 {friction} 1"
     setup = ["atom_style sphere", "newton off", "comm_modify vel yes"]
     setup.append("create_box 1 box")
     laws = [
         "set group all diameter 0.2",
         "set group all mass 1",
-        f"pair_style gran/hooke/history {contact(0.5)} limit_damping",
+        f"pair_style gran/hooke/history {contact} limit_damping",
         "pair_coeff * *",
         "neighbor 0.05 bin",
         "neigh_modify delay 0",
-        f"fix floor all wall/gran hooke/history {contact(1)} limit_damping zplane 0 NULL",
+        f"fix floor all wall/gran hooke/history {contact} limit_damping zplane 0 NULL",
         "fix weight all gravity 9.81 vector 0 0 -1",
         "fix move all nve/sphere",
         f"timestep {step}",
-        f"run {round(0.25 / step)}",
+        f"run {round(time / step)}",
     ]
     lammps(name, grid(spacing=0.22, jitter=0.009, speed=0.3), setup, laws)
 
@@ -131,6 +126,5 @@ def pile(name: str, damping: float, friction: float, step: float) -> None:
 if __name__ == "__main__":
     planets()
     lattice()
-    pile("smooth_pile", damping=0.0, friction=0.0, step=1e-4)
-    # Its damping is first order, so it needs a far shorter step to be the reference.
-    pile("rough_pile", damping=100.0, friction=0.5, step=1e-6)
+    pile("smooth_pile", stiffness=1e5, friction=0.0, step=1e-4, time=0.25)
+    pile("rough_pile", stiffness=1e8, friction=0.5, step=1e-6, time=0.125)

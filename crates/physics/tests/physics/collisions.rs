@@ -26,7 +26,6 @@ fn restitution_follows_the_closed_form_with_mean_parameters() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn undamped_ball_keeps_its_height_for_a_minute() -> Outcome {
     let mut error = 0.0f64;
     for stiffness in [1e4, 1e5, 1e6] {
@@ -62,7 +61,6 @@ fn gas_in_a_box_keeps_its_energy() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn bullet_does_not_tunnel() -> Outcome {
     let mut builder = World::builder().max_step(seconds(0.01));
     let steel = |x| Object::at([x, 0.0, 0.0]).radius(0.005).mass(0.01).stiffness(1e10).damping(0.0);
@@ -91,7 +89,6 @@ fn soft_spheres_pass_through_with_one_warning() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn broken_contact_lets_spheres_through_until_they_are_clear() -> Outcome {
     let mut builder = on_earth();
     let brittle = |z, tolerance| ball([0.0, 0.0, z]).damping(0.0).tolerance(tolerance);
@@ -108,8 +105,10 @@ fn broken_contact_lets_spheres_through_until_they_are_clear() -> Outcome {
     let lowest = -worst(&mut world, 1.0, 500, |world| -position(world, faller).z)?;
     assert!((0.83..0.85).contains(&lowest), "{lowest}");
     assert!(position(&world, faller).z > 1.2, "it never got clear, so it passes again");
-    world.advance_to(seconds(2.0))?;
-    assert_eq!(world.events(), [], "it is now too slow to break the shelf");
+    // Each break costs 3.2 J. It lands at 3.05 m/s, for a peak of v·√(km) = 964 N against the
+    // shelf's 800, and from then on at 1.7 m/s, for 540 N.
+    world.advance_to(seconds(4.0))?;
+    assert_eq!(kinds(&world), [EventKind::ContactBreak(faller, shelf)]);
     assert!(position(&world, faller).z > 1.19);
     Ok(())
 }

@@ -49,7 +49,6 @@ fn overloaded_spring_breaks_at_time_zero() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn yielding_connection_stays_bent() -> Outcome {
     for sign in [1.0, -1.0] {
         // Of 8 J, the spring holds 100²/2k = 0.5 J. The rest is spent at 100 N.
@@ -64,7 +63,6 @@ fn yielding_connection_stays_bent() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn hardening_connection_bends_and_then_breaks() -> Outcome {
     let shape = |link: Connection| link.yield_force(100.0).hardening(0.1).tolerance(130.0);
     let (builder, bob, link) = tethered(4.0, shape)?;

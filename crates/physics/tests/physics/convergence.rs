@@ -85,7 +85,6 @@ fn glancing_blow() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn sliding_on_a_curve() -> Outcome {
     let mut builder = World::builder().gravity([3.0, 0.0, -G]);
     builder.add_plane(Plane::at(ORIGIN).friction(0.3))?;

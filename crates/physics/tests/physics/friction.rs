@@ -83,9 +83,9 @@ fn collisions_with_friction_conserve_both_momenta() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn undamped_friction_never_adds_energy() -> Outcome {
-    let mut builder = on_earth();
+    // At the engine's own step, the bounces alone wander by more than this test looks for.
+    let mut builder = on_earth().max_step(seconds(5e-5));
     builder.add_plane(floor().damping(0.0).friction(1.0))?;
     builder.add(ball([0.0, 0.0, 0.5]).damping(0.0).friction(1.0).spin([0.0, 2000.0, 0.0]))?;
     let mut world = builder.build()?;

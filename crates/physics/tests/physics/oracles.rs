@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use motile_physics::{Builder, Connection, DVec3, Object, World};
+use motile_physics::{Builder, Connection, DVec3, Object, State, World};
 
 use crate::support::*;
 
@@ -78,27 +78,38 @@ fn lattice_agrees_with_lammps() -> Outcome {
     Ok(())
 }
 
-fn pile(rows: &[Row], damping: f64, friction: f64) -> Outcome<Builder> {
-    let mut builder = on_earth().max_step(seconds(1e-4));
-    builder.add_plane(floor().damping(damping).friction(friction))?;
+fn pile(rows: &[Row], stiffness: f64, friction: f64, step: f64, time: f64) -> Outcome<World> {
+    let mut builder = on_earth().max_step(seconds(step));
+    builder.add_plane(floor().stiffness(stiffness).damping(0.0).friction(friction))?;
     for row in rows {
-        builder.add(ball(row.start).velocity(row.velocity).damping(damping).friction(friction))?;
+        builder.add(
+            ball(row.start)
+                .velocity(row.velocity)
+                .stiffness(stiffness)
+                .damping(0.0)
+                .friction(friction),
+        )?;
     }
-    Ok(builder)
+    run(builder, time)
 }
 
 #[test]
 fn smooth_pile_agrees_with_lammps() -> Outcome {
     let rows = rows(include_str!("../oracles/smooth_pile.txt"));
-    assert_agrees("LAMMPS smooth pile", &run(pile(&rows, 0.0, 0.0)?, 0.25)?, &rows, 1e-10);
+    assert_agrees("LAMMPS smooth pile", &pile(&rows, 1e5, 0.0, 1e-4, 0.25)?, &rows, 1e-10);
     Ok(())
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn rough_pile_agrees_with_lammps() -> Outcome {
-    // The two reset a slipping contact's spring differently, so they agree only to 1% of a radius.
+    // The laws are the same only for stiff, undamped spheres. LAMMPS puts friction a whole radius
+    // from each centre, not at one point of the overlap, and mixes damping into a slipping spring.
+    // The run is short, since each collision multiplies what difference remains.
     let rows = rows(include_str!("../oracles/rough_pile.txt"));
-    assert_agrees("LAMMPS rough pile", &run(pile(&rows, 100.0, 0.5)?, 0.25)?, &rows, 1e-3);
+    assert_agrees("LAMMPS rough pile", &pile(&rows, 1e8, 0.5, 1e-6, 0.125)?, &rows, 1e-3);
+    let smooth = pile(&rows, 1e8, 0.0, 1e-6, 0.125)?;
+    let miss = |((_, state), row): ((_, State), &Row)| state.position().distance(row.end);
+    let without_friction = smooth.states().zip(&rows).map(miss).fold(0.0, f64::max);
+    assert!(without_friction > 1e-2, "friction must matter here: {without_friction}");
     Ok(())
 }

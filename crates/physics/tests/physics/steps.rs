@@ -141,7 +141,6 @@ fn free_fall_is_exact_in_few_steps() -> Outcome {
 }
 
 #[test]
-#[ignore = "fails: see Known faults in docs/physics.md"]
 fn fast_cloud_is_not_searched_as_all_pairs() -> Outcome {
     let mut builder = on_earth();
     for n in 0..4096 {
@@ -152,5 +151,15 @@ fn fast_cloud_is_not_searched_as_all_pairs() -> Outcome {
     let counted = allocation_counter::measure(|| world.advance_to(seconds(2.0)).unwrap());
     // A list of all pairs would take 160 kB a sphere.
     assert!(counted.bytes_max / 4096 < 16_000, "{counted:?}");
+    Ok(())
+}
+
+#[test]
+fn contact_that_stays_too_stiff_stops_the_world() -> Outcome {
+    let mut builder = on_earth();
+    builder.add_plane(floor().stiffness(1e13))?;
+    builder.add(ball([0.0, 0.0, 0.1]).stiffness(1e13))?;
+    let error = run(builder, 1.0).unwrap_err();
+    assert!(matches!(error, motile_physics::Error::NoSaneStep { .. }), "{error}");
     Ok(())
 }
