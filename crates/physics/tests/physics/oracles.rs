@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use motile_physics::{Builder, Connection, DVec3, Object, State, World};
+use motile_physics::{Connection, DVec3, Object, State, World};
 
 use crate::support::*;
 

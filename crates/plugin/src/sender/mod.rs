@@ -5,6 +5,7 @@
 
 mod budget;
 mod demand;
+mod fitter;
 mod meter;
 mod notes;
 mod plan;

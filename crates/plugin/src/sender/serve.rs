@@ -2,8 +2,9 @@
 
 use super::budget::{Audience, Pressure};
 use super::demand::Wish;
+use super::fitter::SLACK;
 use super::notes::Angles;
-use super::plan::{self, SLACK, Served};
+use super::plan::{self, Served};
 use super::track::{Source, Track};
 use super::wire::Wire;
 use super::{News, Sender};

@@ -97,7 +97,7 @@ impl<'a> Wire<'a> {
             self.track.server_has_angles &= !turn_is_off;
         }
         // Far from the origin, the server's f32 steps round a slow move down, or to nothing.
-        if self.is_moving && !self.object.is_dynamic() {
+        if (self.is_moving || self.now < flight.end) && !self.object.is_dynamic() {
             let lately = flight.pose_at(self.now.saturating_sub(2 * TICK)).position;
             let allowed = tolerance.metres() + lately.distance(self.shown().position);
             position_is_off |=
@@ -134,7 +134,7 @@ impl<'a> Wire<'a> {
             && pose.position.distance(shown.position) < self.nudge(pose.position).length() / 2.0
         {
             // Too little to see, and left to the next leg.
-            self.stop_if_in_flight();
+            self.place((self.now < self.track.flight.end).then_some(shown.position), None);
         } else if self.track.server_has_angles && is_in_range(angles) {
             self.send_move(Pose::new(pose.position, angles), Some(angles), arrival);
         } else {
@@ -175,12 +175,6 @@ impl<'a> Wire<'a> {
         Vec3::AXES[size.min_position()] * length
     }
 
-    fn stop_if_in_flight(&mut self) {
-        if self.now < self.track.flight.end {
-            self.stop();
-        }
-    }
-
     fn stop(&mut self) {
         if std::mem::take(&mut self.is_moving) {
             self.host.stop(self.object);
@@ -195,7 +189,9 @@ impl<'a> Wire<'a> {
         if position.is_none() && rotation.is_none() {
             return;
         }
-        // Setting the pose does not end a move.
+        // Setting the pose does not end a move, and a stop alone leaves each player somewhere else.
+        let position =
+            position.or((self.now < self.track.flight.end).then(|| self.shown().position));
         self.stop();
         let mut pose = self.shown();
         if let Some(position) = position {

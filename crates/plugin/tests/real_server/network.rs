@@ -34,7 +34,8 @@ fn measure(count: i32, mode: &str) -> Figures {
         Server::start(&script("crowd"), Setup { constants, plugins, ..Setup::default() });
     server.wait_for(GRACE);
     let Visit { messages, stayed_connected } = visit(&server, STAY);
-    let was_kicked = server.finish().contains("ackslimit") || !stayed_connected;
+    let was_kicked = server.finish().contains("ackslimit");
+    assert!(stayed_connected || was_kicked, "the player was lost, though not kicked");
 
     // The clock object's X is the script's time. The reading that came quickest sets our clock.
     let offsets = messages.iter().filter_map(|&(time, id, message)| match message {

@@ -80,7 +80,10 @@ impl Pool {
     /// # Errors
     /// [`Error::InvalidSpeed`].
     pub fn set_speed(&mut self, handle: Handle, factor: f64) -> Result<(), Error> {
-        self.index(handle)?;
+        // Called on every frame with the same factor, this must not round the time on each.
+        if self.get(handle)?.speed() == factor {
+            return Ok(());
+        }
         let speed = Speed::new(factor)?;
         self.set(handle, |it| it.playhead.speed = speed)
     }

@@ -37,8 +37,7 @@ impl Drawn {
         if distance == 0.0 {
             return (self.position, self.orientation); // with nowhere to go, it does not turn
         }
-        let share = (now - start).as_secs_f64() * f64::from(speed) / distance;
-        let share = if share > 1.0 - f64::from(f32::EPSILON) { 1.0 } else { share }; // the speed is rounded
+        let share = ((now - start).as_secs_f64() * f64::from(speed) / distance).min(1.0);
         let orientation = self.orientation.as_dquat().slerp(target.orientation().as_dquat(), share);
         (Pose::at(self.position).lerp(&target, share).position, orientation.normalize().as_quat())
     }

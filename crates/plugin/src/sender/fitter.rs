@@ -1,0 +1,101 @@
+//! Where an animator's next leg should end.
+
+use super::wire::nearest_spelling;
+use motile_timeline::{Animator, Leg, Motion, Pose, Tolerance};
+use std::time::Duration;
+
+/// Legs are fitted to this share of the tolerance. The rest is room for a nudge or a small gap.
+pub const FITTED_SHARE: f32 = 0.875;
+/// The leg that closes a gap. No chord across a gap can be trusted, so it is far less than a tick.
+pub const CATCH_UP: Duration = Duration::from_micros(750);
+/// What ends this soon counts as ended.
+pub const SLACK: Duration = Duration::from_micros(100);
+const LONGEST_LEG: Duration = Duration::from_secs(3600);
+/// These two bound the work for a timeline with very short nodes or a very high speed.
+const MOST_LEGS_A_TICK: usize = 4;
+const MOST_CORNERS: usize = 16;
+
+pub struct Fitter<'a> {
+    animator: Animator<'a>,
+    now: Duration,
+    horizon: Duration,
+    tolerance: Tolerance,
+}
+
+impl<'a> Fitter<'a> {
+    pub fn new(animator: Animator<'a>, now: Duration, tolerance: Tolerance) -> Self {
+        let horizon = animator.finish_time().unwrap_or(Duration::MAX).min(now + LONGEST_LEG);
+        // No more is asked than `f32` can give at this distance from the origin.
+        let grain = 4.0 * f32::EPSILON * animator.pose().position.abs().max_element();
+        let usable =
+            Tolerance::new(tolerance.metres().max(grain), tolerance.degrees()).unwrap_or(tolerance);
+        Self { animator, now, horizon, tolerance: scaled(usable, FITTED_SHARE) }
+    }
+
+    pub fn until(&self, end: Duration) -> Leg {
+        Leg::across(&self.animator, self.now..end.min(self.horizon), self.tolerance)
+    }
+
+    /// The first leg from `start` on that is not over yet, and whether a jump came before it.
+    /// It uses this `share` of the tolerance.
+    ///
+    /// `start` lies up to a tick in the past. The leg is flown a little faster, and arrives on time.
+    pub fn next(&self, mut start: Duration, share: f32) -> (Leg, bool) {
+        let tolerance = scaled(self.tolerance, share);
+        let mut has_jumped = false;
+        for _ in 0..MOST_LEGS_A_TICK {
+            let leg = Leg::fit(&self.animator, start..self.horizon, tolerance);
+            if leg.end > self.now + SLACK || leg.end >= self.horizon {
+                return (leg, has_jumped);
+            }
+            has_jumped |= leg.ends_in_jump;
+            start = leg.end;
+        }
+        (self.until(self.now + CATCH_UP), has_jumped)
+    }
+
+    /// A leg of about `length`, from where players have the object. Of several ends, it takes the
+    /// one with the least error for its length. So legs tend to end where the motion turns, and a
+    /// loop as long as the leg does not seem to stand still.
+    pub fn stretched(&self, length: Duration, shown: Pose) -> Leg {
+        let at = |share: f32| self.now + length.mul_f32(share);
+        let corners =
+            std::iter::successors(Some(self.now), |&time| self.animator.corner_after(time));
+        let corners = corners.skip(1).take(MOST_CORNERS).take_while(|&corner| corner < at(1.5));
+        if let Some(rest) =
+            corners.clone().find(|&it| it < at(1.0) && self.rests_between(it, at(1.0)))
+        {
+            return self.until(rest);
+        }
+        let ends = [1.0, 1.17, 1.37].map(at).into_iter().chain(corners.filter(|&it| it >= at(0.5)));
+        let scored = ends.map(|end| self.until(end)).map(|leg| (self.cost(&leg, shown), leg));
+        scored
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or_else(|| self.until(at(1.0)), |(_, leg)| leg)
+    }
+
+    /// Error over length: a longer leg may stray more, as it saves messages. One that goes nowhere
+    /// comes last.
+    fn cost(&self, leg: &Leg, shown: Pose) -> f32 {
+        if self.tolerance.measure(&shown, &leg.to) <= 1.0 {
+            return f32::INFINITY;
+        }
+        let length = leg.end - leg.start;
+        let glide_to =
+            Pose::new(leg.to.position, nearest_spelling(leg.to.rotation, shown.rotation));
+        let error = |share: f64| {
+            let truth = self.animator.pose_at(leg.start + length.mul_f64(share));
+            self.tolerance.measure(&truth, &shown.lerp(&glide_to, share))
+        };
+        [0.1, 0.3, 0.5, 0.7, 0.9].map(error).iter().sum::<f32>() / length.as_secs_f32()
+    }
+
+    fn rests_between(&self, start: Duration, end: Duration) -> bool {
+        let pose = self.animator.pose_at(start);
+        (1..=4).all(|quarter| self.animator.pose_at(start + (end - start) * quarter / 4) == pose)
+    }
+}
+
+fn scaled(tolerance: Tolerance, factor: f32) -> Tolerance {
+    Tolerance::new(tolerance.metres() * factor, tolerance.degrees() * factor).unwrap_or(tolerance)
+}
