@@ -1,7 +1,7 @@
 //! The command line.
 
 use motile_scene::parse_time;
-use std::{path::PathBuf, time::Duration};
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +21,7 @@ The CSV has one row for each object in each frame: time,id,x,y,z,rx,ry,rz,vx,vy,
 Examples:
   motile run gate.scene --time 1500ms --fps 10
   motile run gate.scene -o gate.csv --events events.csv
+  motile run bridge.scene -o bridge.csv --readings energy.csv --forces forces.csv
   motile run beacon.scene --time 86400 --fps 0.001";
 
 const CHECK_EXAMPLES: &str = "\
@@ -67,6 +68,18 @@ pub struct RunArgs {
     /// Also write what happened to FILE, as CSV: time,kind,id,detail
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
+
+    /// Also write each frame's energy, momentum and angular momentum to FILE, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub readings: Option<PathBuf>,
+
+    /// Also write each connection's force in each frame to FILE, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub forces: Option<PathBuf>,
+
+    /// The most threads to use. No result depends on it, and stepping uses one at present
+    #[arg(long, value_name = "N", value_parser = parse_threads, allow_negative_numbers = true)]
+    pub threads: Option<NonZeroUsize>,
 }
 
 #[derive(clap::Args)]
@@ -79,4 +92,8 @@ pub struct CheckArgs {
 fn parse_rate(text: &str) -> Result<f64, &'static str> {
     let rate = text.parse().ok().filter(|&rate: &f64| rate.is_finite() && rate > 0.0);
     rate.ok_or("a frame rate is a number above 0, such as 60 or 29.97")
+}
+
+fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "a number of threads is a whole number from 1 up")
 }

@@ -1,14 +1,13 @@
 //! `motile check`.
 
 use crate::{failure::say, input};
-use motile_scene::Stage;
 use std::{path::PathBuf, process::ExitCode};
 
 /// Goes through every file, whatever the ones before it held.
 pub fn check(paths: &[PathBuf]) -> ExitCode {
     let mut status = ExitCode::SUCCESS;
     for path in paths {
-        match input::load(path).map(Stage::new) {
+        match input::load(path) {
             Ok(stage) => {
                 let count = stage.objects().len();
                 let plural = if count == 1 { "" } else { "s" };

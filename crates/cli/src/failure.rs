@@ -1,14 +1,15 @@
 //! What the command says on standard error, and its exit status.
 
+use motile_scene::RunError;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::{path::Path, process::ExitCode};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The arguments cannot work, whatever the scene says.
     #[error("error: {0}")]
     Usage(String),
-    /// The report on a scene's mistakes.
+    /// The report on a scene's mistakes, or on why it stopped.
     #[error("{0}")]
     Scene(String),
     #[error("error: {0:#}")]
@@ -16,6 +17,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn stopped(scene: &Path, error: &RunError) -> Self {
+        Self::Scene(format!("{}: error: {error}", scene.display()))
+    }
+
     pub fn report(&self) -> ExitCode {
         say(&self.to_string());
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })

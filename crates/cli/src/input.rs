@@ -1,11 +1,11 @@
-//! Reads a scene from a file.
+//! Reads a scene from a file, and sets it up.
 
 use crate::failure::{Failure, say};
 use anyhow::Context;
-use motile_scene::Scene;
+use motile_scene::{Scene, Stage};
 use std::{fs::File, io::Read, path::Path};
 
-pub fn load(path: &Path) -> Result<Scene, Failure> {
+pub fn load(path: &Path) -> Result<Stage, Failure> {
     let mut bytes = Vec::new();
     // One byte too many is enough for the reader to refuse, and an endless device ends there.
     File::open(path)
@@ -16,5 +16,5 @@ pub fn load(path: &Path) -> Result<Scene, Failure> {
     if scene.objects().is_empty() {
         say(&format!("{name}: warning: the scene has no `object`, so there is nothing to move"));
     }
-    Ok(scene)
+    Stage::new(scene).map_err(|error| Failure::stopped(path, &error))
 }

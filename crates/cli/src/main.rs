@@ -6,6 +6,7 @@ mod failure;
 mod frames;
 mod input;
 mod output;
+mod progress;
 mod run;
 
 use args::{Args, Command};

@@ -4,37 +4,94 @@ use crate::args::RunArgs;
 use crate::failure::Failure;
 use crate::frames::frame_times;
 use crate::input;
-use crate::output::{Destination, EVENT_COLUMNS, FRAME_COLUMNS, Sheet};
-use motile_scene::Stage;
-use std::path::Path;
+use crate::output::{Content, Destination, Sheet};
+use crate::progress::Progress;
+use motile_scene::{NoticeKind, Stage};
+use std::{path::Path, time::Duration};
+
+/// Steps times objects and connections between two looks at the progress: some milliseconds.
+const WORK_BETWEEN_LOOKS: usize = 100_000;
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
-    let frames = Destination::new(args.output.as_deref().unwrap_or(Path::new("-")))?;
-    let events = args.events.as_deref().map(Destination::new).transpose()?;
-    check_ending(&frames)?;
-    check_overlaps(&args.scene, &frames, events.as_ref())?;
-
-    let mut stage = Stage::new(input::load(&args.scene)?);
+    let outputs = outputs(args)?;
+    let stage = input::load(&args.scene)?;
     let end = args.time.unwrap_or(stage.duration());
-    // The events first: if they cannot be written, standard output stays empty.
-    let mut events = events.map(|it| Sheet::create(it, EVENT_COLUMNS)).transpose()?;
-    let mut frames = Sheet::create(frames, FRAME_COLUMNS)?;
+    let progress = Progress::new(end, outputs.iter().any(|(_, it)| it.is_standard_output()));
+    let sheets = create_sheets(outputs)?;
+    let mut run = Run { scene: &args.scene, stage, sheets, progress, notices_told: 0 };
 
     let mut times = frame_times(end, args.fps);
-    let mut is_last = false;
-    while !is_last {
-        // With no frames to write, the events are still owed in full, and one step gives them.
-        let wants_frames = frames.is_open() && stage.objects().len() > 0;
+    while run.sheets.iter().any(Sheet::is_open) {
+        // With no frames to write, the events are still owed in full.
+        let wants_frames = run.sheets.iter().any(|sheet| sheet.wants_frames(&run.stage));
         let time = times.next().filter(|_| wants_frames).unwrap_or(end);
-        is_last = time == end;
-        let happened = stage.advance_to(time);
-        match &mut events {
-            Some(sheet) => sheet.write_events(happened)?,
-            None => drop(happened),
+        run.advance_to(time)?;
+        run.sheets.iter_mut().try_for_each(|sheet| sheet.write_frame(&run.stage))?;
+        if time == end {
+            break;
         }
-        frames.write_frame(&stage)?;
     }
-    Ok(Sheet::finish_all([Some(frames), events].into_iter().flatten())?)
+    Ok(Sheet::finish_all(run.sheets)?)
+}
+
+struct Run<'a> {
+    scene: &'a Path,
+    stage: Stage,
+    sheets: Vec<Sheet>,
+    progress: Progress,
+    notices_told: usize,
+}
+
+impl Run<'_> {
+    fn advance_to(&mut self, time: Duration) -> Result<(), Failure> {
+        let size = self.stage.objects().len() + self.stage.connections().len();
+        let max_steps = (WORK_BETWEEN_LOOKS / size.max(1)).max(1) as u64;
+        loop {
+            let written = self.stage.advance_toward(time, max_steps).map(|mut events| {
+                self.sheets.iter_mut().try_for_each(|sheet| sheet.write_events(&mut events))
+            });
+            self.tell_notices();
+            written.map_err(|error| Failure::stopped(self.scene, &error))??;
+            self.progress.reach(self.stage.time());
+            if self.stage.time() >= time {
+                return Ok(());
+            }
+        }
+    }
+
+    fn tell_notices(&mut self) {
+        for notice in &self.stage.notices()[self.notices_told..] {
+            let level = if notice.kind() == NoticeKind::StepShortened { "note" } else { "warning" };
+            self.progress.say(&format!("{}: {level}: {notice}", self.scene.display()));
+            self.notices_told += 1;
+        }
+    }
+}
+
+fn outputs(args: &RunArgs) -> Result<Vec<(Content, Destination)>, Failure> {
+    let frames = Destination::new(args.output.as_deref().unwrap_or(Path::new("-")))?;
+    check_ending(&frames)?;
+    let mut outputs = vec![(Content::Frames, frames)];
+    for (content, path) in [
+        (Content::Events, &args.events),
+        (Content::Readings, &args.readings),
+        (Content::Forces, &args.forces),
+    ] {
+        let Some(path) = path else { continue };
+        let output = Destination::new(path)?;
+        if let Some((other, _)) = outputs.iter().find(|(_, other)| output.collides_with(other)) {
+            return Err(Failure::Usage(format!(
+                "{other} and {content} would both go to {output}; give each its own file"
+            )));
+        }
+        outputs.push((content, output));
+    }
+    match outputs.iter().find(|(_, output)| output.overwrites(&args.scene)) {
+        Some((_, output)) => {
+            Err(Failure::Usage(format!("{output} is the scene itself; write to another file")))
+        }
+        None => Ok(outputs),
+    }
 }
 
 fn check_ending(frames: &Destination) -> Result<(), Failure> {
@@ -47,19 +104,8 @@ fn check_ending(frames: &Destination) -> Result<(), Failure> {
     }
 }
 
-fn check_overlaps(
-    scene: &Path,
-    frames: &Destination,
-    events: Option<&Destination>,
-) -> Result<(), Failure> {
-    let mut outputs = [Some(frames), events].into_iter().flatten();
-    if let Some(output) = outputs.find(|output| output.overwrites(scene)) {
-        return Err(Failure::Usage(format!("{output} is the scene itself; write to another file")));
-    }
-    match events.filter(|events| events.collides_with(frames)) {
-        Some(events) => Err(Failure::Usage(format!(
-            "the frames and the events would both go to {events}; give each its own file"
-        ))),
-        None => Ok(()),
-    }
+/// Standard output comes last, so that it stays empty if a file cannot be written.
+fn create_sheets(mut outputs: Vec<(Content, Destination)>) -> anyhow::Result<Vec<Sheet>> {
+    outputs.sort_by_key(|(_, output)| output.is_standard_output());
+    outputs.into_iter().map(|(content, output)| Sheet::create(content, output)).collect()
 }

@@ -1,7 +1,7 @@
 //! Motile's scene language, and the stage that runs a scene.
 //!
 //! [`Scene::parse`] reads a file's bytes, and gives a scene or all its mistakes. A [`Stage`] runs
-//! the scene, and tells where each object is and what happened on the way.
+//! its timelines and its physics together, and tells where each object is and what happened.
 //!
 //! ```
 //! use motile_scene::{EventKind, Scene, Stage};
@@ -11,19 +11,19 @@
 //!     r#"animation { id { rise } move { by { 0 0 4 } time { 2s } } event { "up" } }
 //!        object { id { gate } position { 0 0 13 } play { rise } }"#,
 //! )?;
-//! let mut stage = Stage::new(scene);
+//! let mut stage = Stage::new(scene)?;
 //! assert_eq!(stage.duration(), Duration::from_secs(2));
 //!
-//! stage.advance_to(Duration::from_millis(500));
+//! stage.advance_to(Duration::from_millis(500))?;
 //! let (gate, state) = stage.objects().next().unwrap();
 //! assert_eq!((gate.id(), state.position.z, state.velocity.z), ("gate", 14.0, 2.0));
 //!
-//! let kinds: Vec<_> = stage.advance_to(stage.duration()).map(|event| event.kind).collect();
+//! let kinds: Vec<_> = stage.advance_to(stage.duration())?.map(|event| event.kind).collect();
 //! assert_eq!(kinds, [EventKind::Named("up".into()), EventKind::Finish]);
-//! # Ok::<(), motile_scene::SceneError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Units are metres, seconds and degrees. Z is up, and Euler angles compose as Rz·Rx·Ry.
+//! Units are metres, seconds, kilograms and degrees. Z is up, and Euler angles compose as Rz·Rx·Ry.
 
 mod blocks;
 mod mistakes;
@@ -34,6 +34,8 @@ mod time;
 
 pub use glam::DVec3;
 pub use mistakes::{Mistake, SceneError};
-pub use scene::{Object, Scene};
-pub use stage::{Event, EventKind, ObjectState, Stage};
+pub use scene::{Camera, Connection, Graphics, Object, Plane, Scene, Shape, ShapeKind};
+pub use stage::{
+    ConnectionState, Event, EventKind, Notice, NoticeKind, ObjectState, RunError, Stage, Totals,
+};
 pub use time::{TimeError, parse_time};

@@ -13,9 +13,11 @@ const SAMPLE: &str = include_str!("../../../examples/pistons.scene");
 
 fn exercise(bytes: &[u8]) {
     match Scene::parse(bytes).map(Stage::new) {
-        Ok(mut stage) => {
+        Ok(Err(stop)) => assert_eq!(stop.time(), Duration::ZERO),
+        Ok(Ok(mut stage)) => {
             for time in [Duration::ZERO, stage.duration() / 3, stage.duration(), Duration::MAX] {
-                let times: Vec<_> = stage.advance_to(time).take(50).map(|it| it.time).collect();
+                let Ok(events) = stage.advance_toward(time, 20) else { break };
+                let times: Vec<_> = events.take(50).map(|it| it.time).collect();
                 assert!(times.is_sorted());
                 for (_, state) in stage.objects() {
                     assert!((state.position + state.orientation + state.velocity).is_finite());
@@ -85,7 +87,7 @@ proptest! {
         let text = format!(
             "animation {{ id {{ a }} wait {{ 1 }} }} object {{ position {{ {x} 0 0 }} play {{ a }} }}"
         );
-        let stage = Stage::new(Scene::parse(text).unwrap());
+        let stage = Stage::new(Scene::parse(text).unwrap()).unwrap();
         let shown = stage.objects().next().unwrap().1.position.x.to_string();
         prop_assert_eq!(shown.parse(), Ok(x));
         prop_assert_eq!(shown.len(), x.to_string().len());

@@ -118,9 +118,6 @@ fn one_slip_gives_one_message_and_reading_goes_on() {
         ("^note", "unknown keyword `note`"),
         ("^# a note", "starts with `//`"),
         ("animation { event { ^\"open } }", "no closing `\"`"),
-        ("object { ^mass { 2 } }", "`mass` is not supported"),
-        ("^graphics { camera { position { 0 0 1 } } }", "not supported"),
-        ("^template connection { k { 1 } }", "not supported"),
     ] {
         assert_mistakes(&format!("{text}\n object {{ play {{ ^x }} }}"), &[words, "no animation"]);
     }

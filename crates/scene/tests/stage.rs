@@ -6,7 +6,7 @@ use std::time::Duration;
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 
 fn stage(text: &str) -> Stage {
-    Stage::new(Scene::parse(text).unwrap_or_else(|error| panic!("{error}")))
+    Stage::new(Scene::parse(text).unwrap_or_else(|error| panic!("{error}"))).unwrap()
 }
 
 /// Objects that may play `a`, which takes x from 0 to 4 in 2 s and reports `half` on the way.
@@ -16,7 +16,7 @@ fn with_ramp(objects: &str) -> Stage {
 }
 
 fn state_at(stage: &mut Stage, time: Duration) -> ObjectState {
-    _ = stage.advance_to(time);
+    _ = stage.advance_to(time).unwrap();
     stage.objects().next().unwrap().1
 }
 
@@ -76,6 +76,13 @@ fn a_scene_lasts_until_its_timelines_end() {
         ("object { play { a } pingpong { true } loop { 2 } }", 4000),
         ("object { play { a } pingpong { true } }", 10_000),
         ("object { play { a } speed { 0 } }", 10_000),
+        ("object { play { a } } object { fixed { true } }", 2000),
+        ("object { play { a } } object { }", 10_000),
+        ("object { play { a } loop { 8 } } object { }", 16_000),
+        (
+            "rope { to { 1 0 0 } count { 2 } pin { all } connections { play { a } phase { 0.5 } } }",
+            1500,
+        ),
         ("object { play { a } loop { true } } object { play { a } }", 10_000),
         ("object { play { a } loop { true } } object { play { a } loop { 8 } }", 16_000),
         ("object { play { a } } global { duration { 250ms } }", 250),
@@ -117,7 +124,10 @@ fn no_pass_is_dropped_however_long_the_step() {
         let mut events = Vec::new();
         for millis in (0..=1_000_000).step_by(step) {
             events.extend(
-                stage.advance_to(ms(millis)).map(|it| (it.time, it.id.to_owned(), it.kind)),
+                stage
+                    .advance_to(ms(millis))
+                    .unwrap()
+                    .map(|it| (it.time, it.id.to_owned(), it.kind)),
             );
         }
         assert_eq!(events, expected, "in steps of {step} ms");
@@ -127,7 +137,7 @@ fn no_pass_is_dropped_however_long_the_step() {
 #[test]
 fn time_never_runs_back() {
     let mut stage = with_ramp("object { play { a } }");
-    assert_eq!(stage.advance_to(ms(1500)).count(), 1);
-    assert_eq!(stage.advance_to(ms(500)).count(), 0);
+    assert_eq!(stage.advance_to(ms(1500)).unwrap().count(), 1);
+    assert_eq!(stage.advance_to(ms(500)).unwrap().count(), 0);
     assert_eq!(stage.time(), ms(1500));
 }

@@ -36,6 +36,10 @@ impl Destination {
         &self.name
     }
 
+    pub fn is_standard_output(&self) -> bool {
+        self.kind == Kind::StandardOutput
+    }
+
     pub fn is_file(&self) -> bool {
         matches!(self.kind, Kind::File(_))
     }

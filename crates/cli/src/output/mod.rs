@@ -3,8 +3,10 @@
 mod cells;
 mod destination;
 mod pending;
+mod rows;
 mod sheet;
 
 pub use cells::seconds;
 pub use destination::Destination;
-pub use sheet::{EVENT_COLUMNS, FRAME_COLUMNS, Sheet};
+pub use rows::Content;
+pub use sheet::Sheet;

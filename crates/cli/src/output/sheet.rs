@@ -1,18 +1,14 @@
-//! The CSV of frames and the CSV of events.
+//! One CSV output, from its opening to its last row.
 
-use super::{Destination, cells, pending::PendingFile};
+use super::rows::{self, Content, Writer};
+use super::{Destination, pending::PendingFile};
 use anyhow::{Context, Result};
-use motile_scene::{Event, EventKind, Stage};
-use std::io::{self, ErrorKind, Write};
-
-pub const FRAME_COLUMNS: &[&str] =
-    &["time", "id", "x", "y", "z", "rx", "ry", "rz", "vx", "vy", "vz"];
-pub const EVENT_COLUMNS: &[&str] = &["time", "kind", "id", "detail"];
-
-type Writer = csv::Writer<Box<dyn Write>>;
+use motile_scene::{Event, Stage};
+use std::io::{self, ErrorKind};
 
 /// A CSV being written, in constant memory.
 pub struct Sheet {
+    content: Content,
     destination: Destination,
     /// `None` once the reader of a pipe has gone, as `head` does. That is no error.
     writer: Option<Writer>,
@@ -20,11 +16,11 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn create(destination: Destination, columns: &[&str]) -> Result<Self> {
+    pub fn create(content: Content, destination: Destination) -> Result<Self> {
         let (stream, pending) = destination.open().with_context(|| cannot_write(&destination))?;
         let writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(stream);
-        let mut sheet = Self { destination, writer: Some(writer), pending };
-        sheet.write(|writer| writer.write_record(columns))?;
+        let mut sheet = Self { content, destination, writer: Some(writer), pending };
+        sheet.write(|writer| writer.write_record(content.columns()))?;
         Ok(sheet)
     }
 
@@ -33,35 +29,22 @@ impl Sheet {
         self.writer.is_some()
     }
 
-    pub fn write_frame(&mut self, stage: &Stage) -> Result<()> {
-        let time = cells::seconds(stage.time());
-        let mut buffer = zmij::Buffer::new();
-        self.write(|writer| {
-            stage.objects().try_for_each(|(object, state)| {
-                writer.write_field(&time)?;
-                writer.write_field(&*cells::text(object.id()))?;
-                let vectors = [state.position, state.orientation, state.velocity];
-                for value in vectors.iter().flat_map(|vector| vector.to_array()) {
-                    writer.write_field(cells::number(&mut buffer, value))?;
-                }
-                writer.write_record(None::<&str>)
-            })
-        })
+    /// Whether a frame would give anybody a row.
+    pub fn wants_frames(&self, stage: &Stage) -> bool {
+        self.is_open() && self.content.has_frames(stage)
     }
 
+    pub fn write_frame(&mut self, stage: &Stage) -> Result<()> {
+        let content = self.content;
+        self.write(|writer| content.write_frame(writer, stage))
+    }
+
+    /// Reads none of the events unless it is their sheet.
     pub fn write_events<'a>(&mut self, mut events: impl Iterator<Item = Event<'a>>) -> Result<()> {
-        self.write(|writer| {
-            events.try_for_each(|event| {
-                let (kind, detail) = match &event.kind {
-                    EventKind::Named(name) => ("event", cells::text(name)),
-                    EventKind::Loop(passes) => ("loop", passes.to_string().into()),
-                    EventKind::Finish => ("finish", "".into()),
-                    _ => return Ok(()),
-                };
-                let time = cells::seconds(event.time);
-                writer.write_record([&time, kind, &cells::text(event.id), &detail])
-            })
-        })
+        if self.content != Content::Events {
+            return Ok(());
+        }
+        self.write(|writer| events.try_for_each(|event| rows::write_event(writer, &event)))
     }
 
     /// Puts the files in their places, but none before all are safely written.

@@ -10,6 +10,10 @@ use std::{sync::Arc, time::Duration};
 pub struct Animation {
     pub id: Option<Id>,
     pub timeline: Timeline,
+    /// The least x at the end of any node: counted from the start until a node goes `to` a
+    /// position, and from 0 afterwards.
+    least_x: [f32; 2],
+    is_absolute: bool,
 }
 
 static ANIMATION: Table<Animation> = Table::<Animation>::new(&[
@@ -83,7 +87,10 @@ impl Animation {
         let given = parser.blocks(table, &mut change);
         let keyword = parser.block.keyword;
         let make = match (given.span(table, "to"), given.span(table, "by")) {
-            (Some(_), None) => to,
+            (Some(_), None) => {
+                self.is_absolute |= keyword != "rotate";
+                to
+            }
             (None, Some(_)) => by,
             (None, None) => {
                 let note = || Note::new(format!("`{keyword}` needs `to` or `by`"));
@@ -98,6 +105,13 @@ impl Animation {
         let (time, easing) = (change.time.unwrap_or_default(), change.easing.unwrap_or_default());
         let node = change.numbers.map(|numbers| make(numbers.map(|it| it as f32), time, easing));
         self.push(parser, node);
+        let least_x = &mut self.least_x[usize::from(self.is_absolute)];
+        *least_x = least_x.min(self.timeline.sample(Pose::default(), Duration::MAX).position.x);
+    }
+
+    /// Whether any node takes a muscle of this length below 0.
+    pub fn overshortens(&self, length: f64) -> bool {
+        length as f32 + self.least_x[0] < 0.0 || self.least_x[1] < 0.0
     }
 
     fn push(&mut self, parser: &mut Parser, node: Option<Node>) {

@@ -1,109 +1,107 @@
-//! The `object` and `template object` blocks.
+//! The `object` and `template object` blocks, and a builder's `objects`.
 
 use super::animation::Animation;
-use super::ids::{self, Ids};
+use super::play::{LOOPING, Play};
 use super::templates::Inherits;
-use crate::mistakes::{Log, Note, quoted};
-use crate::scene::{Looping, Object, Playback};
-use crate::syntax::values::{BOOLEAN, COLOR_PART, COORDINATE, ID, Id, NOT_NEGATIVE, Type, boolean};
-use crate::syntax::{Parser, Property, Span, Table};
+use crate::mistakes::Log;
+use crate::scene::{Body, Object, Surface};
+use crate::syntax::values::{
+    AMOUNT, BOOLEAN, COLOR_PART, COMPONENT, COORDINATE, ID, Id, NOT_NEGATIVE, POSITIVE, RADIUS,
+    THRESHOLD,
+};
+use crate::syntax::{Parser, Property, Table};
 use glam::DVec3;
 
 /// An object or a template as written.
 #[derive(Default)]
 pub struct Draft {
     pub id: Option<Id>,
-    template: Option<Id>,
-    position: Option<[f64; 3]>,
-    orientation: Option<[f64; 3]>,
+    pub template: Option<Id>,
+    pub play: Play,
+    position: Option<DVec3>,
+    orientation: Option<DVec3>,
+    velocity: Option<DVec3>,
+    spin: Option<DVec3>,
+    force: Option<DVec3>,
     color: Option<[f32; 3]>,
-    play: Option<Id>,
-    /// The index of what `play` names.
-    animation: Option<u32>,
-    looping: Option<Looping>,
-    ping_pong: Option<bool>,
-    speed: Option<f64>,
-    /// A keyword that means nothing unless a template supplies `play`.
-    lacks_play: Option<Span>,
+    mass: Option<f64>,
+    radius: Option<f64>,
+    is_source: Option<bool>,
+    is_recipient: Option<bool>,
+    is_fixed: Option<bool>,
+    stiffness: Option<f64>,
+    damping: Option<f64>,
+    tolerance: Option<f64>,
+    friction: Option<f64>,
 }
 
-static OBJECT: Table<Draft> = Table::<Draft>::new(&[
+const PROPERTIES: &[Property<Draft>] = &[
     Property::once("id", |parser, it| it.id = parser.value(&ID)),
+    Property::once("position", |parser, it| it.position = parser.vector(&COORDINATE)),
     Property::once("template", |parser, it| it.template = parser.value(&ID)),
-    Property::once("position", |parser, it| it.position = parser.list(&COORDINATE)),
-    Property::once("orientation", |parser, it| it.orientation = parser.list(&COORDINATE)),
+    Property::once("orientation", |parser, it| it.orientation = parser.vector(&COORDINATE)),
+    Property::once("velocity", |parser, it| it.velocity = parser.vector(&COORDINATE)),
+    Property::once("spin", |parser, it| it.spin = parser.vector(&COORDINATE)),
+    Property::once("force", |parser, it| it.force = parser.vector(&COMPONENT)),
     Property::once("color", |parser, it| it.color = parser.list(&COLOR_PART)),
-    Property::once("play", |parser, it| it.play = parser.value(&ID)),
-    Property::once("loop", |parser, it| it.looping = parser.value(&LOOPING)),
-    Property::once("pingpong", |parser, it| it.ping_pong = parser.value(&BOOLEAN)),
-    Property::once("speed", |parser, it| it.speed = parser.value(&NOT_NEGATIVE)),
-])
-.refusing(&[
-    "velocity",
-    "spin",
-    "force",
-    "mass",
-    "radius",
-    "gsource",
-    "grecipient",
-    "fixed",
-    "k",
-    "damp",
-    "tolerance",
-    "friction",
-]);
+    Property::once("mass", |parser, it| it.mass = parser.value(&POSITIVE)),
+    Property::once("radius", |parser, it| it.radius = parser.value(&RADIUS)),
+    Property::once("gsource", |parser, it| it.is_source = parser.value(&BOOLEAN)),
+    Property::once("grecipient", |parser, it| it.is_recipient = parser.value(&BOOLEAN)),
+    Property::once("fixed", |parser, it| it.is_fixed = parser.value(&BOOLEAN)),
+    Property::once("k", |parser, it| it.stiffness = parser.value(&AMOUNT)),
+    Property::once("damp", |parser, it| it.damping = parser.value(&AMOUNT)),
+    Property::once("tolerance", |parser, it| it.tolerance = parser.value(&THRESHOLD)),
+    Property::once("friction", |parser, it| it.friction = parser.value(&AMOUNT)),
+    Property::once("play", |parser, it| it.play.reference = parser.value(&ID)),
+    Property::once("loop", |parser, it| it.play.looping = parser.value(&LOOPING)),
+    Property::once("pingpong", |parser, it| it.play.ping_pong = parser.value(&BOOLEAN)),
+    Property::once("speed", |parser, it| it.play.speed = parser.value(&NOT_NEGATIVE)),
+];
 
-const LOOPING: Type<Looping> = Type::new("`true`, `false` or a count", |token| {
-    match boolean(token.text) {
-        Some(true) => Some(Looping::Passes(0)),
-        Some(false) => Some(Looping::Off),
-        None => token.text.parse().ok().map(Looping::Passes),
-    }
-})
-.with_help(|text| {
-    (BOOLEAN.help)(text).or_else(|| Some(format!("a count is a whole number up to {}", u32::MAX)))
-});
+pub static OBJECT: Table<Draft> = Table::new(PROPERTIES);
+/// The builder gives the `id` and the `position`.
+pub static BUILT: Table<Draft> = Table::new(PROPERTIES.split_at(2).1);
 
 impl Draft {
-    pub fn read(parser: &mut Parser) -> Self {
+    pub fn read(parser: &mut Parser, table: &'static Table<Self>) -> Self {
         let mut draft = Self::default();
-        let given = parser.blocks(&OBJECT, &mut draft);
-        let span = |keyword| given.span(&OBJECT, keyword);
-        if span("play").is_none() {
-            draft.lacks_play = ["loop", "pingpong", "speed"].into_iter().find_map(span);
-        }
+        let given = parser.blocks(table, &mut draft);
+        draft.play.note_stranded(table, &given);
         draft
-    }
-
-    /// Comes before templates are applied, so that a dangling id is reported where it is written.
-    pub fn find_animation(&mut self, animations: &Ids, log: &mut Log) {
-        self.animation =
-            self.play.and_then(|id| animations.find(id, log)).map(|index| index as u32);
     }
 
     /// For an object whose templates have been applied.
     pub fn check(&self, source: &str, log: &mut Log) {
-        let may_play = self.play.is_some() || self.template.is_some();
-        if let Some(span) = self.lacks_play.filter(|_| !may_play) {
-            log.add(span, || {
-                Note::new(format!("{} needs a `play` beside it", quoted(&source[span.range()])))
-                    .help("name an animation with `play { ... }`")
-            });
+        if self.template.is_none() {
+            self.play.check(source, log);
         }
     }
 
-    pub fn finish(self, index: usize, source: &str, animations: &[Animation]) -> Object {
+    pub fn finish(&self, id: Box<str>, animations: &[Animation]) -> Object {
+        let default = Body::DEFAULT;
         Object {
-            id: ids::output_name(self.id, index, source),
-            position: self.position.map_or(DVec3::ZERO, DVec3::from),
-            orientation: self.orientation.map_or(DVec3::ZERO, DVec3::from),
+            id,
+            position: self.position.unwrap_or_default(),
+            orientation: self.orientation.unwrap_or_default(),
             color: self.color,
-            playback: self.animation.map(|index| Playback {
-                timeline: animations[index as usize].timeline.clone(),
-                looping: self.looping.unwrap_or_default(),
-                ping_pong: self.ping_pong.unwrap_or(false),
-                speed: self.speed.unwrap_or(1.0),
-            }),
+            playback: self.play.finish(animations),
+            is_fixed: self.is_fixed.unwrap_or(false),
+            body: Body {
+                velocity: self.velocity.unwrap_or(default.velocity),
+                spin: self.spin.unwrap_or(default.spin),
+                force: self.force.unwrap_or(default.force),
+                mass: self.mass.unwrap_or(default.mass),
+                radius: self.radius.unwrap_or(default.radius),
+                is_source: self.is_source.unwrap_or(default.is_source),
+                is_recipient: self.is_recipient.unwrap_or(default.is_recipient),
+                tolerance: self.tolerance.unwrap_or(default.tolerance),
+                surface: Surface {
+                    stiffness: self.stiffness.unwrap_or(default.surface.stiffness),
+                    damping: self.damping.unwrap_or(default.surface.damping),
+                    friction: self.friction.unwrap_or(default.surface.friction),
+                },
+            },
         }
     }
 }
@@ -121,15 +119,22 @@ impl Inherits for Draft {
         Self {
             id: self.id,
             template: defaults.template,
+            play: self.play.over(&defaults.play),
             position: self.position.or(defaults.position),
             orientation: self.orientation.or(defaults.orientation),
+            velocity: self.velocity.or(defaults.velocity),
+            spin: self.spin.or(defaults.spin),
+            force: self.force.or(defaults.force),
             color: self.color.or(defaults.color),
-            play: self.play.or(defaults.play),
-            animation: self.animation.or(defaults.animation),
-            looping: self.looping.or(defaults.looping),
-            ping_pong: self.ping_pong.or(defaults.ping_pong),
-            speed: self.speed.or(defaults.speed),
-            lacks_play: self.lacks_play,
+            mass: self.mass.or(defaults.mass),
+            radius: self.radius.or(defaults.radius),
+            is_source: self.is_source.or(defaults.is_source),
+            is_recipient: self.is_recipient.or(defaults.is_recipient),
+            is_fixed: self.is_fixed.or(defaults.is_fixed),
+            stiffness: self.stiffness.or(defaults.stiffness),
+            damping: self.damping.or(defaults.damping),
+            tolerance: self.tolerance.or(defaults.tolerance),
+            friction: self.friction.or(defaults.friction),
         }
     }
 }

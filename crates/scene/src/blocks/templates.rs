@@ -23,10 +23,10 @@ enum Visit {
 }
 
 /// Applies templates to one another and then to `blocks`. Reports cycles and dangling ids.
-pub fn apply<T: Inherits>(
+pub fn apply<'a, T: Inherits + 'a>(
     kind: &'static str,
     templates: &mut [T],
-    blocks: &mut [T],
+    blocks: impl Iterator<Item = &'a mut T>,
     source: &str,
     log: &mut Log,
 ) {

@@ -3,8 +3,9 @@
 use super::Span;
 use super::parser::{Block, Parser};
 use super::tokens::{Kind, Token};
-use super::values::{Type, punctuation_help};
+use super::values::{COORDINATE, Type, punctuation_help};
 use crate::mistakes::{Note, quoted};
+use glam::DVec3;
 
 const DECIMAL_COMMAS: &str = "a decimal comma splits a number in two: write 1.5, not 1,5";
 
@@ -47,6 +48,22 @@ impl<'s> Parser<'s> {
         let values = list.constants.map(|token| self.convert(token, wanted));
         // One `?` for each element, once `array::try_map` is stable.
         values.iter().all(Option::is_some).then(|| values.map(Option::unwrap))
+    }
+
+    /// As [`list`](Self::list), for x, y and z.
+    pub fn vector(&mut self, wanted: &Type<f64>) -> Option<DVec3> {
+        self.list(wanted).map(DVec3::from_array)
+    }
+
+    /// As [`vector`](Self::vector), for one that must point somewhere. It gets a length of 1.
+    pub fn direction(&mut self) -> Option<DVec3> {
+        let vector = self.vector(&COORDINATE)?;
+        let direction = (vector / vector.abs().max_element()).try_normalize();
+        if direction.is_none() {
+            let Block { keyword, span } = self.block;
+            self.log.add(span, || Note::new(format!("`{keyword}` needs a direction, not 0 0 0")));
+        }
+        direction
     }
 
     fn convert<T>(&mut self, token: Token, wanted: &Type<T>) -> Option<T> {

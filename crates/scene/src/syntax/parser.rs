@@ -26,7 +26,7 @@ pub struct Parser<'s> {
     pub log: Log,
     /// The block being read.
     pub block: Block,
-    pub(super) source: &'s str,
+    pub source: &'s str,
     pub(super) tokens: Tokens<'s>,
     /// Those of the blocks being read, outermost first.
     pub(super) tables: Vec<&'static dyn Vocabulary>,
@@ -95,6 +95,14 @@ impl<'s> Parser<'s> {
         given
     }
 
+    /// Reports each of `keywords` that the block just read has left out.
+    pub fn require<T>(&mut self, table: &Table<T>, given: &Given, keywords: &[&str]) {
+        let Block { keyword, span } = self.block;
+        for missing in keywords.iter().filter(|it| given.span(table, it).is_none()) {
+            self.log.add(span, || Note::new(format!("`{keyword}` needs `{missing}`")));
+        }
+    }
+
     /// Looks at the header that begins with the next token, which is a word.
     pub(super) fn header(&self) -> Header<'s> {
         let [first, second, _] = self.tokens.ahead;
@@ -150,13 +158,6 @@ impl<'s> Parser<'s> {
     /// the block's own mistakes are found and its id is not missed elsewhere.
     fn unknown<T>(&mut self, header: &Header, table: &Table<T>) -> Option<usize> {
         let shown = || quoted(&header.text);
-        if table.refuses(&header.text) {
-            self.log.add(header.span, || {
-                Note::new(format!("{} is not supported", shown()))
-                    .help("this version runs timelines only, without physics or graphics")
-            });
-            return None;
-        }
         let belongs_outside = self.is_keyword(&header.text);
         let guess = nearest(&header.text, table.keywords()).filter(|_| !belongs_outside);
         let outer = self.block.keyword;

@@ -27,18 +27,12 @@ impl<T> Property<T> {
 
 pub struct Table<T: 'static> {
     pub properties: &'static [Property<T>],
-    /// Keywords of the language that are refused as such, rather than as unknown.
-    pub unsupported: &'static [&'static str],
 }
 
 impl<T> Table<T> {
     pub const fn new(properties: &'static [Property<T>]) -> Self {
         assert!(properties.len() <= MOST_PROPERTIES);
-        Self { properties, unsupported: &[] }
-    }
-
-    pub const fn refusing(self, unsupported: &'static [&'static str]) -> Self {
-        Self { unsupported, ..self }
+        Self { properties }
     }
 
     pub fn keywords(&self) -> impl Iterator<Item = &'static str> {
@@ -47,10 +41,6 @@ impl<T> Table<T> {
 
     pub fn index(&self, keyword: &str) -> Option<usize> {
         self.keywords().position(|known| known.eq_ignore_ascii_case(keyword))
-    }
-
-    pub fn refuses(&self, keyword: &str) -> bool {
-        self.unsupported.iter().any(|known| known.eq_ignore_ascii_case(keyword))
     }
 }
 
@@ -61,7 +51,7 @@ pub trait Vocabulary {
 
 impl<T> Vocabulary for Table<T> {
     fn knows(&self, keyword: &str) -> bool {
-        self.index(keyword).is_some() || self.refuses(keyword)
+        self.index(keyword).is_some()
     }
 }
 

@@ -33,6 +33,30 @@ pub const COORDINATE: Type<f64> =
 pub const NOT_NEGATIVE: Type<f64> =
     Type::new("a number from 0 up", |token| number(token).filter(|&it| it >= 0.0));
 
+/// A distance that a timeline can take.
+pub const LENGTH: Type<f64> =
+    Type::new("a number from 0 to 1e30", |token| within(token, 0.0, 1e30));
+
+// These four have the ranges that the physics takes.
+pub const COMPONENT: Type<f64> =
+    Type::new("a number within ±1e60", |token| within(token, -1e60, 1e60));
+
+pub const AMOUNT: Type<f64> =
+    Type::new("a number from 0 to 1e60", |token| within(token, 0.0, 1e60));
+
+pub const POSITIVE: Type<f64> =
+    Type::new("a number above 0, from 1e-60 to 1e60", |token| within(token, 1e-60, 1e60));
+
+pub const RADIUS: Type<f64> = Type::new("0, or a number from 1e-60 to 1e60", |token| {
+    within(token, 0.0, 0.0).or_else(|| within(token, 1e-60, 1e60))
+});
+
+/// A force at which something gives way. `none` is infinite, and so undoes a template's.
+pub const THRESHOLD: Type<f64> = Type::new("a force from 0 up, or `none`", |token| {
+    let is_none = token.text.eq_ignore_ascii_case("none");
+    if is_none { Some(f64::INFINITY) } else { within(token, 0.0, f64::MAX) }
+});
+
 pub const COLOR_PART: Type<f32> = Type::new("a number from 0 to 1", |token| {
     number(token).filter(|it| (0.0..=1.0).contains(it)).map(|it| it as f32)
 })
@@ -89,6 +113,11 @@ pub fn id_text(written: &str) -> Option<Cow<'_, str>> {
 /// A finite number.
 pub fn number(token: Token) -> Option<f64> {
     token.text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Adding 0 turns −0 into 0.
+fn within(token: Token, least: f64, most: f64) -> Option<f64> {
+    number(token).filter(|it| (least..=most).contains(it)).map(|it| it + 0.0)
 }
 
 pub fn boolean(text: &str) -> Option<bool> {

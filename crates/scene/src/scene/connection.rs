@@ -1,0 +1,48 @@
+//! Connections.
+
+use super::{Object, Playback};
+use std::{sync::Arc, time::Duration};
+
+/// A connection as the file describes it. [`Stage::connections`](crate::Stage::connections) tells
+/// what it bears.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Connection {
+    pub(crate) id: Box<str>,
+    pub(crate) ends: [u32; 2],
+    /// Shared by all the connections of a builder.
+    pub(crate) spring: Arc<Spring>,
+}
+
+impl Connection {
+    /// The id, or `#n` for the nth connection if it has none. No two connections share one.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The indices of its two objects in [`Scene::objects`](crate::Scene::objects).
+    pub fn ends(&self) -> [usize; 2] {
+        self.ends.map(|end| end as usize)
+    }
+
+    /// The x from which a muscle's timeline counts, within the range that a timeline takes.
+    pub(crate) fn muscle_origin(&self, objects: &[Object]) -> f64 {
+        let [a, b] = self.ends().map(|end| objects[end].start());
+        self.spring.length.unwrap_or(a.distance(b).min(1e30))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Spring {
+    /// `None` for the distance at the start.
+    pub length: Option<f64>,
+    pub stiffness: f64,
+    pub damping: f64,
+    pub tolerance: f64,
+    pub is_rope: bool,
+    pub yield_force: f64,
+    pub hardening: f64,
+    /// Makes it a muscle, whose rest length is the timeline's x.
+    pub playback: Option<Playback>,
+    /// How long the muscle has played by time 0.
+    pub phase: Duration,
+}

@@ -1,0 +1,74 @@
+//! What happens on a stage, from its timelines and its physics.
+
+use crate::{Object, Scene};
+use motile_physics as physics;
+use motile_timeline as timeline;
+use std::{iter, sync::Arc, time::Duration};
+
+/// Something that happened on a [`Stage`](crate::Stage).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// When it happened, however long the step was.
+    pub time: Duration,
+    /// The id of what it happened to.
+    pub id: &'a str,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// What happened.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// An object's timeline crossed an `event` node of this name.
+    Named(Arc<str>),
+    /// An object's timeline is between two passes, and has completed this many.
+    Loop(u64),
+    /// An object's timeline completed its last pass.
+    Finish,
+    /// A connection's force passed its tolerance, and it is gone for good.
+    Break,
+    /// An object's contact with the object of this id passed its tolerance. The two pass through
+    /// each other until clear.
+    ContactBreak(Arc<str>),
+}
+
+impl<'a> Event<'a> {
+    pub(super) fn played(object: &'a Object, event: timeline::Event) -> Option<Self> {
+        let kind = match event.kind {
+            timeline::EventKind::Named(name) => EventKind::Named(name),
+            timeline::EventKind::Loop(passes) => EventKind::Loop(passes),
+            timeline::EventKind::Finish => EventKind::Finish,
+            _ => return None,
+        };
+        Some(Self { time: event.time, id: object.id(), kind })
+    }
+
+    pub(super) fn physical(event: &physics::Event, scene: &'a Scene) -> Option<Self> {
+        let (id, kind) = match event.kind {
+            physics::EventKind::Break(id) => (scene.connections[id.index()].id(), EventKind::Break),
+            physics::EventKind::ContactBreak(a, b) => {
+                let [a, b] = [a, b].map(|id| scene.objects[id.index()].id());
+                (a, EventKind::ContactBreak(b.into()))
+            }
+            _ => return None,
+        };
+        Some(Self { time: event.time, id, kind })
+    }
+}
+
+/// Joins two series that are each in order of time.
+///
+/// A tie goes to `played`. A break at the very start of a step is known only once that step is
+/// taken, so any other order would depend on where the frames fall.
+pub(super) fn merge<'a>(
+    played: impl Iterator<Item = Event<'a>>,
+    physical: impl Iterator<Item = Event<'a>>,
+) -> impl Iterator<Item = Event<'a>> {
+    let (mut played, mut physical) = (played.peekable(), physical.peekable());
+    iter::from_fn(move || {
+        let is_first = |event: &Event| physical.peek().is_none_or(|next| event.time <= next.time);
+        played.next_if(is_first).or_else(|| physical.next())
+    })
+}

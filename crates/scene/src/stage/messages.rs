@@ -1,0 +1,117 @@
+//! What the physics has to say, with its parts called by their ids.
+
+use crate::{Scene, mistakes::quoted};
+use motile_physics::{Cause, Error, Event, EventKind, ObjectId, Part};
+use std::{fmt, time::Duration};
+
+/// Why a [`Stage`](crate::Stage) cannot go on. It displays as a sentence that names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("at {} s {reason}", time.as_secs_f64())]
+pub struct RunError {
+    time: Duration,
+    reason: String,
+}
+
+impl RunError {
+    /// The last time that the stage reached.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    pub(super) fn new(error: &Error, time: Duration, scene: &Scene) -> Self {
+        let reason = match *error {
+            Error::NoSaneStep { cause, part, needed, .. } => format!(
+                "the {cause} of {} needs steps of {needed:.1e} s, too short to follow; {}",
+                name(part, scene),
+                remedy(cause),
+            ),
+            Error::Overflow { object, .. } => {
+                format!("the motion of {} overflows", name(Part::Object(object), scene))
+            }
+            Error::InvalidValue { part, property, expected, value, .. } => {
+                format!("the {property} of {} must be {expected}, not {value:?}", name(part, scene))
+            }
+            _ => error.to_string(),
+        };
+        Self { time, reason }
+    }
+}
+
+/// Something that the user should know about a run. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    time: Duration,
+    kind: NoticeKind,
+    text: String,
+}
+
+/// The kinds of [`Notice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// Steps are shorter than the scene's `dt`. The results are sound.
+    StepShortened,
+    /// Two spheres were too soft to stop each other, which is seldom meant.
+    TooSoft,
+}
+
+impl Notice {
+    /// When it first applied.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> NoticeKind {
+        self.kind
+    }
+
+    pub(super) fn new(event: &Event, scene: &Scene) -> Option<Self> {
+        let (kind, text) = match event.kind {
+            EventKind::StepShortened { step, cause, part, .. } => {
+                let (part, step) = (name(part, scene), step.as_secs_f64());
+                let text = format!("the {cause} of {part} needs steps of {step:.1e} s");
+                (NoticeKind::StepShortened, text + ", so steps shorter than `dt` are taken")
+            }
+            EventKind::TooSoft(a, b) => {
+                let pair = name(Part::Pair(a, b), scene);
+                let text = "are too soft to stop each other and pass through; raise their `k`";
+                (NoticeKind::TooSoft, format!("{pair} {text}"))
+            }
+            _ => return None,
+        };
+        Some(Self { time: event.time, kind, text })
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "at {} s {}", self.time.as_secs_f64(), self.text)
+    }
+}
+
+fn name(part: Part, scene: &Scene) -> String {
+    let object = |id: ObjectId| quoted(scene.objects[id.index()].id());
+    match part {
+        Part::Object(id) => format!("object {}", object(id)),
+        Part::Connection(id) => {
+            format!("connection {}", quoted(scene.connections[id.index()].id()))
+        }
+        Part::Plane(id) => format!("plane `#{}`", id.index() + 1),
+        Part::Pair(a, b) => format!("objects {} and {}", object(a), object(b)),
+        Part::OnPlane(id, plane) => {
+            format!("object {} on {}", object(id), name(Part::Plane(plane), scene))
+        }
+        _ => "the scene".into(),
+    }
+}
+
+fn remedy(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Stiffness => "lower `k` or raise `mass`",
+        Cause::Damping => "lower `damp` or raise `mass`",
+        Cause::Air => "lower `air` or raise `mass`",
+        Cause::Gravity => "keep them apart or give them a `radius`",
+        _ => "lower the speed or raise `radius`",
+    }
+}

@@ -1,0 +1,123 @@
+//! A scene in motion.
+
+mod events;
+mod messages;
+mod physics;
+mod readings;
+mod timelines;
+
+pub use events::{Event, EventKind};
+pub use messages::{Notice, NoticeKind, RunError};
+pub use readings::{ConnectionState, ObjectState, Totals};
+
+use crate::{Object, Scene};
+use motile_timeline::{Handle, Pool};
+use physics::Physics;
+use std::{collections::HashMap, time::Duration};
+
+/// How long a scene lasts when nothing in it says.
+const OPEN_ENDED: Duration = Duration::from_secs(10);
+
+/// Runs a [`Scene`]. The [crate's documentation](crate) has an example.
+///
+/// What it tells about an instant does not depend on the steps by which it got there.
+#[derive(Debug)]
+pub struct Stage {
+    scene: Scene,
+    duration: Duration,
+    /// The objects' timelines, ticked to the time shown.
+    pool: Pool,
+    /// One for each object.
+    animators: Vec<Option<Handle>>,
+    /// The index of the object that each animator moves.
+    owners: HashMap<Handle, usize>,
+    /// `None` for a scene of timelines alone.
+    physics: Option<Physics>,
+    notices: Vec<Notice>,
+}
+
+impl Stage {
+    /// Sets a scene up at time 0, with every timeline playing.
+    ///
+    /// # Errors
+    /// If no sane step can follow its forces.
+    pub fn new(scene: Scene) -> Result<Self, RunError> {
+        let physics = physics::is_needed(&scene).then(|| Physics::new(&scene)).transpose();
+        let physics = physics.map_err(|error| RunError::new(&error, Duration::ZERO, &scene))?;
+
+        let mut pool = Pool::new();
+        let start =
+            |it: &Object| Some(timelines::play(&mut pool, it.origin(), it.playback.as_ref()?));
+        let animators: Vec<_> = scene.objects.iter().map(start).collect();
+        let owners = animators.iter().zip(0..).filter_map(|(&it, index)| Some((it?, index)));
+
+        let played = animators.iter().flatten().map(|&it| timelines::finish_time(&pool, it));
+        let flexed = physics.iter().flat_map(|physics| physics.muscle_ends.iter().copied());
+        let free = scene.objects.iter().any(Object::is_free).then_some(None);
+        let ends = played.chain(flexed).chain(free).map(|end| end.unwrap_or(OPEN_ENDED));
+        let duration = scene.settings.duration.or_else(|| ends.max()).unwrap_or_default();
+        let (owners, notices) = (owners.collect(), Vec::new());
+        Ok(Self { owners, scene, duration, pool, animators, physics, notices })
+    }
+
+    /// The scene that it runs.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene's `duration`, or else the time when its last timeline ends. A timeline that never
+    /// ends, or an object that is free to move, counts as ending at 10 s.
+    pub fn duration(&self) -> Duration {
+        self.duration
+    }
+
+    /// The time now.
+    pub fn time(&self) -> Duration {
+        self.pool.clock()
+    }
+
+    /// Goes forward to `time`, which may lie beyond the duration. An earlier time counts as now.
+    ///
+    /// Returns all that happened on the way, in order of time. At one instant the timelines come
+    /// first, in the order of the file. Their events are worked out as they are read: they take no
+    /// memory, and no time if they are ignored.
+    ///
+    /// # Errors
+    /// If no sane step can follow the forces. The stage then stays at the last time that it
+    /// reached, and gives the same error from then on.
+    pub fn advance_to(
+        &mut self,
+        time: Duration,
+    ) -> Result<impl Iterator<Item = Event<'_>>, RunError> {
+        self.advance_toward(time, u64::MAX)
+    }
+
+    /// As [`advance_to`](Self::advance_to), but stops short of `time` after `max_steps` steps of
+    /// the physics. That bounds the work of one call, and changes no result.
+    pub fn advance_toward(
+        &mut self,
+        time: Duration,
+        max_steps: u64,
+    ) -> Result<impl Iterator<Item = Event<'_>>, RunError> {
+        let now = self.time();
+        // The timelines' clock ends there, and the physics must not get ahead of it.
+        let mut reached = time.clamp(now, Duration::from_nanos(u64::MAX));
+        let (mut physical, mut result) = (&[][..], Ok(reached));
+        if let Some(Physics { world, .. }) = &mut self.physics {
+            result = world.advance_toward(reached, max_steps);
+            (reached, physical) = (world.time(), world.events());
+        }
+        let (scene, owners) = (&self.scene, &self.owners);
+        self.notices.extend(physical.iter().filter_map(|event| Notice::new(event, scene)));
+        let played = self.pool.tick(reached.saturating_sub(now)).every_pass();
+        result.map_err(|error| RunError::new(&error, reached, scene))?;
+
+        let played = played.filter_map(|it| Event::played(&scene.objects[owners[&it.handle]], it));
+        Ok(events::merge(played, physical.iter().filter_map(|it| Event::physical(it, scene))))
+    }
+
+    /// What the user should have been told so far, in order of time. Each kind comes once at most.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+}

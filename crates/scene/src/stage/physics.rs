@@ -1,0 +1,123 @@
+//! Makes a physical world of a scene.
+
+use super::timelines::{self, Script};
+use crate::scene::{Body, Settings, Spring};
+use crate::{Connection, Object, Plane, Scene};
+use motile_physics::{self as physics, ConnectionId, Error, ObjectId, World};
+use motile_timeline::{Pool, Pose};
+use std::{sync::Arc, time::Duration};
+
+/// A world whose parts have the same indices as the scene's.
+#[derive(Debug)]
+pub struct Physics {
+    pub world: World,
+    pub objects: Vec<ObjectId>,
+    pub connections: Vec<ConnectionId>,
+    /// When each muscle's timeline ends, if it does.
+    pub muscle_ends: Vec<Option<Duration>>,
+}
+
+/// If not, nothing but timelines moves, and every force and total is 0.
+pub fn is_needed(scene: &Scene) -> bool {
+    scene.settings.gravity.is_some()
+        || !scene.connections.is_empty()
+        || !scene.planes.is_empty()
+        || scene.objects.iter().any(|object| object.body != Body::DEFAULT)
+}
+
+impl Physics {
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        let mut pool = Pool::new();
+        let drive =
+            |it: &Object| Some(timelines::play(&mut pool, it.origin(), it.playback.as_ref()?));
+        let drives: Vec<_> = scene.objects.iter().map(drive).collect();
+        let flex = |it: &Connection| {
+            let playback = it.spring.playback.as_ref()?;
+            let origin = Pose::at([it.muscle_origin(&scene.objects) as f32, 0.0, 0.0]);
+            Some(timelines::play(&mut pool, origin, playback))
+        };
+        let muscles: Vec<_> = scene.connections.iter().map(flex).collect();
+        let pool = Arc::new(pool);
+        let script = |handle| Script { pool: Arc::clone(&pool), handle };
+
+        let mut builder = settings(&scene.settings);
+        let objects = (scene.objects.iter().zip(drives))
+            .map(|(it, drive)| builder.add(object(it, drive.map(script))))
+            .collect::<Result<Vec<_>, _>>()?;
+        let (mut connections, mut muscle_ends) = (Vec::new(), Vec::new());
+        for (it, muscle) in scene.connections.iter().zip(muscles) {
+            let ends = it.ends().map(|end| objects[end]);
+            connections.push(builder.connect(connection(ends, &it.spring, muscle.map(script)))?);
+            let end = muscle.map(|handle| timelines::finish_time(&pool, handle));
+            muscle_ends.extend(end.map(|end| Some(end?.saturating_sub(it.spring.phase))));
+        }
+        for it in &scene.planes {
+            builder.add_plane(plane(it))?;
+        }
+        Ok(Self { world: builder.build()?, objects, connections, muscle_ends })
+    }
+}
+
+fn settings(settings: &Settings) -> physics::Builder {
+    let builder = World::builder()
+        .gravity(settings.gravity.unwrap_or_default())
+        .air(settings.air.unwrap_or(0.0))
+        .gravitational_constant(settings.gravitational_constant.unwrap_or(6.6743e-11));
+    match settings.longest_step {
+        Some(step) => builder.max_step(step),
+        None => builder,
+    }
+}
+
+fn object(object: &Object, script: Option<Script>) -> physics::Object {
+    let body = object.body;
+    let is_sphere = body.radius > 0.0;
+    let moving = match script {
+        Some(script) => physics::Object::driven(move |time| script.state(time, is_sphere)),
+        None => physics::Object::at(object.position)
+            .orientation(object.orientation)
+            .velocity(body.velocity)
+            .spin(body.spin)
+            .fixed(object.is_fixed),
+    };
+    moving
+        .force(body.force)
+        .mass(body.mass)
+        .radius(body.radius)
+        .gravity_source(body.is_source)
+        .gravity_recipient(body.is_recipient)
+        .stiffness(body.surface.stiffness)
+        .damping(body.surface.damping)
+        .friction(body.surface.friction)
+        .tolerance(body.tolerance)
+}
+
+fn connection(
+    [a, b]: [ObjectId; 2],
+    spring: &Spring,
+    script: Option<Script>,
+) -> physics::Connection {
+    let connection = physics::Connection::between(a, b)
+        .stiffness(spring.stiffness)
+        .damping(spring.damping)
+        .tolerance(spring.tolerance)
+        .rope(spring.is_rope)
+        .yield_force(spring.yield_force)
+        .hardening(spring.hardening);
+    let phase = spring.phase;
+    match (script, spring.length) {
+        (Some(script), _) => {
+            connection.muscle(move |time| script.rest_length(time.saturating_add(phase)))
+        }
+        (None, Some(length)) => connection.length(length),
+        (None, None) => connection,
+    }
+}
+
+fn plane(plane: &Plane) -> physics::Plane {
+    physics::Plane::at(plane.position)
+        .up(plane.up)
+        .stiffness(plane.surface.stiffness)
+        .damping(plane.surface.damping)
+        .friction(plane.surface.friction)
+}

@@ -1,0 +1,87 @@
+//! Timelines as the stage and the physics see them.
+
+use crate::scene::{Looping, Playback};
+use glam::{DVec3, Vec3};
+use motile_physics::{RestLength, State};
+use motile_timeline::{Animator, Error, Handle, Motion, Pool, Pose};
+use std::{sync::Arc, time::Duration};
+
+/// Spin is the turn over this long. Rounding in `f32` angles then errs by some 0.03° a second.
+const SPIN_WINDOW: Duration = Duration::from_millis(1);
+const TICK: Duration = Duration::from_nanos(1);
+
+pub fn play(pool: &mut Pool, origin: Pose, playback: &Playback) -> Handle {
+    let mut start = || -> Result<Handle, Error> {
+        let handle = pool.insert(origin, playback.timeline.clone())?;
+        if let Looping::Passes(count) = playback.looping {
+            pool.set_loop_count(handle, count)?;
+        }
+        pool.set_ping_pong(handle, playback.ping_pong)?;
+        pool.set_speed(handle, playback.speed)?;
+        pool.play(handle)?;
+        Ok(handle)
+    };
+    start().expect("the reader refuses all that the pool would")
+}
+
+pub fn animator(pool: &Pool, handle: Handle) -> Animator<'_> {
+    pool.get(handle).expect("no animator is ever removed")
+}
+
+/// `None` if it never finishes.
+pub fn finish_time(pool: &Pool, handle: Handle) -> Option<Duration> {
+    animator(pool, handle).finish_time()
+}
+
+/// A timeline in a pool that is never ticked, which makes it a function of time alone.
+pub struct Script {
+    pub pool: Arc<Pool>,
+    pub handle: Handle,
+}
+
+impl Script {
+    /// Only friction sees the spin, so a point needs none.
+    pub fn state(&self, time: Duration, is_sphere: bool) -> State {
+        let animator = animator(&self.pool, self.handle);
+        let pose = animator.pose_at(time);
+        State::at(widen(pose.position))
+            .with_velocity(animator.velocity_at(time).as_dvec3())
+            .with_orientation(pose.rotation.as_dvec3())
+            .with_spin(if is_sphere { spin(&animator, time) } else { DVec3::ZERO })
+    }
+
+    /// The timeline's x. An easing that overshoots is held at 0.
+    pub fn rest_length(&self, time: Duration) -> RestLength {
+        let animator = animator(&self.pool, self.handle);
+        match widen(animator.pose_at(time).position).x {
+            ..0.0 => RestLength::new(0.0, 0.0),
+            length => RestLength::new(length, animator.velocity_at(time).x.into()),
+        }
+    }
+}
+
+/// Degrees a second about the world's axes. The window ends before the next corner, so that a jump
+/// in the angles there is no spin.
+fn spin(animator: &Animator, time: Duration) -> DVec3 {
+    let Some(corner) = animator.corner_after(time) else { return DVec3::ZERO };
+    let end = time.saturating_add(SPIN_WINDOW).min(corner - TICK);
+    let start = end.saturating_sub(SPIN_WINDOW);
+    let [from, to] = [start, end].map(|time| animator.pose_at(time).rotation.as_dvec3());
+    if from == to {
+        return DVec3::ZERO;
+    }
+    let [from, to] = [from, to].map(|it| State::default().with_orientation(it).rotation());
+    let turn = to * from.inverse();
+    let turn = if turn.w < 0.0 { -turn } else { turn };
+    turn.to_scaled_axis().map(f64::to_degrees) / (end - start).as_secs_f64()
+}
+
+/// By way of the shortest decimal, where a cast would turn −1630.8 into −1630.800048828125.
+pub fn widen(vector: Vec3) -> DVec3 {
+    DVec3::from_array(vector.to_array().map(|part| {
+        if f32::from(part as i16) == part {
+            return part.into();
+        }
+        zmij::Buffer::new().format(part).parse().unwrap_or(part.into())
+    }))
+}
