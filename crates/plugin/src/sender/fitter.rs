@@ -1,6 +1,6 @@
 //! Where an animator's next leg should end.
 
-use super::wire::nearest_spelling;
+use super::spelling::nearest_spelling;
 use motile_timeline::{Animator, Leg, Motion, Pose, Tolerance};
 use std::time::Duration;
 

@@ -12,6 +12,7 @@ mod plan;
 mod players;
 mod schedule;
 mod serve;
+mod spelling;
 mod track;
 mod wire;
 

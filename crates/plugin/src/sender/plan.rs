@@ -75,7 +75,10 @@ pub fn play(wire: &mut Wire, animator: &Animator, pressure: Pressure) -> Served 
     }
     let doubt = wire.track.flight.degrees_of_doubt(now) / tolerance.degrees();
     if has_jumped {
-        wire.jump_to(leg.from);
+        // When messages are scarce, the next leg makes the turn, at no cost.
+        let rotation =
+            if pressure.shortest_leg > TICK { wire.shown().rotation } else { leg.from.rotation };
+        wire.jump_to(Pose::new(leg.from.position, rotation));
     }
     if pressure.has_spare {
         wire.gather_stragglers(leg.from);
@@ -84,7 +87,7 @@ pub fn play(wire: &mut Wire, animator: &Animator, pressure: Pressure) -> Served 
     let gap = tolerance.measure(&wire.shown(), &leg.from) + doubt;
     if wire.must_respell(&leg, gap <= 1.0) {
         wire.respell(if gap > 1.0 && is_pressed { wire.shown() } else { animator.pose() });
-        (wire.track.leg, wire.track.resume_at) = (None, now);
+        (wire.track.leg, wire.track.resume_at, wire.track.is_owed_a_turn) = (None, now, true);
         return Served::Until {
             alarm: wire.track.flight.end,
             natural: leg.end - leg.start,
@@ -93,10 +96,10 @@ pub fn play(wire: &mut Wire, animator: &Animator, pressure: Pressure) -> Served 
     }
 
     let natural = leg.end - leg.start;
-    let mut stretch = if is_late && is_pressed { gap } else { 0.0 };
+    let mut stretch = 0.0;
     if leg.end < now + pressure.shortest_leg && pressure.shortest_leg > TICK {
         leg = fitter.stretched(pressure.shortest_leg, wire.shown());
-        stretch = stretch.max(leg.stray(animator, tolerance));
+        stretch = leg.stray(animator, tolerance);
     } else if gap > WIDE_GAP {
         leg = fitter.until(leg.end.min(now + CATCH_UP.max(pressure.shortest_leg)));
     } else if gap > ON_TRACK {

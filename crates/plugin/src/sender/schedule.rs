@@ -42,7 +42,11 @@ impl Schedule {
     pub fn join_line(&mut self, object: Object, track: &mut Track) {
         self.tickets += 1;
         (track.alarm, track.ticket) = (None, Some(self.tickets));
-        self.line.push_back((self.tickets, object));
+        if std::mem::take(&mut track.is_owed_a_turn) {
+            self.line.push_front((self.tickets, object));
+        } else {
+            self.line.push_back((self.tickets, object));
+        }
     }
 
     pub fn add_chore(&mut self, object: Object, track: &mut Track) {

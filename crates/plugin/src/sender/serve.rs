@@ -30,6 +30,7 @@ impl Sender {
             let Some((ticket, object)) = self.schedule.line.pop_front() else { break };
             let is_current = self.tracks.get(&object).is_some_and(|it| it.ticket == Some(ticket));
             if is_current && !self.try_to_serve(object, pool, host) {
+                self.tracks.entry(object).and_modify(|track| track.was_held = true);
                 self.schedule.line.push_back((ticket, object));
             }
         }
@@ -163,6 +164,9 @@ impl Sender {
         let Some(track) = self.tracks.get_mut(&object) else { return };
         track.ticket = None;
         let goal = track.goal(pool);
+        if std::mem::take(&mut track.was_held) {
+            self.meter.count_stretch(track.tolerance.measure(&track.flight.pose_at(now), &goal));
+        }
         let mut wire = Wire::new(object, now, track, host);
         let served = match wire.track.playing(pool) {
             Some(animator) => plan::play(&mut wire, &animator, pressure),

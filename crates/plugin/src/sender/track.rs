@@ -3,7 +3,7 @@
 use super::budget::Audience;
 use super::demand::Wish;
 use super::players::PlayerSet;
-use motile_timeline::{Animator, Handle, Leg, Pool, Pose, State, Tolerance};
+use motile_timeline::{Animator, Handle, Leg, Motion, Pool, Pose, State, Tolerance};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +80,10 @@ pub struct Track {
     /// Its number in the line, if it is there.
     pub ticket: Option<u64>,
     pub has_chore: bool,
+    /// The budget has kept it waiting since it was last served.
+    pub was_held: bool,
+    /// Its last turn only prepared a leg, so it goes to the front of the line.
+    pub is_owed_a_turn: bool,
 }
 
 impl Track {
@@ -99,6 +103,8 @@ impl Track {
             alarm: None,
             ticket: None,
             has_chore: false,
+            was_held: false,
+            is_owed_a_turn: false,
         }
     }
 
@@ -120,11 +126,13 @@ impl Track {
         self.has_jumped |= may_have_jumped;
     }
 
-    /// Whether the timeline still arrives where and when the present leg does.
+    /// Whether a change to later nodes or passes leaves the present leg as it is.
     pub fn leg_still_holds(&self, pool: &Pool) -> bool {
         let (Some(leg), Some(animator)) = (self.leg, self.playing(pool)) else { return true };
+        let stays_in_node = animator.corner_after(pool.clock()).is_none_or(|it| it >= leg.end);
         let fresh = Leg::across(&animator, leg.start..leg.end, self.tolerance);
-        leg.end <= pool.clock() || (fresh.to, fresh.ends_in_jump) == (leg.to, leg.ends_in_jump)
+        leg.end <= pool.clock()
+            || (stays_in_node && (fresh.to, fresh.ends_in_jump) == (leg.to, leg.ends_in_jump))
     }
 
     /// Records a player who got the object at `since`, and says whether it was moving.

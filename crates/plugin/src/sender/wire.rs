@@ -1,6 +1,7 @@
 //! Legs and poses as the server's natives, with a count of the messages that they cause.
 
 use super::players::TICK;
+use super::spelling::{is_in_range, lasting_spelling, nearest_spelling, plain_spelling};
 use super::track::{Flight, Track};
 use crate::host::{Host, KEEP_ANGLE, Object};
 use motile_timeline::{Leg, Pose, Tolerance, Vec3};
@@ -10,8 +11,6 @@ use std::time::Duration;
 const SHORTEST_FLIGHT: Duration = Duration::from_micros(500);
 /// Legs land this early. One that the server has finished saves the next one a stop message.
 const HEAD_START: Duration = Duration::from_micros(250);
-/// Angles run on from leg to leg within this range: clear of `KEEP_ANGLE`, and still precise.
-const ANGLE_RANGE: (f32, f32) = (KEEP_ANGLE + 10.0, 3600.0);
 /// A newcomer gets a move a second late, and so may still be making it.
 const LATEST_LANDING: Duration = Duration::from_secs(2);
 const SAME_DEGREES: f32 = 0.001;
@@ -199,26 +198,12 @@ impl<'a> Wire<'a> {
             self.host.set_position(self.object, position);
         }
         if let Some(rotation) = rotation {
-            pose.rotation = plain_spelling(rotation);
+            let lasting = lasting_spelling(rotation).filter(|_| !self.object.is_dynamic());
+            pose.rotation = lasting.unwrap_or(plain_spelling(rotation));
             self.host.set_rotation(self.object, pose.rotation);
-            self.track.server_has_angles = self.object.is_dynamic();
+            self.track.server_has_angles = self.object.is_dynamic() || lasting.is_some();
         }
         self.messages += u32::from(position.is_some()) + u32::from(rotation.is_some());
         self.track.flight = Flight::still(pose);
     }
-}
-
-fn is_in_range(angles: Vec3) -> bool {
-    angles.min_element() > ANGLE_RANGE.0 && angles.max_element() < ANGLE_RANGE.1
-}
-
-/// Each angle as it is, or less its whole turns if it has grown large.
-fn plain_spelling(angles: Vec3) -> Vec3 {
-    angles.map(|angle| if angle.abs() <= 720.0 { angle } else { angle.rem_euclid(360.0) })
-}
-
-/// Each angle, plus the whole turns that bring it within 180 of `near`.
-pub fn nearest_spelling(angles: Vec3, near: Vec3) -> Vec3 {
-    let angles = plain_spelling(angles).as_dvec3();
-    (angles + ((near.as_dvec3() - angles) / 360.0).round() * 360.0).as_vec3()
 }

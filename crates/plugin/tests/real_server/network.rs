@@ -14,7 +14,6 @@ const CLOCK_OBJECT: Id = Id::Global(1);
 
 #[derive(Debug)]
 struct Figures {
-    was_kicked: bool,
     messages_a_second: f32,
     busiest_second: usize,
     mean_error: f32,
@@ -27,15 +26,18 @@ fn true_height(index: i32, seconds: f32) -> f32 {
     10.0 + 2.0 * (1.0 - (PI * seconds / pass).cos())
 }
 
-fn measure(count: i32, mode: &str) -> Figures {
+fn measure(count: i32, mode: &str) -> Result<Figures, &'static str> {
     let constants = vec![format!("COUNT={count}"), format!("{mode}=1")];
     let plugins = if mode == "DYNAMIC" { &["streamer", "ObjectAnimator"][..] } else { &[] };
     let mut server =
         Server::start(&script("crowd"), Setup { constants, plugins, ..Setup::default() });
     server.wait_for(GRACE);
-    let Visit { messages, stayed_connected } = visit(&server, STAY);
-    let was_kicked = server.finish().contains("ackslimit");
-    assert!(stayed_connected || was_kicked, "the player was lost, though not kicked");
+    let Visit { messages, stayed_connected } =
+        visit(&server, STAY).ok_or("the player could not join")?;
+    if server.finish().contains("ackslimit") {
+        return Err("the player was kicked");
+    }
+    assert!(stayed_connected, "the player was lost, though not kicked");
 
     // The clock object's X is the script's time. The reading that came quickest sets our clock.
     let offsets = messages.iter().filter_map(|&(time, id, message)| match message {
@@ -65,20 +67,19 @@ fn measure(count: i32, mode: &str) -> Figures {
         };
         errors.extend(objects.iter().map(error));
     }
-    assert!(was_kicked || objects.len() == count as usize, "{} objects arrived", objects.len());
+    assert!(objects.len() == count as usize, "{} objects arrived", objects.len());
     let measured = client.received.iter().filter(|it| it.0 >= MEASURE_FROM).count();
-    Figures {
-        was_kicked,
+    Ok(Figures {
         messages_a_second: measured as f32 / (end - MEASURE_FROM).as_secs_f32(),
         busiest_second: client.busiest_second(MEASURE_FROM, end),
         mean_error: errors.iter().sum::<f32>() / errors.len() as f32,
         worst_error: errors.iter().copied().fold(0.0, f32::max),
-    }
+    })
 }
 
 fn assert_survives(mode: &str, count: i32) {
-    let figures = measure(count, mode);
-    assert!(!figures.was_kicked && figures.busiest_second <= 1500, "{figures:?}");
+    let figures = measure(count, mode).unwrap();
+    assert!(figures.busiest_second <= 1500, "{figures:?}");
     assert!(figures.mean_error < 0.5, "{figures:?}");
 }
 
@@ -99,7 +100,7 @@ fn with_both_450_streamer_objects_kick_nobody() {
 fn with_a_player_the_gate_takes_at_most_50_messages() {
     let mut server = Server::start(&script("gate"), Setup::default());
     server.wait_for("READY");
-    let messages = visit(&server, 7).messages;
+    let messages = visit(&server, 7).unwrap().messages;
     server.wait_for("DONE");
     server.finish();
     let mut client = Client::default();
@@ -113,17 +114,17 @@ fn with_a_player_the_gate_takes_at_most_50_messages() {
 #[ignore = "a measurement: cargo xtask bench network"]
 fn table() {
     println!("objects  method  messages/s  mean error  worst error");
-    for count in [10, 100, 900] {
+    for count in [1, 10, 100, 900] {
         for mode in ["GLOBAL", "NAIVE"] {
-            let Figures { was_kicked, messages_a_second, mean_error, worst_error, .. } =
-                measure(count, mode);
-            match was_kicked {
-                true => println!("{count:>7}  {mode:<6}  the player was kicked"),
-                false => println!(
-                    "{count:>7}  {mode:<6}  {messages_a_second:>10.0}  {mean_error:>8.3} m  {worst_error:>9.3} m"
-                ),
-            }
-            assert!(mode == "NAIVE" || !was_kicked);
+            let outcome = measure(count, mode);
+            assert!(mode == "NAIVE" || outcome.is_ok());
+            let row = outcome.map_or_else(str::to_owned, |it| {
+                format!(
+                    "{:>10.0}  {:>8.3} m  {:>9.3} m",
+                    it.messages_a_second, it.mean_error, it.worst_error
+                )
+            });
+            println!("{count:>7}  {mode:<6}  {row}");
         }
     }
 }

@@ -12,21 +12,26 @@ pub struct Visit {
     pub stayed_connected: bool,
 }
 
-pub fn visit(server: &Server, seconds: u32) -> Visit {
+/// `None` if the server never let the player in.
+pub fn visit(server: &Server, seconds: u32) -> Option<Visit> {
     let output = Command::new(variable("WATCH_PYTHON"))
         .arg(in_repository("tools/watch_client.py"))
         .args([&seconds.to_string(), "--port", &server.port.to_string()])
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    if complaint.contains("SAMPConnectionTimeout") {
+        return None;
+    }
+    assert!(output.status.success(), "{complaint}");
     let text = String::from_utf8(output.stdout).unwrap();
     let records: Vec<Value> =
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let (end, records) = records.split_last().unwrap();
-    Visit {
+    Some(Visit {
         messages: records.iter().map(decode).collect(),
         stayed_connected: end["connected"] == true,
-    }
+    })
 }
 
 fn decode(record: &Value) -> (Duration, Id, Message) {

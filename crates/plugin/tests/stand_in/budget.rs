@@ -293,3 +293,40 @@ fn under_pressure_no_kind_of_motion_freezes() {
         );
     }
 }
+
+#[test]
+fn a_crowd_that_turns_gets_going_again_after_a_pause_or_a_seek() {
+    // The second needs its angles put in order after each halt.
+    for turn in [[0.0, 0.0, 45.0], [0.0, 30.0, 45.0]] {
+        let mut crowd = Crowd::with_players(1);
+        crowd.add(900, Id::Global, None);
+        let template = ok!(crowd.script, OA_AnimationCreate());
+        ok!(
+            crowd.script,
+            OA_AnimationTransformBy(
+                template,
+                0.0,
+                0.0,
+                4.0,
+                turn[0],
+                turn[1],
+                turn[2],
+                2500,
+                IN_OUT_SINE
+            )
+        );
+        crowd.call_all("OA_ApplyAnimation", &[template]);
+        crowd.call_all("OA_Play", &[]);
+        crowd.server.run(8000);
+        crowd.call_all("OA_Pause", &[]);
+        crowd.server.run(2000);
+        assert!(crowd.float("OA_GetToleranceStretch") > 10.0, "a pause that trails is a stretch");
+        crowd.server.run(2000);
+        for (native, rest) in [("OA_Resume", &[][..]), ("OA_Seek", &[1200])] {
+            crowd.call_all(native, rest);
+            let (errors, longest_still) = crowd.watch(0, 5000);
+            // Three messages each take 2.3 s, and standing still half way up would be 1.27 m off.
+            assert!(longest_still < ms(2300) && mean(&errors) < 1.27 / 2.0, "{turn:?} {native}");
+        }
+    }
+}

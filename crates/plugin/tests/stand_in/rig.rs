@@ -123,6 +123,10 @@ impl Rig {
         rest: &[Cell],
         same: impl FnOnce(&mut Pool, Handle) -> Result<(), E>,
     ) {
+        // A leg may be a little early, and so show what this call is about to cancel.
+        let (twin, now) = (self.pool.get(self.twin).unwrap(), world(|world| world.now));
+        self.truth
+            .extend((1..=8).map(|step| (now, twin.pose_at(self.pool.clock() + GRAIN * step / 8))));
         let result = same(&mut self.pool, self.twin);
         assert_eq!(
             self.script.call(native, &[&[self.animator], rest].concat()) != 0,

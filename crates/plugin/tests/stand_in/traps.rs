@@ -151,3 +151,15 @@ fn only_our_own_arrivals_are_kept_from_the_script() {
     ok!(rig.script, MoveObject(1, 5.0, 0.0, 0.0, 1.0, -1000.0, -1000.0, -1000.0));
     assert_eq!(call!(rig.script, OA__IsOwnMove(0, 0, 1)), 0);
 }
+
+#[test]
+fn a_node_added_within_a_rest_that_spans_two_passes_is_played() {
+    let mut rig = Rig::new(Pose::default());
+    rig.move_by([0.0; 3], 1000, Linear);
+    rig.both("OA_SetLoopCount", &[2], |pool, it| pool.set_loop_count(it, 2));
+    rig.play();
+    rig.run(500);
+    rig.move_by([1.0, 0.0, 0.0], 500, Linear);
+    rig.run(2600);
+    rig.assert_within_tolerance("");
+}

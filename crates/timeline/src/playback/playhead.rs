@@ -88,6 +88,11 @@ impl Playhead {
         self.phase == Phase::Playing
     }
 
+    /// Whether travel has saturated, so that time no longer runs.
+    pub fn is_exhausted(&self, clock: u64) -> bool {
+        self.speed.travel(clock.saturating_sub(self.clock)) == u64::MAX
+    }
+
     pub fn is_rewound(&self) -> bool {
         self.phase == Phase::Rewound
     }

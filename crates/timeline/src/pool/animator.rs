@@ -62,7 +62,9 @@ impl<'a> Animator<'a> {
     /// Metres a second at a time on the pool's clock. Between two nodes it is that of the one ahead.
     pub fn velocity_at(&self, clock: Duration) -> Vec3 {
         let place = self.place(nanos(clock));
-        let Some((index, entry)) = self.node_ahead(&place) else { return Vec3::ZERO };
+        let node =
+            self.node_ahead(&place).filter(|_| !self.record.playhead.is_exhausted(nanos(clock)));
+        let Some((index, entry)) = node else { return Vec3::ZERO };
         let position = |index| self.timeline().key(&self.record.origin, index).position.as_dvec3();
         let seconds = (entry.end - entry.start) as f64 / 1e9;
         let rate = entry.easing.slope(entry.progress(place.time)) * self.speed() / seconds;

@@ -53,9 +53,12 @@ impl Channel {
     }
 }
 
+/// This near to 180 is a tie: in `f32`, 180.1 − 0.1 is a little more than 180.
+const TIE_DEGREES: f64 = 1e-4;
+
 /// The multiple of 360 to add to a target so that the turn to it lies in (−180, 180].
 fn whole_turns(start_minus_target: DVec3) -> DVec3 {
-    ((start_minus_target + 180.0) / 360.0).floor() * 360.0
+    ((start_minus_target + 180.0 + TIE_DEGREES) / 360.0).floor() * 360.0
 }
 
 /// Start minus target of the first short-way rotation, for an origin of zero. Later ones need no

@@ -147,6 +147,15 @@ fn extremes_saturate() {
 }
 
 #[test]
+fn a_playhead_that_has_saturated_has_no_velocity() {
+    let mut solo = Solo::playing([rise(700)]);
+    solo.pool.set_looping(solo.it, true).unwrap();
+    solo.pool.set_speed(solo.it, 1000.0).unwrap();
+    let animator = solo.pool.get(solo.it).unwrap();
+    assert_eq!([YEAR / 2, YEAR].map(|time| animator.velocity_at(time).z), [1000.0, 0.0]);
+}
+
+#[test]
 fn a_tick_writes_only_what_moved_and_the_last_pose_once() {
     let mut pool = Pool::new();
     let handles = [500, 1000, 1000]

@@ -43,9 +43,29 @@ CheckErrors()
 	CHECK(OA_Destroy(animator) && !OA_IsValid(animator));
 }
 
+// The plugin counts on these spellings surviving the server's trip through a quaternion.
+CheckLastingAngles()
+{
+	new box = Box(), Float:given[3], Float:rx, Float:ry, Float:rz;
+	for (new step = 0; step < 4000; step++)
+	{
+		given[0] = (step % 2 ? 0.11 : 280.01) + step * 37 % 7989 / 100.0;
+		given[1] = 0.11 + step * 613 % 35979 / 100.0;
+		given[2] = 359.89 - step * 1777 % 35979 / 100.0;
+		for (new axis = 0; axis < 3; axis++)
+		{
+			given[axis] = step / 2 % 4 == 3 || step / 2 % 4 == axis ? given[axis] : 0.0;
+		}
+		SetObjectRot(box, given[0], given[1], given[2]);
+		GetObjectRot(box, rx, ry, rz);
+		CHECK(IsNear(rx, given[0], 0.01) && IsNear(ry, given[1], 0.01) && IsNear(rz, given[2], 0.01));
+	}
+}
+
 public OnGameModeInit()
 {
 	CheckErrors();
+	CheckLastingAngles();
 
 	gGateAnim = OA_Create(gGate = Box(1544.5, .rz = 90.0));
 	OA_MoveBy(gGateAnim, 0.0, 0.0, 5.0, 1500, EASE_OUT_CUBIC);
