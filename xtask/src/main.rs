@@ -5,8 +5,9 @@ mod real_server;
 mod target;
 mod test;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
+use std::path::Path;
 use xshell::{Shell, cmd};
 
 #[derive(Parser)]
@@ -42,7 +43,9 @@ enum Workload {
 fn main() -> Result<()> {
     let task = Task::parse();
     let shell = Shell::new()?;
-    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    shell.change_dir(
+        Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask has no parent folder")?,
+    );
     match task {
         Task::Test => test::run(&shell),
         Task::Dist { platform: Platform::LinuxX86 } => dist::write_archive(&shell),

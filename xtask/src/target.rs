@@ -25,7 +25,7 @@ pub fn set_up(shell: &Shell) -> Result<()> {
     }
     if !is_built {
         build_standard_library(shell, &sysroot).with_context(|| {
-            format!("rustup could not add {TARGET}, nor could micromamba supply its source")
+            format!("rustup could not add {TARGET}, and building it from source failed")
         })?;
     }
     shell.set_var(RUSTFLAGS, format!("--sysroot={}", sysroot.display()));
