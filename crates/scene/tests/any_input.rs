@@ -5,7 +5,7 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 use std::time::Duration;
 
 const WORDS: &str = "{ { { } } } , \" /* */ // / \n \r object template animation global id play move \
-    to wait event position loop mass a 1 -0.5 2s true é 日本 e\u{301} \t \x1b[2J \u{9b} \u{202e} \u{2028}";
+    to wait event position loop mass connection connect rope count pin all graphics a 1 -0.5 2s true é 日本 e\u{301} \t \x1b[2J \u{9b} \u{202e} \u{2028}";
 
 const NUMBERS: &[&str] = &["0", "1", "0.3", "1e-9", "1e-45", "5e-324", "1e10", "1e30", "1e308"];
 
@@ -77,6 +77,19 @@ proptest! {
                  transform {{ by {{ {by} 0 0 0 0 -{by} }} time {{ {time} }} ease {{ {ease} }} }} }}
              object {{ position {{ {x} 0 0 }} orientation {{ 0 0 {x} }} play {{ a }}
                  speed {{ {speed} }} loop {{ {count} }} pingpong {{ {ping_pong} }} }}"
+        );
+        exercise(text.as_bytes());
+    }
+
+    #[test]
+    fn any_extreme_physics([a, b, c, d, e, f] in prop::array::uniform6(select(NUMBERS))) {
+        let text = format!(
+            "global {{ gravity {{ 0 0 -{a} }} air {{ {b} }} }} plane {{ up {{ {c} 0 {d} }} }}
+             animation {{ id {{ m }} transform {{ by {{ {e} 0 0 {f} 0 0 }} time {{ 1 }} }} }}
+             template object {{ id {{ t }} play {{ m }} }}
+             cloth {{ position {{ {f} 0 0 }} size {{ {a} {c} }} count {{ 2 2 }} objects {{ radius {{ {d} }} }}
+                 connections {{ k {{ {e} }} play {{ m }} }} part {{ at {{ 1 1 }} template {{ t }} }} }}
+             cloud {{ radius {{ {c} }} speed {{ {b} }} count {{ 2 }} objects {{ radius {{ {e} }} }} }}"
         );
         exercise(text.as_bytes());
     }

@@ -57,6 +57,82 @@ fn a_bad_value_is_named() {
 }
 
 #[test]
+fn impossible_physics_and_graphics_are_refused() {
+    for (text, words) in [
+        ("global { dt { ^0 } }", "a nanosecond or more"),
+        ("global { air { ^-1 } }", "from 0"),
+        ("object { mass { ^0 } }", "above 0"),
+        ("object { radius { ^-1 } }", "`radius` needs 0, or"),
+        ("template object { friction { ^-0.1 } }", "from 0"),
+        ("template connection { tolerance { ^-1 } }", "or `none`"),
+        ("template connection { yield { 1 } hardening { ^1 } }", "below 1"),
+        ("plane { ^up { 0 0 0 } }", "a direction"),
+        ("^connection { k { 1 } }", "needs `connect`"),
+        ("connection { ^connect { a } }", "takes 2 values"),
+        ("connection { connect { a ^a } }", "to itself"),
+        ("connection { template { ^t } }", "no connection template"),
+        ("template connection { id { t } connect { a ^c } } connection { template { t } }", "`c`"),
+        ("connection { connect { a b } ^hardening { 0.5 } }", "needs a `yield`"),
+        ("connection { connect { a b } ^phase { 1 } }", "needs a `play`"),
+        ("template connection { play { m } ^yield { 1 } }", "cannot yield"),
+        ("connection { connect { a b } length { 0.5 } ^play { m } }", "below 0"),
+        ("graphics { window { 640 ^0 } }", "from 1 to"),
+        ("graphics { ^sphere { } }", "needs `mount`"),
+        ("graphics { sphere { mount { a } ^force { true } } }", "unknown keyword"),
+        ("graphics { line { mount { a ^c } } }", "no object"),
+        ("graphics { line { mount { a ^a } } }", "twice"),
+        ("graphics { triangle { ^mount { a b } } }", "takes 3 values"),
+        ("graphics { vector { mount { a } scale { ^0 } } }", "above 0"),
+        ("graphics { camera { mount { ^c } } }", "no object"),
+        ("graphics { camera { position { 1 1 1 } ^lookat { 1 1 1 } } }", "its own position"),
+        ("graphics { camera { position { 0 0 1 } lookat { 0 0 0 } ^up { 0 0 1 } } }", "of sight"),
+    ] {
+        let rest = "object { id { a } } object { id { b } }
+            animation { id { m } move { by { -1 0 0 } } move { by { 1 0 0 } } }";
+        assert_mistakes(&format!("{text} {rest}"), &[words]);
+    }
+}
+
+#[test]
+fn a_builders_mistake_is_told_once() {
+    let rope = "rope { id { r } to { 1 0 0 } count { 3 }";
+    for (text, words) in [
+        (format!("{rope} pin {{ ^4 }} }}"), "the `count` here is 3"),
+        (format!("{rope} pin {{ ^0 }} }}"), "from 1 up"),
+        (format!("{rope} ^part {{ at {{ 1 }} }} }}"), "needs `template`"),
+        (format!("{rope} part {{ at {{ all }} template {{ ^t }} }} }}"), "no object template"),
+        (format!("{rope} objects {{ ^position {{ 0 0 0 }} }} }}"), "unknown keyword"),
+        (format!("{rope} connections {{ ^loop {{ 2 }} }} }}"), "needs a `play`"),
+        (format!("{rope} }} object {{ id {{ ^r.2 }} }}"), "used twice"),
+        (format!("{rope} }} ^{rope} }}"), "used twice"),
+        (format!("{rope} }} connection {{ id {{ ^\"r:1-2\" }} connect {{ r.1 r.3 }} }}"), "twice"),
+        (format!("{rope} }} connection {{ connect {{ r.1 ^r.4 }} }}"), "no object"),
+        (format!("^{rope} {} }}", "pin { all } ".repeat(100)), "over 32 times"),
+    ] {
+        assert_mistakes(&text, &[words]);
+    }
+    for (text, words) in [
+        ("^rope { id { r } count { 2 } }", "needs `to`"),
+        ("rope { id { r } to { 1 0 0 } count { ^2.5 } }", "whole number"),
+        (
+            "rope { to { 1 0 0 } ^count { 1 } } cloud { id { r } radius { 1 } count { 2 } }",
+            "2 objects",
+        ),
+        ("^cloud { id { r } radius { 1 } count { 99 } objects { radius { 0.5 } } }", "crowded"),
+        (
+            "^lattice { id { r } size { 1 1 1 } count { 1000000 1000000 1000000 } }",
+            "1000000 in all",
+        ),
+        (
+            "cloud { radius { 1 } count { 1000000 } } ^cloud { id { r } radius { 1 } count { 2 } }",
+            "1000002",
+        ),
+    ] {
+        assert_mistakes(&format!("{text} connection {{ connect {{ r.1 r.2 }} }}"), &[words]);
+    }
+}
+
+#[test]
 fn a_decimal_comma_is_never_read_as_two_numbers() {
     for text in [
         "object { position { 1^,5 2 } }",

@@ -1,6 +1,10 @@
 //! The command, run as a user runs it.
 
+mod cases;
+mod examples;
 mod files;
+mod outcome;
+mod physics;
 mod results;
 #[cfg(unix)]
 mod unix;

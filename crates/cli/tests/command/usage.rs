@@ -19,6 +19,9 @@ fn bad_usage_gives_2_and_says_what_to_do() {
         ("run gate.scene -o gate", "use .csv"),
         ("run gate.scene --events ./gate.scene", "the scene itself"),
         ("run gate.scene -o a.csv --events ./a.csv", "its own file"),
+        ("run gate.scene --threads 0", "from 1 up"),
+        ("run gate.scene --readings a.csv --forces a.csv", "the readings and the forces would"),
+        ("run gate.scene --forces gate.scene", "the scene itself"),
         ("run gate.scene --events -", "both go to standard output"),
     ] {
         folder.motile(args).code(2).stdout("").stderr(contains(words));

@@ -163,7 +163,10 @@ impl<'s> Parser<'s> {
         let outer = self.block.keyword;
         self.log.add(header.span, || {
             let place = if outer.is_empty() { "a scene".into() } else { quoted(outer) };
-            let known = || table.keywords().map(quoted).collect::<Vec<_>>().join(", ");
+            let known = || {
+                let keywords: Vec<_> = table.keywords().map(quoted).collect();
+                keywords.chunks(6).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
+            };
             Note::new(format!("unknown keyword {} in {place}", shown()))
                 .help(guess.map_or_else(|| format!("{place} takes {}", known()), did_you_mean))
         });

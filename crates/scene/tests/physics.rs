@@ -1,0 +1,173 @@
+//! Each physical keyword has its meaning, against closed forms.
+
+use motile_scene::{DVec3, EventKind, ObjectState, Scene, Stage};
+use std::time::Duration;
+
+fn stage_at(text: &str, seconds: f64) -> Stage {
+    let scene = Scene::parse(text).unwrap_or_else(|error| panic!("{error}"));
+    let mut stage = Stage::new(scene).unwrap();
+    _ = stage.advance_to(Duration::from_secs_f64(seconds)).unwrap();
+    stage
+}
+
+/// The state of the first object.
+fn state_at(text: &str, seconds: f64) -> ObjectState {
+    stage_at(text, seconds).objects().next().unwrap().1
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected} ± {tolerance}");
+}
+
+#[test]
+fn the_defaults_are_those_of_the_manual() {
+    let ends = "object { id { b } position { 1 0 0 } }";
+    let bare =
+        format!("object {{ id {{ a }} }} {ends} connection {{ connect {{ a b }} }} plane {{ }}");
+    let spelt_out = format!(
+        "object {{ id {{ a }} position {{ 0 0 0 }} orientation {{ 0 0 0 }} velocity {{ 0 0 0 }}
+            spin {{ 0 0 0 }} force {{ 0 0 0 }} mass {{ 1 }} radius {{ 0 }} gsource {{ false }}
+            grecipient {{ true }} fixed {{ false }} k {{ 10000 }} damp {{ 10 }} tolerance {{ none }}
+            friction {{ 0 }} }} {ends}
+         connection {{ connect {{ a b }} k {{ 100 }} damp {{ 0 }} tolerance {{ none }}
+            rope {{ false }} yield {{ none }} hardening {{ 0 }} }}
+         plane {{ position {{ 0 0 0 }} up {{ 0 0 7 }} k {{ 10000 }} damp {{ 10 }} friction {{ 0 }} }}"
+    );
+    assert_eq!(Scene::parse(bare).unwrap(), Scene::parse(spelt_out).unwrap());
+    let pair = "object { } object { position { 2 0 0 } mass { 4e10 } gsource { true } }";
+    assert_near(state_at(pair, 0.0).force.x, 0.66743, 1e-12);
+}
+
+#[test]
+fn templates_give_every_physical_property() {
+    let object = "velocity { 1 2 3 } spin { 4 5 6 } force { 7 8 9 } mass { 2 } radius { 3 } k { 4 }
+        gsource { true } grecipient { false } fixed { true } damp { 5 } tolerance { 6 } friction { 7 }";
+    let shared = "animation { id { m } wait { 1 } } object { id { b } }";
+    for own in ["yield { 5 } hardening { 0.5 }", "play { m } loop { 2 } speed { 2 } phase { 1 }"] {
+        let link = format!(
+            "connect {{ a b }} length {{ 1 }} k {{ 2 }} damp {{ 3 }} tolerance {{ 4 }} rope {{ true }} {own}"
+        );
+        let direct = format!("{shared} object {{ id {{ a }} {object} }} connection {{ {link} }}");
+        let inherited = format!(
+            "{shared} object {{ id {{ a }} template {{ t }} }} connection {{ template {{ t }} }}
+             template object {{ id {{ t }} {object} }} template connection {{ id {{ t }} {link} }}"
+        );
+        assert_eq!(Scene::parse(inherited).unwrap(), Scene::parse(direct).unwrap());
+    }
+}
+
+#[test]
+fn a_push_and_a_spin_act_as_given() {
+    let text =
+        "global { gravity { 0 0 -10 } } object { grecipient { false } mass { 4 } radius { 1 }
+        force { 8 0 0 } velocity { 0 1 0 } orientation { 0 0 10 } spin { 0 0 20 } }";
+    let state = state_at(text, 3.0);
+    assert!(state.position.abs_diff_eq(DVec3::new(9.0, 3.0, 0.0), 1e-9), "{state:?}");
+    assert_near(state.orientation.z, 70.0, 1e-9);
+}
+
+#[test]
+fn an_object_that_has_not_turned_keeps_the_angles_of_the_file() {
+    let text = "global { gravity { 0 0 -10 } } object { radius { 1 } orientation { 100 0.1 350 } }";
+    assert_eq!(state_at(text, 1.0).orientation, DVec3::new(100.0, 0.1, 350.0));
+}
+
+/// `a`, which comes first, is joined to a fixed object at the origin.
+fn tethered(object: &str, connection: &str) -> String {
+    format!(
+        "object {{ id {{ a }} position {{ 1 0 0 }} {object} }} object {{ id {{ b }} fixed {{ true }} }}
+         connection {{ connect {{ a b }} {connection} }}"
+    )
+}
+
+#[test]
+fn a_rope_does_not_push() {
+    let text = tethered("velocity { -0.5 0 0 }", "rope { true }");
+    assert_near(state_at(&text, 1.0).position.x, 0.5, 1e-12);
+}
+
+#[test]
+fn a_yielding_connection_stays_stretched() {
+    // Of the 2 J, F²/2k = 0.005 J stay elastic, and the rest is spent at 10 N.
+    let stage = stage_at(&tethered("velocity { 2 0 0 }", "k { 1e4 } yield { 10 }"), 1.0);
+    assert_near(stage.connections().next().unwrap().1.rest_length, 1.0 + 1.995 / 10.0, 1e-4);
+}
+
+#[test]
+fn a_muscle_follows_its_timeline_from_its_phase() {
+    let stroke = "animation { id { m } move { by { 2 0 0 } time { 1 } } }";
+    for (beside, length) in [
+        ("", 1.5),
+        ("length { 3 }", 3.5),
+        ("phase { 0.5 }", 2.5),
+        ("phase { 1 } pingpong { true }", 2.5),
+        ("phase { 250ms } speed { 3 } loop { true }", 2.0),
+    ] {
+        let text = tethered("", &format!("play {{ m }} k {{ 1e6 }} damp {{ 2e3 }} {beside}"));
+        assert_near(state_at(&(text + stroke), 0.25).position.x, length, 1e-4);
+    }
+}
+
+#[test]
+fn a_timeline_overrules_fixed_and_every_force() {
+    let text = tethered("play { m } fixed { true } force { 0 9 0 } velocity { 5 5 5 }", "")
+        + "animation { id { m } move { by { 2 0 0 } time { 1 } } }";
+    let state = state_at(&text, 0.5);
+    assert_eq!((state.position, state.velocity), (DVec3::X * 2.0, DVec3::X * 2.0));
+    assert_eq!(state.force.x, -100.0);
+}
+
+#[test]
+fn a_driven_sphere_bats_a_ball_away_at_twice_its_speed() {
+    let text = "object { template { t } position { 3 0 0 } } object { template { t } play { m } }
+        template object { id { t } radius { 0.5 } damp { 0 } }
+        animation { id { m } move { by { 6 0 0 } time { 2 } } }";
+    assert_near(state_at(text, 1.5).velocity.x, 6.0, 0.01);
+}
+
+#[test]
+fn a_turning_sphere_drags_what_rests_on_it() {
+    // Its top moves along +x at 10 m/s, so the ball slides and gains μ·g = 5 m/s².
+    let text = "global { gravity { 0 0 -10 } } template object { id { t } friction { 0.5 } }
+        object { template { t } position { 0 0 100.999 } radius { 1 } }
+        object { template { t } radius { 100 } play { m } }
+        animation { id { m } rotate { by { 0 57.29578 0 } time { 10 } } }";
+    assert_near(state_at(text, 0.2).velocity.x, 1.0, 0.01);
+}
+
+#[test]
+fn breaks_and_timeline_events_come_in_order_of_time() {
+    // The pull is 100 N for each second.
+    let text = tethered("play { m }", "id { thread } tolerance { 150 }")
+        + "animation { id { m } move { by { 1 0 0 } time { 1 } } event { half } move { by { 1 0 0 } time { 1 } } }";
+    let mut stage = stage_at(&text, 0.0);
+    let events = stage.advance_to(Duration::from_secs(3)).unwrap();
+    let events: Vec<_> =
+        events.map(|it| ((it.time.as_secs_f64() * 1e3).round(), it.id, it.kind)).collect();
+    let expected = [
+        (1000.0, "a", EventKind::Named("half".into())),
+        (1500.0, "thread", EventKind::Break),
+        (2000.0, "a", EventKind::Finish),
+    ];
+    assert_eq!(events, expected);
+}
+
+#[test]
+fn a_year_without_forces_takes_no_step() {
+    let text = tethered("radius { 0.1 } play { m } pingpong { true }", "")
+        + "global { gravity { 0 0 -10 } } plane { } animation { id { m } move { by { 1 0 0 } time { 1 } } }";
+    let (mut stage, year) = (stage_at(&text, 0.0), Duration::from_secs(365 * 86_400));
+    _ = stage.advance_toward(year, 1).unwrap();
+    assert_eq!(stage.time(), year);
+}
+
+#[test]
+fn a_stopped_stage_stays_where_it_stopped() {
+    let mut stage =
+        stage_at("plane { k { 1e30 } } object { position { 0 0 1 } velocity { 0 0 -1 } }", 0.0);
+    let mut fail = |seconds| stage.advance_to(Duration::from_secs(seconds)).err().unwrap();
+    let (first, second) = (fail(2), fail(3));
+    assert_eq!((&first, stage.time()), (&second, first.time()));
+    assert!(first.time() <= Duration::from_secs(1));
+}
