@@ -10,6 +10,7 @@ const GRACE: &str = "second 6";
 const STAY: u32 = 30;
 /// The connection has settled by now.
 const MEASURE_FROM: Duration = Duration::from_secs(15);
+const NEWCOMER_INTERVAL: Duration = Duration::from_secs(4);
 const CLOCK_OBJECT: Id = Id::Global(1);
 
 #[derive(Debug)]
@@ -26,18 +27,26 @@ fn true_height(index: i32, seconds: f32) -> f32 {
     10.0 + 2.0 * (1.0 - (PI * seconds / pass).cos())
 }
 
-fn measure(count: i32, mode: &str) -> Result<Figures, &'static str> {
+fn measure(count: i32, mode: &str, newcomers: u32) -> Result<Figures, &'static str> {
     let constants = vec![format!("COUNT={count}"), format!("{mode}=1")];
     let plugins = if mode == "DYNAMIC" { &["streamer", "ObjectAnimator"][..] } else { &[] };
     let mut server =
         Server::start(&script("crowd"), Setup { constants, plugins, ..Setup::default() });
     server.wait_for(GRACE);
+    let port = server.port;
+    let others = Vec::from_iter((1..=newcomers).map(|rank| {
+        std::thread::spawn(move || {
+            std::thread::sleep(NEWCOMER_INTERVAL * rank);
+            visit(port, 10).is_some_and(|visit| visit.stayed_connected)
+        })
+    }));
     let Visit { messages, stayed_connected } =
-        visit(&server, STAY).ok_or("the player could not join")?;
+        visit(server.port, STAY).ok_or("the player could not join")?;
+    let all_stayed = others.into_iter().all(|other| other.join().unwrap());
     if server.finish().contains("ackslimit") {
         return Err("the player was kicked");
     }
-    assert!(stayed_connected, "the player was lost, though not kicked");
+    assert!(stayed_connected && all_stayed, "a player was lost, though not kicked");
 
     // The clock object's X is the script's time. The reading that came quickest sets our clock.
     let offsets = messages.iter().filter_map(|&(time, id, message)| match message {
@@ -77,22 +86,29 @@ fn measure(count: i32, mode: &str) -> Result<Figures, &'static str> {
     })
 }
 
-fn assert_survives(mode: &str, count: i32) {
-    let figures = measure(count, mode).unwrap();
+fn assert_survives(mode: &str, count: i32, newcomers: u32) {
+    let figures = measure(count, mode, newcomers).unwrap();
     assert!(figures.busiest_second <= 1500, "{figures:?}");
+    println!("{count} {mode} objects, {newcomers} newcomers: {figures:?}");
     assert!(figures.mean_error < 0.5, "{figures:?}");
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
 fn with_a_player_900_objects_kick_nobody() {
-    assert_survives("GLOBAL", 900);
+    assert_survives("GLOBAL", 900, 0);
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
+fn with_a_player_900_objects_and_a_stream_of_newcomers() {
+    assert_survives("GLOBAL", 900, 6);
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER, WATCH_PYTHON and STREAMER"]
 fn with_both_450_streamer_objects_kick_nobody() {
-    assert_survives("DYNAMIC", 450);
+    assert_survives("DYNAMIC", 450, 0);
 }
 
 #[test]
@@ -100,7 +116,7 @@ fn with_both_450_streamer_objects_kick_nobody() {
 fn with_a_player_the_gate_takes_at_most_50_messages() {
     let mut server = Server::start(&script("gate"), Setup::default());
     server.wait_for("READY");
-    let messages = visit(&server, 7).unwrap().messages;
+    let messages = visit(server.port, 7).unwrap().messages;
     server.wait_for("DONE");
     server.finish();
     let mut client = Client::default();
@@ -116,7 +132,7 @@ fn table() {
     println!("objects  method  messages/s  mean error  worst error");
     for count in [1, 10, 100, 900] {
         for mode in ["GLOBAL", "NAIVE"] {
-            let outcome = measure(count, mode);
+            let outcome = measure(count, mode, 0);
             assert!(mode == "NAIVE" || outcome.is_ok());
             let row = outcome.map_or_else(str::to_owned, |it| {
                 format!(

@@ -70,7 +70,7 @@ fn with_streamer_in_either_order() {
 fn with_a_player_and_a_player_object() {
     let mut server = Server::start(&script("player_object"), Setup::default());
     server.wait_for("READY");
-    assert!(visit(&server, 3).unwrap().messages.len() > 5);
+    assert!(visit(server.port, 3).unwrap().messages.len() > 5);
     server.wait_for("DONE");
     server.finish();
 }

@@ -1,7 +1,7 @@
 //! Joins a server as a player, and keeps what arrives.
 
 use crate::client::{Id, Message};
-use crate::harness::{Server, in_repository, variable};
+use crate::harness::{in_repository, variable};
 use glam::Vec3;
 use motile_timeline::Pose;
 use serde_json::Value;
@@ -13,10 +13,10 @@ pub struct Visit {
 }
 
 /// `None` if the server never let the player in.
-pub fn visit(server: &Server, seconds: u32) -> Option<Visit> {
+pub fn visit(port: u16, seconds: u32) -> Option<Visit> {
     let output = Command::new(variable("WATCH_PYTHON"))
         .arg(in_repository("tools/watch_client.py"))
-        .args([&seconds.to_string(), "--port", &server.port.to_string()])
+        .args([&seconds.to_string(), "--port", &port.to_string()])
         .output()
         .unwrap();
     let complaint = String::from_utf8_lossy(&output.stderr);
