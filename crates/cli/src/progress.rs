@@ -30,6 +30,8 @@ impl Progress {
             let style = ProgressStyle::with_template(TEMPLATE).expect("the template is sound");
             let bar = ProgressBar::new(self.end.as_nanos() as u64).with_style(style);
             let bar = bar.with_position(position).with_finish(ProgressFinish::AndClear);
+            // Or the estimate would count the jump to this position as speed.
+            bar.tick();
             bar.reset_eta();
             self.bar = Some(bar);
         }

@@ -1,12 +1,13 @@
-//! Signals, links, pipes and devices.
+//! Signals, terminals, links, pipes and devices.
 
 use crate::{FIRST_FRAME, Folder, GATE_EVENTS};
 use assert_cmd::assert::OutputAssertExt;
+use rustix::pty;
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
-use std::{io::Read, thread};
+use std::{io::Read, sync::mpsc, thread, time::Duration};
 
 #[test]
 fn an_interrupt_leaves_no_temporary_file() {
@@ -25,6 +26,27 @@ fn an_interrupt_leaves_no_temporary_file() {
         assert_eq!(folder.names(), ["e.csv", "gate.scene"]);
         assert_eq!(folder.read("e.csv"), "old");
     }
+}
+
+#[test]
+fn a_terminal_is_shown_progress_even_between_frames() {
+    let master = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&master).and_then(|()| pty::unlockpt(&master)).unwrap();
+    let name = pty::ptsname(&master, []).unwrap().into_string().unwrap();
+    let terminal = File::options().write(true).open(name).unwrap();
+
+    let folder = Folder::new().with_example("walker.scene");
+    let mut endless = folder.command("run walker.scene --time 1e9 --fps 1e-9 -o /dev/null");
+    let mut child = endless.env("TERM", "xterm").stderr(terminal).spawn().unwrap();
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut shown = std::io::BufReader::new(File::from(master)).bytes();
+        sender.send(shown.any(|byte| byte.unwrap() == b'%'))
+    });
+    // The limit only keeps a failure from hanging.
+    let has_percentage = receiver.recv_timeout(Duration::from_secs(120));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(has_percentage, Ok(true));
 }
 
 #[cfg(target_os = "linux")]
