@@ -59,10 +59,12 @@ impl Physics {
 }
 
 fn settings(settings: &Settings) -> physics::Builder {
-    let builder = World::builder()
+    let mut builder = World::builder()
         .gravity(settings.gravity.unwrap_or_default())
-        .air(settings.air.unwrap_or(0.0))
-        .gravitational_constant(settings.gravitational_constant.unwrap_or(6.6743e-11));
+        .air(settings.air.unwrap_or(0.0));
+    if let Some(constant) = settings.gravitational_constant {
+        builder = builder.gravitational_constant(constant);
+    }
     match settings.longest_step {
         Some(step) => builder.max_step(step),
         None => builder,
