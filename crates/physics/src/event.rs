@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{ConnectionId, ObjectId, Part};
+use crate::{ConnectionId, ObjectId, Part, PlaneId};
 
 /// Something that happened, with its own time, which may lie within a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub enum EventKind {
     ContactBreak(ObjectId, ObjectId),
     /// A warning, given once in a world's life: two spheres were too soft to stop each other.
     TooSoft(ObjectId, ObjectId),
+    /// A warning, given once in a world's life: a sphere has sunk wholly into a plane.
+    Sunk(ObjectId, PlaneId),
     /// A notice, given once in a world's life: the engine takes steps shorter than the
     /// [longest step](crate::Builder::max_step) that it was given.
     #[non_exhaustive]
@@ -46,7 +48,7 @@ pub enum Cause {
     Stiffness,
     /// A connection or contact is heavily damped for the masses that it moves.
     Damping,
-    /// Spheres move fast for their size.
+    /// Spheres move fast for their size, or a connection's ends for their distance.
     Speed,
     /// The air slows an object quickly.
     Air,

@@ -53,7 +53,7 @@ mod timeline;
 pub use easing::Easing;
 pub use error::Error;
 pub use fit::{Leg, Motion, Tolerance};
-pub use glam::{Quat, Vec3};
+pub use glam::{DVec3, Quat, Vec3};
 pub use node::Node;
 pub use playback::{EventKind, State};
 pub use pool::{Animator, Event, Events, Handle, Pool};

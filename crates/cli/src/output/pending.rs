@@ -81,10 +81,9 @@ fn abandon(exit: impl FnOnce()) {
 fn watch_for_interrupts() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     use signal_hook::{iterator::Signals, low_level::emulate_default_handler};
-    use std::io::IsTerminal;
 
-    // A handler for hang-ups would undo `nohup`, which takes standard error off the terminal.
-    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
+    // A handler for hang-ups would undo `nohup`.
+    let hang_up = (!ignores_hang_ups()).then_some(SIGHUP);
     let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     std::thread::Builder::new().spawn(move || {
         for signal in &mut signals {
@@ -93,6 +92,20 @@ fn watch_for_interrupts() -> io::Result<()> {
         }
     })?;
     Ok(())
+}
+
+/// Linux lists the ignored signals. Elsewhere, `nohup` shows by taking standard error off the terminal.
+#[cfg(unix)]
+fn ignores_hang_ups() -> bool {
+    use std::io::IsTerminal;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.map_or(!io::stderr().is_terminal(), |mask| {
+        mask >> (signal_hook::consts::SIGHUP - 1) & 1 == 1
+    })
 }
 
 #[cfg(windows)]

@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod cases;
+mod corners;
 mod examples;
 mod files;
 mod outcome;

@@ -11,9 +11,13 @@ use std::{io::Read, sync::mpsc, thread, time::Duration};
 
 #[test]
 fn an_interrupt_leaves_no_temporary_file() {
-    for signal in [2, 15] {
+    for signal in [1, 2, 15].into_iter().filter(|&it| it > 1 || cfg!(target_os = "linux")) {
         let folder = Folder::new().with("e.csv", "old");
-        let mut endless = folder.command("run gate.scene --time 1e9 --events e.csv");
+        // Whatever runs the tests may be ignoring hang-ups, as `nohup` does.
+        let mut endless = Command::new("env");
+        let reset = (signal == 1).then_some("--default-signal=HUP");
+        endless.current_dir(folder.path("")).args(reset).arg(env!("CARGO_BIN_EXE_motile"));
+        endless.args("run gate.scene --time 1e9 --events e.csv".split(' '));
         let mut child = endless.stdout(Stdio::piped()).spawn().unwrap();
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         assert_eq!(folder.names().len(), 3);

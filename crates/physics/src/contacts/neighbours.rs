@@ -7,10 +7,9 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 
-use super::outlook::time_to_cover;
 use super::tree::{Ball, Tree};
 use crate::laws::Touch;
-use crate::step::Limit;
+use crate::step::{Limit, time_to_cover};
 use crate::store::{Bodies, Kind, Links};
 use crate::{Cause, Part};
 

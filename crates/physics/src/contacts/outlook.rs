@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::describe::Surface;
-use crate::step::{Limit, Loads};
+use crate::step::{Limit, Loads, time_to_cover};
 
 /// A contact sets the pace from this many of its own steps before it begins.
 const LEAD_STEPS: f64 = 16.0;
@@ -49,10 +49,4 @@ pub(super) fn time_to_touch(gap: f64, normal: DVec3, velocity: DVec3, accelerati
         return 0.0;
     }
     time_to_cover(gap, -velocity.dot(normal), (-acceleration.dot(normal)).max(0.0))
-}
-
-/// The root of speed·t + acceleration·t²/2 = distance, or infinity if there is none.
-pub(super) fn time_to_cover(distance: f64, speed: f64, acceleration: f64) -> f64 {
-    let mean_speed = 0.5 * (speed + (speed * speed + 2.0 * acceleration * distance).sqrt());
-    if mean_speed > 0.0 { distance / mean_speed } else { f64::INFINITY }
 }

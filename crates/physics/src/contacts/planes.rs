@@ -4,10 +4,11 @@ use glam::DVec3;
 
 use super::outlook::time_to_touch;
 use super::{Outlook, apply, surface_velocities};
+use crate::event::Queue;
 use crate::laws::{Meeting, Touch};
-use crate::step::Limit;
+use crate::step::{Limit, Span};
 use crate::store::Bodies;
-use crate::{ObjectId, Part, Plane, PlaneId};
+use crate::{EventKind, ObjectId, Part, Plane, PlaneId};
 
 /// A contact, under the indices of its plane and its object.
 type Entry = ((usize, usize), Touch);
@@ -18,11 +19,12 @@ pub(crate) struct Planes {
     /// The contacts of the latest step and of the one before, in order.
     touching: Vec<Entry>,
     previous: Vec<Entry>,
+    warned: bool,
 }
 
 impl Planes {
     pub fn new(planes: Vec<Plane>) -> Self {
-        Self { planes, touching: Vec::new(), previous: Vec::new() }
+        Self { planes, touching: Vec::new(), previous: Vec::new(), warned: false }
     }
 
     pub fn can_touch(&self, bodies: &Bodies) -> bool {
@@ -46,7 +48,7 @@ impl Planes {
         }
     }
 
-    pub fn add_forces(&mut self, bodies: &mut Bodies, step: f64) {
+    pub fn add_forces(&mut self, bodies: &mut Bodies, span: Span, events: &mut Queue) {
         std::mem::swap(&mut self.touching, &mut self.previous);
         self.touching.clear();
         let mut previous = self.previous.iter().peekable();
@@ -65,8 +67,14 @@ impl Planes {
                 let (velocity, mid_velocity) = surface_velocities(bodies, index, lever);
                 let meeting = Meeting { normal: plane.up, depth, velocity, mid_velocity };
                 let surface = plane.surface.mean(&bodies.surface[index]);
-                apply(bodies, index, lever, &touch.respond(&surface, &meeting, step), 1.0);
+                apply(bodies, index, lever, &touch.respond(&surface, &meeting, span.seconds), 1.0);
                 self.touching.push((key, touch));
+
+                let radius = bodies.radius[index];
+                let sinks = radius > 0.0 && depth > 2.0 * radius && velocity.dot(plane.up) < 0.0;
+                if sinks && !std::mem::replace(&mut self.warned, true) {
+                    events.push(span.end, EventKind::Sunk(ObjectId::at(index), PlaneId::at(rank)));
+                }
             }
         }
     }

@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::neighbours::Neighbours;
-use super::outlook::{time_to_cover, time_to_touch};
+use super::outlook::time_to_touch;
 use super::{Outlook, apply, surface_velocities};
 use crate::event::Queue;
 use crate::laws::{Meeting, Phase, Touch};
-use crate::step::{Limit, Span};
+use crate::step::{Limit, Span, time_to_cover};
 use crate::store::{Bodies, Links};
 use crate::{Cause, EventKind, ObjectId, Part};
 

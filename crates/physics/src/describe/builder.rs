@@ -57,7 +57,7 @@ impl Builder {
         let start = object.checked_start(Check(Part::Object(id)))?;
         self.bodies.push(&object, start);
         if let Some(script) = object.script {
-            self.drives.add(id.index(), script, start);
+            self.drives.add(id.index(), script, object.corners, start);
         }
         Ok(id)
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Check, Script};
+use super::{Check, Corners, Script};
 use crate::{Error, ObjectId};
 
 /// A damped spring between two objects, to be given to
@@ -22,6 +22,7 @@ pub struct Connection {
     pub(crate) yield_force: f64,
     pub(crate) hardening: f64,
     pub(crate) script: Option<Script<RestLength>>,
+    pub(crate) corners: Option<Corners>,
 }
 
 impl Connection {
@@ -37,6 +38,7 @@ impl Connection {
             yield_force: f64::INFINITY,
             hardening: 0.0,
             script: None,
+            corners: None,
         }
     }
 
@@ -101,6 +103,14 @@ impl Connection {
     /// ```
     pub fn muscle(self, rest: impl Fn(Duration) -> RestLength + Send + Sync + 'static) -> Self {
         Self { script: Some(Script::new(rest)), ..self }
+    }
+
+    /// For a [muscle](Self::muscle), what [`Object::corners`](crate::Object::corners) is for a path.
+    pub fn corners(
+        self,
+        next: impl Fn(Duration) -> Option<Duration> + Send + Sync + 'static,
+    ) -> Self {
+        Self { corners: Some(Script::new(next)), ..self }
     }
 
     pub(crate) fn check(&self, check: Check) -> Result<(), Error> {

@@ -14,5 +14,5 @@ pub use object::Object;
 pub use plane::Plane;
 
 pub(crate) use check::Check;
-pub(crate) use script::Script;
+pub(crate) use script::{Corners, Script};
 pub(crate) use surface::Surface;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::DVec3;
 
-use super::{Check, Script, Surface};
+use super::{Check, Corners, Script, Surface};
 use crate::{Error, State};
 
 /// A solid sphere or a point mass, to be given to [`Builder::add`](crate::Builder::add), which
@@ -27,6 +27,7 @@ pub struct Object {
     pub(crate) fixed: bool,
     pub(crate) surface: Surface,
     pub(crate) script: Option<Script<State>>,
+    pub(crate) corners: Option<Corners>,
 }
 
 impl Object {
@@ -42,6 +43,7 @@ impl Object {
             fixed: false,
             surface: Surface::DEFAULT,
             script: None,
+            corners: None,
         }
     }
 
@@ -49,8 +51,8 @@ impl Object {
     /// and pushes what it touches. Its own velocity, orientation and spin are not used.
     ///
     /// The engine calls `path` at times of its own choosing, in any order, so the result must
-    /// depend on the time alone. The velocity and spin that it gives are those that damping and
-    /// friction see. A jump in position is a teleport, which hits nothing on the way.
+    /// depend on the time alone. Its velocity must be the rate of its position: steps are cut until
+    /// the two agree. A jump in position is a teleport, which hits nothing on the way.
     ///
     /// ```
     /// use motile_physics::{Object, State, World};
@@ -68,6 +70,18 @@ impl Object {
     /// ```
     pub fn driven(path: impl Fn(Duration) -> State + Send + Sync + 'static) -> Self {
         Self { script: Some(Script::new(path)), ..Self::at(DVec3::ZERO) }
+    }
+
+    /// For a [driven](Self::driven) object: gives the first time after a given one at which its
+    /// path may jump, kink, swing back or set off, or `None` if it rests from then on.
+    ///
+    /// Steps then end at those times, so no move is missed and a rest costs nothing. Without this,
+    /// the path is asked every 4 ms, and a move out and back within that goes unseen.
+    pub fn corners(
+        self,
+        next: impl Fn(Duration) -> Option<Duration> + Send + Sync + 'static,
+    ) -> Self {
+        Self { corners: Some(Script::new(next)), ..self }
     }
 
     /// The velocity at the start.

@@ -8,6 +8,9 @@ use std::time::Duration;
 #[derive(Clone)]
 pub(crate) struct Script<T>(Arc<dyn Fn(Duration) -> T + Send + Sync>);
 
+/// The first time after a given one at which a script may jump, kink, swing back or set off.
+pub(crate) type Corners = Script<Option<Duration>>;
+
 impl<T> Script<T> {
     pub fn new(function: impl Fn(Duration) -> T + Send + Sync + 'static) -> Self {
         Self(Arc::new(function))

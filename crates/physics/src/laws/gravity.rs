@@ -12,7 +12,7 @@ use crate::{Cause, Part};
 /// The angle of a circular orbit that one step may take, in radians.
 const ANGLE_PER_STEP: f64 = 0.01;
 /// The part of their distance that two objects may close in a step, however weak their pull.
-const APPROACH_PER_STEP: f64 = 0.5;
+const APPROACH_PER_STEP: f64 = 0.15;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gravity {

@@ -2,13 +2,18 @@
 
 use super::edge::{Rupture, time_engaged};
 use crate::event::Queue;
-use crate::step::{Limit, Loads, Span};
+use crate::step::{Limit, Loads, Span, time_to_cover};
 use crate::store::{Bodies, Kind, Links};
-use crate::{ConnectionId, EventKind, Part};
+use crate::{Cause, ConnectionId, EventKind, Part};
 
 /// A step across the kink in a yielding connection's force errs by up to (ωh)²/4 of the kinetic
 /// energy, and the error stays in its length. So it gets this share of a spring's step.
 const YIELDING_SHARE: f64 = 0.5;
+
+/// The part of their distance that a connection's ends may move past each other in a step.
+const TRAVEL_PER_STEP: f64 = 0.1;
+/// Ends nearer than this share of the rest length count as that far apart, so that they can pass.
+const NEAREST_SHARE: f64 = 1e-3;
 
 /// Adds the forces at the end of `span`, and breaks what cannot bear them.
 pub(crate) fn add_forces(links: &mut Links, bodies: &mut Bodies, span: Span, events: &mut Queue) {
@@ -103,6 +108,31 @@ pub(crate) fn limit(links: &Links, bodies: &Bodies, loads: &mut Loads) -> Limit 
         limit.tighten(Limit { step: YIELDING_SHARE * alone.step, ..alone });
     }
     limit.tighten(loads.limit(bodies));
+    limit
+}
+
+/// The step in which no connection's ends move far for their distance. Its force turns with it, and
+/// flips where they pass through each other. `step` is the one now in force.
+pub(crate) fn swing_limit(links: &Links, bodies: &Bodies, step: f64) -> Limit {
+    // Looking twice as far ahead renews a demand that the present step only just meets.
+    let horizon = 2.0 * step;
+    let mut limit = Limit::NONE;
+    for link in links.intact() {
+        let ([a, b], rest) = (links.ends(link), links.rest[link]);
+        let distance = bodies.position[a].distance_squared(bodies.position[b]);
+        let speed = bodies.velocity[a].distance_squared(bodies.velocity[b]);
+        let acceleration = bodies.acceleration(a).distance_squared(bodies.acceleration(b));
+        let travel_bound =
+            2.0 * horizon * horizon * (speed + 0.25 * acceleration * horizon * horizon);
+        if travel_bound <= TRAVEL_PER_STEP * TRAVEL_PER_STEP * distance || rest == 0.0 {
+            continue;
+        }
+        // A rope is slack within its length.
+        let nearest = if links.kind[link] == Kind::Rope { rest } else { NEAREST_SHARE * rest };
+        let travel = TRAVEL_PER_STEP * distance.sqrt().max(nearest);
+        let step = time_to_cover(travel, speed.sqrt(), acceleration.sqrt());
+        limit.tighten(Limit::stepped(step, Cause::Speed, Part::connection(link)).at_least_sane());
+    }
     limit
 }
 

@@ -3,20 +3,21 @@
 use std::time::Duration;
 
 use super::limit::SANE_STEP;
-use super::{Limit, Span};
-use crate::describe::{Check, Script};
+use super::{Span, scripts};
+use crate::describe::{Check, Corners, Script};
 use crate::store::{Bodies, Links};
-use crate::{Cause, Error, Part, State};
+use crate::{Error, Part, State};
 
-/// A script may start to move at any time, so it is asked at least this often, in seconds.
-const WATCH_STEP: f64 = 0.004;
-/// A sphere has leapt if it went this part of its radius further than its speeds account for.
-const LEAP_RATIO: f64 = 0.1;
+/// A sphere's path may stray this part of its radius from the straight course of a step.
+const STRAY_RATIO: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 struct Drive {
     object: usize,
     script: Script<State>,
+    corners: Option<Corners>,
+    /// Whether it can pull or push anything.
+    is_felt: bool,
     /// Its states at the ends of the step that is being planned or was taken last.
     start: State,
     end: State,
@@ -37,8 +38,22 @@ impl Drive {
 pub(crate) struct Drives(Vec<Drive>);
 
 impl Drives {
-    pub fn add(&mut self, object: usize, script: Script<State>, start: State) {
-        self.0.push(Drive { object, script, start, end: start, shown: start });
+    pub fn add(
+        &mut self,
+        object: usize,
+        script: Script<State>,
+        corners: Option<Corners>,
+        start: State,
+    ) {
+        self.0.push(Drive {
+            object,
+            script,
+            corners,
+            is_felt: false,
+            start,
+            end: start,
+            shown: start,
+        });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,47 +64,58 @@ impl Drives {
         self.0.binary_search_by_key(&object, |drive| drive.object).ok().map(|found| &self.0[found])
     }
 
-    /// The limit that lets no move go unseen, if a script can pull or push anything.
-    pub fn watch(&self, bodies: &Bodies, links: &Links, spheres_touch: bool) -> Limit {
-        let muscle = links.muscles.first().map(|&(link, _)| Part::connection(link));
-        let pulling = || links.ends.iter().flatten().find_map(|&end| self.find(end as usize));
-        let pushing =
-            || self.0.iter().find(|drive| spheres_touch && bodies.radius[drive.object] > 0.0);
-        let object = || pulling().or_else(pushing).map(|drive| Part::object(drive.object));
-        let limit = |part| Limit { step: WATCH_STEP, cause: Cause::Drive, part };
-        muscle.or_else(object).map_or(Limit::NONE, limit)
+    pub fn find_the_felt(&mut self, bodies: &Bodies, links: &Links, spheres_touch: bool) {
+        for drive in &mut self.0 {
+            drive.is_felt =
+                bodies.source[drive.object] || (spheres_touch && bodies.radius[drive.object] > 0.0);
+        }
+        for &end in links.ends.iter().flatten() {
+            if let Ok(found) = self.0.binary_search_by_key(&(end as usize), |drive| drive.object) {
+                self.0[found].is_felt = true;
+            }
+        }
+    }
+
+    pub fn felt(&self) -> impl Iterator<Item = (Part, Option<&Corners>)> {
+        let felt = self.0.iter().filter(|drive| drive.is_felt);
+        felt.map(|drive| (Part::object(drive.object), drive.corners.as_ref()))
     }
 
     /// Sets each object on a straight course to where it will be at the end of `span`, so that
     /// the search for contacts sees a start from rest.
     ///
-    /// Gives false if a sphere leaps, and a shorter step should be tried. That either resolves a
-    /// quick move or closes in on a teleport, which is then made at once.
-    pub fn aim(
-        &mut self,
-        bodies: &mut Bodies,
-        span: Span,
-        spheres_touch: bool,
-    ) -> Result<bool, Error> {
+    /// Gives an object that the step is too long for. Shorter ones either resolve its move, or
+    /// close in on a teleport, which is then made at once.
+    pub fn aim(&mut self, bodies: &mut Bodies, span: Span) -> Result<Option<Part>, Error> {
+        let mut lost = None;
         for drive in &mut self.0 {
             drive.end = drive.at(span.end)?;
-            let Drive { object, start, end, .. } = *drive;
-            let chord = end.position - start.position;
+            let Drive { object, start, end, is_felt, .. } = *drive;
+            let (chord, radius) = (end.position - start.position, bodies.radius[object]);
             let speed = start.velocity.length().max(end.velocity.length());
-            let radius = bodies.radius[object];
-            let explained = 2.0 * speed * span.seconds + LEAP_RATIO * radius;
-            let leaps = spheres_touch && radius > 0.0 && chord.length() > explained;
-            if leaps && span.seconds > SANE_STEP {
-                return Ok(false);
+            let leaps = chord.length() > 2.0 * speed * span.seconds + STRAY_RATIO * radius;
+            let bends =
+                start.velocity.distance(end.velocity) * span.seconds / 8.0 > STRAY_RATIO * radius;
+            let (positions, velocities) =
+                ([start.position, end.position], [start.velocity, end.velocity]);
+            if is_felt
+                && ((radius > 0.0 && (leaps || bends))
+                    || !scripts::is_followed(positions, velocities, span.seconds))
+            {
+                lost = Some(Part::object(object));
+                if span.seconds > SANE_STEP {
+                    break;
+                }
             }
-            (bodies.position[object], bodies.velocity[object]) = if leaps {
-                (end.position - end.velocity * span.seconds, end.velocity)
-            } else {
-                (start.position, chord / span.seconds)
-            };
+            (bodies.position[object], bodies.velocity[object]) =
+                if leaps && span.seconds <= SANE_STEP {
+                    (end.position - end.velocity * span.seconds, end.velocity)
+                } else {
+                    (start.position, chord / span.seconds)
+                };
             bodies.spin[object] = 0.5 * (start.spin + end.spin);
         }
-        Ok(true)
+        Ok(lost)
     }
 
     /// Puts each object at the end of its course, for the forces there.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::pace::Pace;
-use super::{Drives, Limit, Loads, Span, verlet};
+use super::{Drives, Limit, Loads, Span, scripts, verlet};
 use crate::contacts::{Planes, Spheres};
 use crate::event::Queue;
 use crate::laws::{Field, Gravity, spring};
@@ -43,18 +43,19 @@ impl Engine {
         mut bodies: Bodies,
         links: Links,
         planes: Vec<Plane>,
-        drives: Drives,
+        mut drives: Drives,
     ) -> Result<Self, Error> {
         field.add_weights(&mut bodies);
         let gravity = Gravity::new(field.constant, &bodies);
         let (spheres, planes) = (Spheres::new(&bodies, &links), Planes::new(planes));
         let has_contacts = spheres.can_touch() || planes.can_touch(&bodies);
+        drives.find_the_felt(&bodies, &links, spheres.can_touch());
         let mut engine = Self {
             needs_steps: has_contacts
                 || field.moves_anything(&bodies)
                 || gravity.moves_anything(&bodies)
                 || spring::needs_steps(&links, &bodies),
-            watch: drives.watch(&bodies, &links, spheres.can_touch()),
+            watch: scripts::watch(&drives, &links),
             events: Queue::default(),
             span: Span::instant(Duration::ZERO),
             pace: Pace::new(max_step, f64::INFINITY),
@@ -99,7 +100,7 @@ impl Engine {
         self.gravity.add_forces(&mut self.bodies);
         spring::add_forces(&mut self.links, &mut self.bodies, span, &mut self.events);
         self.spheres.add_forces(&mut self.bodies, span, &mut self.events);
-        self.planes.add_forces(&mut self.bodies, span.seconds);
+        self.planes.add_forces(&mut self.bodies, span, &mut self.events);
         Ok(())
     }
 

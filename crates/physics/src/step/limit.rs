@@ -12,9 +12,12 @@ const SWING_PER_STEP: f64 = 0.1;
 /// The same for a contact, 45 steps to a bounce. Each bounce errs by the square of this, with a
 /// sign that depends on where in a step it began.
 const BOUNCE_PER_STEP: f64 = 0.07;
-/// For accuracy, the part of one damper's relaxation time in a step.
-const DECAY_PER_STEP: f64 = 0.2;
-/// For stability, the same of the fastest joint mode. The method needs (ωh)² + 4γh < 4.
+/// For accuracy, the part of one damper's relaxation time in a step. The way that a body
+/// coasts against it errs by up to half the square of this.
+const DECAY_PER_STEP: f64 = 0.1;
+/// The same for a contact, which is too brief for that to build up.
+const CONTACT_DECAY_PER_STEP: f64 = 0.2;
+/// For stability, the swing and decay of the fastest joint mode. The method needs (ωh)² + 4γh < 4.
 const JOINT_SWING_PER_STEP: f64 = 1.0;
 const JOINT_DECAY_PER_STEP: f64 = 0.6;
 
@@ -43,7 +46,7 @@ impl Limit {
 
     pub fn of_contact(surface: &Surface, mobility: f64, part: Part) -> Self {
         let swing = BOUNCE_PER_STEP / (surface.stiffness * mobility).abs().sqrt();
-        Self::shorter(swing, DECAY_PER_STEP / (surface.damping * mobility).abs(), part)
+        Self::shorter(swing, CONTACT_DECAY_PER_STEP / (surface.damping * mobility).abs(), part)
     }
 
     fn shorter(swing: f64, decay: f64, part: Part) -> Self {
@@ -94,4 +97,10 @@ impl Loads {
         }
         limit
     }
+}
+
+/// The root of speed·t + acceleration·t²/2 = distance, or infinity if there is none.
+pub(crate) fn time_to_cover(distance: f64, speed: f64, acceleration: f64) -> f64 {
+    let mean_speed = 0.5 * (speed + (speed * speed + 2.0 * acceleration * distance).sqrt());
+    if mean_speed > 0.0 { distance / mean_speed } else { f64::INFINITY }
 }

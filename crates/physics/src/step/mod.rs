@@ -5,10 +5,11 @@ mod engine;
 mod limit;
 mod pace;
 mod plan;
+mod scripts;
 mod span;
 mod verlet;
 
 pub(crate) use drives::Drives;
 pub(crate) use engine::Engine;
-pub(crate) use limit::{Limit, Loads};
+pub(crate) use limit::{Limit, Loads, time_to_cover};
 pub(crate) use span::Span;

@@ -73,8 +73,13 @@ impl Pace {
         Ok(())
     }
 
+    /// Whether steps have been below the sane one for too long.
+    pub fn is_overdrawn(&self) -> bool {
+        self.excess_steps > MOST_EXCESS_STEPS
+    }
+
     fn brief_floor(&self) -> f64 {
-        if self.excess_steps > MOST_EXCESS_STEPS { SANE_STEP } else { TICK }
+        if self.is_overdrawn() { SANE_STEP } else { TICK }
     }
 
     /// A number from 0 to 1 that changes with each step.

@@ -1,9 +1,10 @@
 //! Chooses the length of the next step, from the state alone.
 
-use super::{Engine, Span};
-use crate::Error;
+use super::limit::SANE_STEP;
+use super::{Engine, Span, scripts};
 use crate::contacts::Outlook;
 use crate::laws::spring;
+use crate::{Cause, Error};
 
 /// A step that a driven object makes too long is cut by at least this factor, so that tries end.
 const RETRY_FACTOR: f64 = 0.9;
@@ -21,15 +22,28 @@ impl Engine {
         let mut limit = self.link_limit;
         limit.tighten(self.watch);
         limit.tighten(self.field.limit(&self.bodies));
+        limit.tighten(spring::swing_limit(&self.links, &self.bodies, self.pace.step()));
         self.pace.hold(limit, now, &mut self.events)?;
         let orbit = self.pace.follow(self.gravity.limit(&self.bodies), now, &mut self.events)?;
 
-        let mut step = self.pace.step().min(orbit);
+        let mut step =
+            self.pace.step().min(orbit).min(scripts::until_corner(&self.drives, &self.links, now));
         loop {
             let span = Span::starting(now, step);
-            if !self.drives.aim(&mut self.bodies, span, self.spheres.can_touch())? {
+            let lost = self.drives.aim(&mut self.bodies, span)?;
+            if let Some(part) = lost.or(scripts::lost_muscle(&self.links, span)?) {
                 step = 0.5 * span.seconds;
-                continue;
+                if span.seconds > SANE_STEP {
+                    continue;
+                }
+                if self.pace.is_overdrawn() {
+                    return Err(Error::NoSaneStep {
+                        time: now,
+                        cause: Cause::Drive,
+                        part,
+                        needed: step,
+                    });
+                }
             }
             let allowed = self.survey_contacts(span)?;
             if allowed >= span.seconds {
@@ -40,7 +54,7 @@ impl Engine {
             if self.drives.is_empty() || shorter.end == span.end {
                 return Ok(shorter);
             }
-            step = allowed.min(RETRY_FACTOR * step);
+            step = allowed.min(RETRY_FACTOR * span.seconds);
         }
     }
 

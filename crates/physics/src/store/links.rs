@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::describe::{Check, Script};
+use crate::describe::{Check, Corners, Script};
 use crate::{Connection, Error, Part, RestLength};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,22 @@ pub(crate) struct Yielding {
     pub hardening: f64,
 }
 
+/// What a muscle has beyond a spring.
+#[derive(Clone, Debug)]
+pub(crate) struct Muscle {
+    pub link: usize,
+    pub corners: Option<Corners>,
+    script: Script<RestLength>,
+}
+
+impl Muscle {
+    pub fn at(&self, time: Duration) -> Result<RestLength, Error> {
+        let rest = self.script.at(time);
+        rest.check(Check(Part::connection(self.link)))?;
+        Ok(rest)
+    }
+}
+
 /// The connections at the end of the latest step.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
@@ -34,7 +50,7 @@ pub(crate) struct Links {
     pub tension: Vec<f64>,
 
     pub yielding: Vec<Yielding>,
-    pub muscles: Vec<(usize, Script<RestLength>)>,
+    pub muscles: Vec<Muscle>,
     /// Those that broke in the latest step, in order of index.
     pub fresh_breaks: Vec<Break>,
 }
@@ -66,7 +82,8 @@ impl Links {
             let (force, hardening) = (connection.yield_force, connection.hardening);
             self.yielding.push(Yielding { link, force, hardening });
         }
-        self.muscles.extend(connection.script.map(|script| (link, script)));
+        let corners = connection.corners;
+        self.muscles.extend(connection.script.map(|script| Muscle { link, corners, script }));
     }
 
     pub fn ends(&self, link: usize) -> [usize; 2] {
@@ -90,11 +107,9 @@ impl Links {
 
     /// Gives the muscles their rest lengths for `time`.
     pub fn flex(&mut self, time: Duration) -> Result<(), Error> {
-        for (link, script) in &self.muscles {
-            let rest = script.at(time);
-            rest.check(Check(Part::connection(*link)))?;
-            self.rest[*link] = rest.length;
-            self.rest_rate[*link] = rest.rate;
+        for muscle in &self.muscles {
+            let rest = muscle.at(time)?;
+            (self.rest[muscle.link], self.rest_rate[muscle.link]) = (rest.length, rest.rate);
         }
         Ok(())
     }

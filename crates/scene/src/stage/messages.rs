@@ -53,6 +53,8 @@ pub enum NoticeKind {
     StepShortened,
     /// Two spheres were too soft to stop each other, which is seldom meant.
     TooSoft,
+    /// A sphere has sunk wholly into a plane, likewise.
+    Sunk,
 }
 
 impl Notice {
@@ -77,6 +79,10 @@ impl Notice {
                 let pair = name(Part::Pair(a, b), scene);
                 let text = "are too soft to stop each other and pass through; raise their `k`";
                 (NoticeKind::TooSoft, format!("{pair} {text}"))
+            }
+            EventKind::Sunk(object, plane) => {
+                let part = name(Part::OnPlane(object, plane), scene);
+                (NoticeKind::Sunk, format!("{part} has sunk out of sight; raise their `k`"))
             }
             _ => return None,
         };

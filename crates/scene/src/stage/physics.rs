@@ -38,7 +38,7 @@ impl Physics {
         };
         let muscles: Vec<_> = scene.connections.iter().map(flex).collect();
         let pool = Arc::new(pool);
-        let script = |handle| Script { pool: Arc::clone(&pool), handle };
+        let script = |handle| Script::new(&pool, handle);
 
         let mut builder = settings(&scene.settings);
         let objects = (scene.objects.iter().zip(drives))
@@ -75,7 +75,11 @@ fn object(object: &Object, script: Option<Script>) -> physics::Object {
     let body = object.body;
     let is_sphere = body.radius > 0.0;
     let moving = match script {
-        Some(script) => physics::Object::driven(move |time| script.state(time, is_sphere)),
+        Some(script) => {
+            let same = script.clone();
+            physics::Object::driven(move |time| script.state(time, is_sphere))
+                .corners(move |time| same.corner_after(time))
+        }
         None => physics::Object::at(object.position)
             .orientation(object.orientation)
             .velocity(body.velocity)
@@ -109,7 +113,10 @@ fn connection(
     let phase = spring.phase;
     match (script, spring.length) {
         (Some(script), _) => {
-            connection.muscle(move |time| script.rest_length(time.saturating_add(phase)))
+            let same = script.clone();
+            connection
+                .muscle(move |time| script.rest_length(time.saturating_add(phase)))
+                .corners(move |time| Some(same.corner_after(time.saturating_add(phase))? - phase))
         }
         (None, Some(length)) => connection.length(length),
         (None, None) => connection,

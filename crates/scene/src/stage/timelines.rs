@@ -34,17 +34,29 @@ pub fn finish_time(pool: &Pool, handle: Handle) -> Option<Duration> {
 }
 
 /// A timeline in a pool that is never ticked, which makes it a function of time alone.
+#[derive(Clone)]
 pub struct Script {
-    pub pool: Arc<Pool>,
-    pub handle: Handle,
+    pool: Arc<Pool>,
+    handle: Handle,
+    /// Moves the origin from its `f32` value to the decimal that the file gave.
+    shift: DVec3,
 }
 
 impl Script {
+    pub fn new(pool: &Arc<Pool>, handle: Handle) -> Self {
+        let origin = animator(pool, handle).origin().position;
+        Self { pool: Arc::clone(pool), handle, shift: widen(origin) - origin.as_dvec3() }
+    }
+
+    pub fn corner_after(&self, time: Duration) -> Option<Duration> {
+        animator(&self.pool, self.handle).corner_after(time)
+    }
+
     /// Only friction sees the spin, so a point needs none.
     pub fn state(&self, time: Duration, is_sphere: bool) -> State {
         let animator = animator(&self.pool, self.handle);
         let pose = animator.pose_at(time);
-        State::at(widen(pose.position))
+        State::at(animator.position_at(time) + self.shift)
             .with_velocity(animator.velocity_at(time).as_dvec3())
             .with_orientation(pose.rotation.as_dvec3())
             .with_spin(if is_sphere { spin(&animator, time) } else { DVec3::ZERO })
@@ -53,7 +65,7 @@ impl Script {
     /// The timeline's x. An easing that overshoots is held at 0.
     pub fn rest_length(&self, time: Duration) -> RestLength {
         let animator = animator(&self.pool, self.handle);
-        match widen(animator.pose_at(time).position).x {
+        match animator.position_at(time).x + self.shift.x {
             ..0.0 => RestLength::new(0.0, 0.0),
             length => RestLength::new(length, animator.velocity_at(time).x.into()),
         }

@@ -4,7 +4,7 @@ use super::Record;
 use crate::playback::{Place, nanos};
 use crate::timeline::Entry;
 use crate::{Motion, Pose, State, Timeline};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use std::time::Duration;
 
 /// A look at one animator, from [`Pool::get`](crate::Pool::get).
@@ -59,13 +59,22 @@ impl<'a> Animator<'a> {
         Some(Duration::from_nanos(clock))
     }
 
+    /// The position at a time on the pool's clock, not rounded to `f32`. Far from the origin that
+    /// moves in steps, which would jerk whatever is tied to it.
+    pub fn position_at(&self, clock: Duration) -> DVec3 {
+        if self.record.playhead.is_rewound() {
+            return self.record.origin.position.as_dvec3();
+        }
+        self.timeline().position(&self.record.origin, self.place(nanos(clock)).time)
+    }
+
     /// Metres a second at a time on the pool's clock. Between two nodes it is that of the one ahead.
     pub fn velocity_at(&self, clock: Duration) -> Vec3 {
         let place = self.place(nanos(clock));
         let node =
             self.node_ahead(&place).filter(|_| !self.record.playhead.is_exhausted(nanos(clock)));
         let Some((index, entry)) = node else { return Vec3::ZERO };
-        let position = |index| self.timeline().key(&self.record.origin, index).position.as_dvec3();
+        let position = |index| self.timeline().key_position(&self.record.origin, index);
         let seconds = (entry.end - entry.start) as f64 / 1e9;
         let rate = entry.easing.slope(entry.progress(place.time)) * self.speed() / seconds;
         let largest = f64::from(f32::MAX);

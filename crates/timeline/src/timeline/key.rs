@@ -43,13 +43,12 @@ impl Channel {
     }
 
     #[inline]
-    fn resolve(&self, origin: Vec3, winding: &Winding) -> Vec3 {
+    fn resolve(&self, origin: Vec3, winding: &Winding) -> DVec3 {
         match self.base {
             Base::Origin => origin.as_dvec3() + self.offset,
             Base::Zero => self.offset,
             Base::Winding => whole_turns(origin.as_dvec3() + winding.0) + self.offset,
         }
-        .as_vec3()
     }
 }
 
@@ -87,10 +86,15 @@ impl Key {
     }
 
     #[inline]
+    pub fn position(&self, origin: &Pose, winding: &Winding) -> DVec3 {
+        self.position.resolve(origin.position, winding)
+    }
+
+    #[inline]
     pub fn resolve(&self, origin: &Pose, winding: &Winding) -> Pose {
         Pose {
-            position: self.position.resolve(origin.position, winding),
-            rotation: self.rotation.resolve(origin.rotation, winding),
+            position: self.position(origin, winding).as_vec3(),
+            rotation: self.rotation.resolve(origin.rotation, winding).as_vec3(),
         }
     }
 }

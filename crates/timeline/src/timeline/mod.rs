@@ -4,6 +4,7 @@ mod key;
 
 use crate::playback::nanos;
 use crate::{Easing, Error, Node, Pose};
+use glam::DVec3;
 use key::{Key, Winding};
 use std::{sync::Arc, time::Duration};
 
@@ -135,6 +136,23 @@ impl Timeline {
             Some(before) => self.0.entries[before].end_key.resolve(origin, &self.0.winding),
             None => *origin,
         }
+    }
+
+    /// The position of [`key`](Self::key), before it is rounded.
+    pub(crate) fn key_position(&self, origin: &Pose, index: usize) -> DVec3 {
+        let key =
+            index.checked_sub(1).map_or(Key::default(), |before| self.0.entries[before].end_key);
+        key.position(origin, &self.0.winding)
+    }
+
+    /// The position of [`pose`](Self::pose), before it is rounded.
+    pub(crate) fn position(&self, origin: &Pose, time: u64) -> DVec3 {
+        let index = self.index_at(time);
+        let from = self.key_position(origin, index);
+        self.0.entries.get(index).map_or(from, |entry| {
+            from + (self.key_position(origin, index + 1) - from)
+                * entry.easing.apply(entry.progress(time))
+        })
     }
 
     /// The plain definition, to which the vector path is held.

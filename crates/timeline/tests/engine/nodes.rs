@@ -110,3 +110,12 @@ fn angles_compose_as_z_x_y() {
         (spelled([0.0, 0.0, 350.0]).angle_to(&spelled([0.0, 0.0, 36010.0])) - 20.0).abs() < 1e-3
     );
 }
+
+#[test]
+fn the_unrounded_position_moves_where_f32_cannot() {
+    let mut solo = Solo::playing([rise(1000), rise(1000)]);
+    solo.pool.set_origin(solo.it, Pose::at([0.0, 0.0, 3000.0])).unwrap();
+    let time = Duration::from_micros(1_000_010);
+    let z = solo.pool.get(solo.it).unwrap().position_at(time).z;
+    assert!((z - 3_001.000_01).abs() < 1e-9, "{z}");
+}
