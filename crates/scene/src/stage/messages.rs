@@ -118,6 +118,7 @@ fn remedy(cause: Cause) -> &'static str {
         Cause::Damping => "lower `damp` or raise `mass`",
         Cause::Air => "lower `air` or raise `mass`",
         Cause::Gravity => "keep them apart or give them a `radius`",
+        Cause::Drive => "lower its `speed` or lengthen its animation",
         _ => "lower the speed or raise `radius`",
     }
 }
