@@ -60,8 +60,8 @@ impl Drives {
         self.0.is_empty()
     }
 
-    fn find(&self, object: usize) -> Option<&Drive> {
-        self.0.binary_search_by_key(&object, |drive| drive.object).ok().map(|found| &self.0[found])
+    fn find(&self, object: usize) -> Option<usize> {
+        self.0.binary_search_by_key(&object, |drive| drive.object).ok()
     }
 
     pub fn find_the_felt(&mut self, bodies: &Bodies, links: &Links, spheres_touch: bool) {
@@ -70,7 +70,7 @@ impl Drives {
                 bodies.source[drive.object] || (spheres_touch && bodies.radius[drive.object] > 0.0);
         }
         for &end in links.ends.iter().flatten() {
-            if let Ok(found) = self.0.binary_search_by_key(&(end as usize), |drive| drive.object) {
+            if let Some(found) = self.find(end as usize) {
                 self.0[found].is_felt = true;
             }
         }
@@ -147,6 +147,6 @@ impl Drives {
     }
 
     pub fn shown(&self, object: usize) -> Option<State> {
-        self.find(object).map(|drive| drive.shown)
+        self.find(object).map(|found| self.0[found].shown)
     }
 }

@@ -58,7 +58,8 @@ impl Pace {
     /// Meets a demand, and keeps to it for a while.
     pub fn hold(&mut self, limit: Limit, time: Duration, events: &mut Queue) -> Result<(), Error> {
         self.admit(limit, SANE_STEP, time, events)?;
-        self.hold_briefly(limit, time, events)
+        self.held[0] = self.held[0].min(limit.step);
+        Ok(())
     }
 
     /// The same for a demand that may soon pass.

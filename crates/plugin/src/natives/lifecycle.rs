@@ -5,7 +5,7 @@ use crate::failure::Failure;
 use crate::host::{Cell, Object};
 use crate::quota::Share;
 use crate::sender::Change;
-use motile_timeline::{Easing, Node, Pose, State, Timeline};
+use motile_timeline::{Easing, Node, State, Timeline};
 
 pub fn create(call: &mut Call) -> Outcome {
     let object = Object::Global(call.args.cell());
@@ -44,8 +44,7 @@ pub fn destroy(Call { plugin, host, args, .. }: &mut Call) -> Outcome {
 }
 
 pub fn apply_template(call: &mut Call) -> Outcome {
-    let id = call.args.cell();
-    let handle = call.plugin.animators.get(id)?.handle;
+    let (id, handle) = call.animator()?;
     let template = call.plugin.animators.template(call.args.cell())?;
     let (timeline, share) = (template.timeline.clone(), template.share.clone());
     let before = call.plugin.pool.get(handle)?;
@@ -61,8 +60,7 @@ pub fn clear(call: &mut Call) -> Outcome {
 }
 
 pub fn smooth_move(call: &mut Call) -> Outcome {
-    let id = call.args.cell();
-    let handle = call.plugin.animators.get(id)?.handle;
+    let (id, handle) = call.animator()?;
     let glide = Node::transform_to(call.args.pose(), call.args.millis()?, Easing::InOutSine);
     let (mut timeline, mut share) = (Timeline::new(), call.plugin.animators.quota.empty_share());
     share.grow(1, || Ok(timeline.push(glide)?))?;
@@ -84,7 +82,7 @@ fn start_afresh(
     share: Share,
 ) -> Result<(), Failure> {
     let handle = call.plugin.animators.get(id)?.handle;
-    let origin: Pose = match call.require_target(id) {
+    let origin = match call.require_target(id) {
         Ok(target) => call.plugin.sender.present_pose(target, &call.plugin.pool, call.host),
         Err(_) => call.plugin.pool.get(handle)?.pose(),
     };

@@ -1,6 +1,7 @@
 //! The natives: their table, and the rules that they share.
 
 mod args;
+mod call;
 mod lifecycle;
 mod nodes;
 mod playback;
@@ -12,17 +13,10 @@ use crate::failure::{Code, Failure};
 use crate::host::{Cell, Host, ScriptId};
 use crate::plugin::Plugin;
 use args::Args;
+use call::Call;
 use motile_timeline::{Node, Pool, State};
 use nodes::{add_to_animator, add_to_template};
 use std::ffi::CStr;
-
-/// One call of a native.
-pub struct Call<'a> {
-    plugin: &'a mut Plugin,
-    host: &'a mut dyn Host,
-    script: ScriptId,
-    args: Args<'a>,
-}
 
 type Outcome = Result<Cell, Failure>;
 const TRUE: Outcome = Ok(1);

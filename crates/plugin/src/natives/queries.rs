@@ -6,12 +6,12 @@ use crate::sender::LEAST_BUDGET;
 use motile_timeline::{Animator, State};
 
 pub fn ask(call: &mut Call, question: fn(Animator) -> Cell) -> Outcome {
-    let handle = call.plugin.animators.get(call.args.cell())?.handle;
+    let (_, handle) = call.animator()?;
     Ok(question(call.plugin.pool.get(handle)?))
 }
 
 pub fn get_pose(call: &mut Call) -> Outcome {
-    let handle = call.plugin.animators.get(call.args.cell())?.handle;
+    let (_, handle) = call.animator()?;
     let pose = call.plugin.pool.get(handle)?.pose();
     call.args.store([pose.position.to_array(), pose.rotation.to_array()].as_flattened())?;
     TRUE

@@ -96,7 +96,7 @@ impl Sender {
             let angles = self.notes.angles(object, host);
             let pose = Pose::new(host.position(object), angles.raw.unwrap_or(angles.spelling));
             self.notes.reserve(object, angles);
-            Track::new(source, pose, angles.raw.is_some())
+            Track::new(object, source, pose, angles.raw.is_some())
         });
         if change == Change::Future && track.leg_still_holds(pool) {
             return;
@@ -105,8 +105,7 @@ impl Sender {
         track.interrupt(pool.clock(), matches!(change, Change::Start | Change::Jump));
         if let Object::Player { player, .. } = object {
             // It may have connected since the last look.
-            let turnover = self.roster.look_at(player as usize, host);
-            self.admit(turnover, pool.clock(), host);
+            self.look_at(player as usize, pool.clock(), host);
         }
         self.line_up(object);
         if matches!(change, Change::Jump | Change::Course) {
@@ -158,8 +157,7 @@ impl Sender {
 
     pub fn watch_players(&mut self, now: Duration, host: &mut dyn Host) {
         for player in self.roster.next_slots(host) {
-            let turnover = self.roster.look_at(player, host);
-            self.admit(turnover, now, host);
+            self.look_at(player, now, host);
         }
     }
 
@@ -167,9 +165,9 @@ impl Sender {
         self.meter.count_tick(spent, &mut self.budget, host);
     }
 
-    fn admit(&mut self, turnover: Option<Turnover>, now: Duration, host: &mut dyn Host) {
-        match turnover {
-            Some(Turnover::Joined(player)) => {
+    fn look_at(&mut self, player: usize, now: Duration, host: &mut dyn Host) {
+        match self.roster.look_at(player, host) {
+            Some(Turnover::Joined) => {
                 self.budget.open(player, host.now());
                 // The server sends a newcomer its objects at once, but their moves a second later.
                 let since = now.saturating_sub(self.roster.longest_unseen());
@@ -179,7 +177,7 @@ impl Sender {
                     }
                 }
             }
-            Some(Turnover::Left(player)) => {
+            Some(Turnover::Left) => {
                 self.budget.close(player);
                 self.notes.remove_all_of(player);
                 self.news.push(News::Left(player));

@@ -49,8 +49,8 @@ impl FromIterator<usize> for PlayerSet {
 }
 
 pub enum Turnover {
-    Joined(usize),
-    Left(usize),
+    Joined,
+    Left,
 }
 
 #[derive(Default)]
@@ -84,9 +84,9 @@ impl Roster {
         }
         self.connected.set(player, is_connected);
         if is_connected {
-            (!host.is_npc(player)).then_some(Turnover::Joined(player))
+            (!host.is_npc(player)).then_some(Turnover::Joined)
         } else {
-            Some(Turnover::Left(player))
+            Some(Turnover::Left)
         }
     }
 }

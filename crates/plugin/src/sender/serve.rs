@@ -57,16 +57,9 @@ impl Sender {
             return;
         };
         self.schedule.join_line(object, track);
-        let audience = match object {
-            Object::Global(_) => Audience::Everyone,
-            Object::Player { player, .. } => {
-                Audience::Only([player as usize].into_iter().collect())
-            }
-            Object::Dynamic(_) => track.audience,
-        };
         let mut wish = wish.unwrap_or(track.wish);
         wish.is_waiting = true;
-        Self::rewish(&mut self.budget, track, audience, wish);
+        Self::rewish(&mut self.budget, track, track.audience, wish);
     }
 
     pub(super) fn end_track(&mut self, object: Object) {
@@ -184,8 +177,10 @@ impl Sender {
                 Self::rewish(&mut self.budget, track, track.audience, wish);
                 self.meter.count_stretch(stretch);
                 // Streamer does not move an object that is attached to something.
-                if let (Source::Animator(handle), true) =
-                    (track.source, has_moved && object.is_dynamic() && !host.is_moving(object))
+                if let Source::Animator(handle) = track.source
+                    && has_moved
+                    && object.is_dynamic()
+                    && !host.is_moving(object)
                 {
                     self.end_track(object);
                     self.news.push(News::Refused(handle));

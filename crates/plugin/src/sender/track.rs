@@ -3,6 +3,7 @@
 use super::budget::Audience;
 use super::demand::Wish;
 use super::players::PlayerSet;
+use crate::host::Object;
 use motile_timeline::{Animator, Handle, Leg, Motion, Pool, Pose, State, Tolerance};
 use std::time::Duration;
 
@@ -87,7 +88,15 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(source: Source, pose: Pose, server_has_angles: bool) -> Self {
+    pub fn new(object: Object, source: Source, pose: Pose, server_has_angles: bool) -> Self {
+        let audience = match object {
+            Object::Global(_) => Audience::Everyone,
+            Object::Player { player, .. } => {
+                Audience::Only([player as usize].into_iter().collect())
+            }
+            // Streamer is asked before each send.
+            Object::Dynamic(_) => Audience::Only(PlayerSet::default()),
+        };
         Self {
             source,
             tolerance: Tolerance::default(),
@@ -98,7 +107,7 @@ impl Track {
             has_jumped: false,
             is_settling: false,
             straggler: None,
-            audience: Audience::Only(PlayerSet::default()),
+            audience,
             wish: Wish::NOTHING,
             alarm: None,
             ticket: None,

@@ -34,6 +34,7 @@ slotmap::new_key_type! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(Key);
 
+/// In a fixed order, so that a tick can fetch it all by touching the first and the last field.
 #[derive(Clone, Debug)]
 #[repr(C)]
 struct Record {

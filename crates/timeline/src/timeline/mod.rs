@@ -78,7 +78,7 @@ impl Timeline {
             return Err(Error::TooManyNodes);
         }
         let mut winding = self.0.winding;
-        let start_key = self.0.entries.last().map_or(Key::default(), |entry| entry.end_key);
+        let start_key = self.key_before(self.len());
         let end_key = start_key.after(node.position, node.rotation, &mut winding)?;
 
         let table = Arc::make_mut(&mut self.0);
@@ -138,11 +138,13 @@ impl Timeline {
         }
     }
 
+    fn key_before(&self, index: usize) -> Key {
+        index.checked_sub(1).map_or(Key::default(), |before| self.0.entries[before].end_key)
+    }
+
     /// The position of [`key`](Self::key), before it is rounded.
     pub(crate) fn key_position(&self, origin: &Pose, index: usize) -> DVec3 {
-        let key =
-            index.checked_sub(1).map_or(Key::default(), |before| self.0.entries[before].end_key);
-        key.position(origin, &self.0.winding)
+        self.key_before(index).position(origin, &self.0.winding)
     }
 
     /// The position of [`pose`](Self::pose), before it is rounded.
