@@ -34,6 +34,8 @@ mod error;
 mod event;
 mod id;
 mod laws;
+#[allow(dead_code)]
+mod machine;
 mod state;
 mod step;
 mod store;

@@ -82,7 +82,7 @@ impl Pool {
             cursors: Vec::new(),
             notices: Vec::new(),
             clock: 0,
-            level: Level::new(),
+            level: motile_simd::level(),
         }
     }
 

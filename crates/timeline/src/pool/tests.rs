@@ -2,20 +2,8 @@
 
 use super::*;
 use crate::{Easing, Node};
+use motile_simd::levels;
 use proptest::{prelude::*, test_runner::RngSeed};
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let lower = [
-        best.as_sse2().map(Level::Sse2),
-        best.as_sse4_2().map(Level::Sse4_2),
-        best.as_avx2().map(Level::Avx2),
-    ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let lower = [None];
-    lower.into_iter().flatten().chain([best]).collect()
-}
 
 /// The kernel's progress is an `f32`, which counts where the curve is steep.
 const PROGRESS_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;

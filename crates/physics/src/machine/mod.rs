@@ -1,0 +1,4 @@
+//! How the kernels use the processor: its vector instructions and its cores.
+
+pub(crate) mod simd;
+pub(crate) mod threads;
