@@ -27,7 +27,7 @@ pub enum Error {
     /// Both ends of a connection are the same object.
     #[error("{0} cannot be connected to itself")]
     SelfConnection(ObjectId),
-    /// Two properties exclude each other.
+    /// Two properties exclude each other, or an object cannot be moved in the way asked.
     #[error("{part} cannot be both {first} and {second}")]
     #[non_exhaustive]
     Conflict {

@@ -23,6 +23,16 @@ pub enum EventKind {
     Break(ConnectionId),
     /// A contact's force passed its tolerance. The spheres pass through each other until clear.
     ContactBreak(ObjectId, ObjectId),
+    /// A contact began. These come only when [asked for](crate::World::report_hits).
+    #[non_exhaustive]
+    Hit {
+        /// One side. Of two objects, it is the one added first.
+        object: ObjectId,
+        /// The other side: a [`Part::Object`] or a [`Part::Plane`].
+        partner: Part,
+        /// How fast they closed, in m/s.
+        speed: f64,
+    },
     /// A warning, given once in a world's life: two spheres were too soft to stop each other.
     TooSoft(ObjectId, ObjectId),
     /// A warning, given once in a world's life: a sphere has sunk wholly into a plane.
@@ -72,21 +82,44 @@ impl fmt::Display for Cause {
 }
 
 /// Events from steps that have run ahead of the time shown.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Queue(Vec<Event>);
+#[derive(Clone, Debug)]
+pub(crate) struct Queue {
+    events: Vec<Event>,
+    pub least_hit_speed: f64,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self { events: Vec::new(), least_hit_speed: f64::INFINITY }
+    }
+}
 
 impl Queue {
     pub fn push(&mut self, time: Duration, kind: EventKind) {
-        self.0.push(Event { time, kind });
+        self.events.push(Event { time, kind });
+    }
+
+    pub fn hit(&mut self, time: Duration, object: ObjectId, partner: Part, speed: f64) {
+        if speed > self.least_hit_speed {
+            self.push(time, EventKind::Hit { object, partner, speed });
+        }
+    }
+
+    /// For a step that is cut short at `now`: drops the later events that are undone with it, and
+    /// brings the others forward.
+    pub fn cut(&mut self, now: Duration) {
+        let undone = |kind| matches!(kind, EventKind::Break(_) | EventKind::Hit { .. });
+        self.events.retain(|event| event.time <= now || !undone(event.kind));
+        self.events.iter_mut().for_each(|event| event.time = event.time.min(now));
     }
 
     /// Moves the events that are due at `now` to `due`.
     pub fn release(&mut self, now: Duration, due: &mut Vec<Event>) {
         // Stable, so that events at one time keep their order however they are batched.
-        if !self.0.is_sorted_by_key(|event| event.time) {
-            self.0.sort_by_key(|event| event.time);
+        if !self.events.is_sorted_by_key(|event| event.time) {
+            self.events.sort_by_key(|event| event.time);
         }
-        let count = self.0.partition_point(|event| event.time <= now);
-        due.extend(self.0.drain(..count));
+        let count = self.events.partition_point(|event| event.time <= now);
+        due.extend(self.events.drain(..count));
     }
 }

@@ -24,7 +24,8 @@
 //! # Ok::<(), motile_physics::Error>(())
 //! ```
 //!
-//! Scripted motion comes in through [`Object::driven`] and [`Connection::muscle`].
+//! Scripted motion comes in through [`Object::driven`] and [`Connection::muscle`]. A running
+//! world takes [`World::push`], [`World::place`] and [`World::hold`].
 //!
 //! Units are metres, seconds, kilograms and degrees. Euler angles compose as Rz·Rx·Ry.
 

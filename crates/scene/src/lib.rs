@@ -36,6 +36,7 @@ pub use glam::DVec3;
 pub use mistakes::{Mistake, SceneError};
 pub use scene::{Camera, Connection, Graphics, Object, Plane, Scene, Shape, ShapeKind};
 pub use stage::{
-    ConnectionState, Event, EventKind, Notice, NoticeKind, ObjectState, RunError, Stage, Totals,
+    ConnectionState, Event, EventKind, Notice, NoticeKind, ObjectState, Partner, RunError, Stage,
+    Totals,
 };
 pub use time::{TimeError, parse_time};

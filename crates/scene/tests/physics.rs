@@ -147,7 +147,7 @@ fn breaks_and_timeline_events_come_in_order_of_time() {
         events.map(|it| ((it.time.as_secs_f64() * 1e3).round(), it.id, it.kind)).collect();
     let expected = [
         (1000.0, "a", EventKind::Named("half".into())),
-        (1500.0, "thread", EventKind::Break),
+        (1500.0, "thread", EventKind::Break(0)),
         (2000.0, "a", EventKind::Finish),
     ];
     assert_eq!(events, expected);

@@ -87,7 +87,7 @@ pub(super) fn write_event(writer: &mut Writer, event: &Event) -> csv::Result<()>
         EventKind::Named(name) => ("event", cells::text(name)),
         EventKind::Loop(passes) => ("loop", passes.to_string().into()),
         EventKind::Finish => ("finish", "".into()),
-        EventKind::Break => ("break", "".into()),
+        EventKind::Break(_) => ("break", "".into()),
         EventKind::ContactBreak(other) => ("contact_break", cells::text(other)),
         _ => return Ok(()),
     };

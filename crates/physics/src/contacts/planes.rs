@@ -31,6 +31,15 @@ impl Planes {
         !self.planes.is_empty() && bodies.free().next().is_some()
     }
 
+    /// `centre`, moved out of the planes that a sphere there would overlap. In a sharp corner one
+    /// plane pushes it into the next, so that takes some rounds.
+    pub fn outside(&self, centre: DVec3, radius: f64) -> DVec3 {
+        const ROUNDS: usize = 32;
+        (0..ROUNDS).flat_map(|_| &self.planes).fold(centre, |centre, plane| {
+            centre + plane.up * (radius - plane.height_of(centre)).max(0.0)
+        })
+    }
+
     /// A plane is solid behind, so nothing can tunnel through it and speed sets no limit.
     pub fn survey(&self, bodies: &Bodies, outlook: &mut Outlook) {
         for (rank, plane) in self.planes.iter().enumerate() {
@@ -67,7 +76,12 @@ impl Planes {
                 let (velocity, mid_velocity) = surface_velocities(bodies, index, lever);
                 let meeting = Meeting { normal: plane.up, depth, velocity, mid_velocity };
                 let surface = plane.surface.mean(&bodies.surface[index]);
-                apply(bodies, index, lever, &touch.respond(&surface, &meeting, span.seconds), 1.0);
+                let response = touch.respond(&surface, &meeting, span.seconds);
+                apply(bodies, index, lever, &response, 1.0);
+                if let Some(onset) = response.onset {
+                    let (object, plane) = (ObjectId::at(index), Part::Plane(PlaneId::at(rank)));
+                    events.hit(span.before_end(onset.early), object, plane, onset.speed);
+                }
                 self.touching.push((key, touch));
 
                 let radius = bodies.radius[index];

@@ -36,6 +36,16 @@ impl Spheres {
         self.neighbours.thin_step(bodies).step
     }
 
+    /// Makes the next look at the neighbours search again.
+    pub fn forget(&mut self) {
+        self.neighbours.forget();
+    }
+
+    /// Makes the neighbours right for objects that were moved from outside.
+    pub fn catch_up(&mut self, bodies: &Bodies, links: &Links) {
+        self.neighbours.refresh(bodies, links, 0.0);
+    }
+
     /// Spheres that a connection has let go of may touch from now on.
     pub fn release(&mut self, bodies: &Bodies, links: &Links) {
         let round = |end: usize| bodies.radius[end] > 0.0;
@@ -100,6 +110,9 @@ impl Spheres {
             let through = distance < bodies.radius[a].max(bodies.radius[b])
                 && normal.dot(pair.approach) > 0.0;
             let (a, b) = (ObjectId::at(a), ObjectId::at(b));
+            if let Some(onset) = response.onset {
+                events.hit(span.before_end(onset.early), a, Part::Object(b), onset.speed);
+            }
             if let Some(early) = response.broke {
                 events.push(span.before_end(early), EventKind::ContactBreak(a, b));
             } else if through && !self.warned {

@@ -48,6 +48,17 @@ pub(crate) struct Response {
     pub jolt: DVec3,
     /// If it broke, how many seconds before the end of the step.
     pub broke: Option<f64>,
+    /// If it began in this step, how.
+    pub onset: Option<Onset>,
+}
+
+/// The first touch of a contact.
+#[derive(Clone, Copy)]
+pub(crate) struct Onset {
+    /// The seconds from then to the end of the step.
+    pub early: f64,
+    /// The closing speed then.
+    pub speed: f64,
 }
 
 impl Touch {
@@ -66,12 +77,17 @@ impl Touch {
         } else {
             (self.push, step)
         };
+        let onset = fresh.then(|| {
+            let gain = 2.0 * (closing + meeting.mid_velocity.dot(normal));
+            let share = if step > 0.0 { engaged / step } else { 0.0 };
+            Onset { early: engaged, speed: closing - gain * share }
+        });
 
         if push > surface.tolerance {
             let rupture = Rupture::find(from, push, surface.tolerance, engaged);
             let jolt = normal * (rupture.impulse - 0.5 * step * self.push);
             *self = Self::passing();
-            return Response { force: DVec3::ZERO, jolt, broke: Some(rupture.early) };
+            return Response { force: DVec3::ZERO, jolt, broke: Some(rupture.early), onset };
         }
 
         self.push = push;
@@ -90,7 +106,7 @@ impl Touch {
             self.phase = Phase::Sliding;
         }
         let jolt = if fresh { jump * (engaged - 0.5 * step) } else { DVec3::ZERO };
-        Response { force, jolt, broke: None }
+        Response { force, jolt, broke: None, onset }
     }
 
     /// Shears the contact for `seconds`, lets it slip at the limit, and gives the spring's force.

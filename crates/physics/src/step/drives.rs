@@ -45,15 +45,22 @@ impl Drives {
         corners: Option<Corners>,
         start: State,
     ) {
-        self.0.push(Drive {
-            object,
-            script,
-            corners,
-            is_felt: false,
-            start,
-            end: start,
-            shown: start,
-        });
+        let rank = self.0.partition_point(|drive| drive.object < object);
+        let (end, shown) = (start, start);
+        self.0.insert(rank, Drive { object, script, corners, is_felt: false, start, end, shown });
+    }
+
+    pub fn remove(&mut self, object: usize) {
+        if let Some(found) = self.find(object) {
+            self.0.remove(found);
+        }
+    }
+
+    /// Makes steps follow `object`, if it is driven.
+    pub fn feel(&mut self, object: usize) {
+        if let Some(found) = self.find(object) {
+            self.0[found].is_felt = true;
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -70,9 +77,7 @@ impl Drives {
                 bodies.source[drive.object] || (spheres_touch && bodies.radius[drive.object] > 0.0);
         }
         for &end in links.ends.iter().flatten() {
-            if let Some(found) = self.find(end as usize) {
-                self.0[found].is_felt = true;
-            }
+            self.feel(end as usize);
         }
     }
 
@@ -144,6 +149,11 @@ impl Drives {
     pub fn jump_to_shown(&mut self, bodies: &mut Bodies) {
         self.0.iter_mut().for_each(|drive| drive.end = drive.shown);
         self.arrive(bodies);
+    }
+
+    /// Makes the next step begin at the time shown.
+    pub fn start_from_shown(&mut self) {
+        self.0.iter_mut().for_each(|drive| drive.start = drive.shown);
     }
 
     pub fn shown(&self, object: usize) -> Option<State> {

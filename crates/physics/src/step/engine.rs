@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::grip::Grip;
 use super::pace::Pace;
 use super::{Drives, Limit, Loads, Span, scripts, verlet};
 use crate::contacts::{Planes, Spheres};
@@ -20,6 +21,7 @@ pub(crate) struct Engine {
     pub spheres: Spheres,
     pub planes: Planes,
     pub events: Queue,
+    pub grip: Option<Grip>,
     /// The latest step.
     pub span: Span,
     /// Whether there are any forces to follow.
@@ -57,6 +59,7 @@ impl Engine {
                 || spring::needs_steps(&links, &bodies),
             watch: scripts::watch(&drives, &links),
             events: Queue::default(),
+            grip: None,
             span: Span::instant(Duration::ZERO),
             pace: Pace::new(max_step, f64::INFINITY),
             link_limit: Limit::NONE,
@@ -91,6 +94,34 @@ impl Engine {
         self.pace.took(span);
         self.span = span;
         Ok(())
+    }
+
+    /// Finds the forces anew, after the objects were changed from outside.
+    pub fn resume(&mut self) -> Result<(), Error> {
+        let bodies = &mut self.bodies;
+        bodies.end_velocity.copy_from_slice(&bodies.velocity);
+        bodies.end_spin.copy_from_slice(&bodies.spin);
+        bodies.mid_spin.copy_from_slice(&bodies.spin);
+        self.absorb_breaks();
+        self.spheres.catch_up(&self.bodies, &self.links);
+        self.sum_forces(self.span)?;
+        self.pace.restart(self.spheres.first_step(&self.bodies));
+        Ok(())
+    }
+
+    pub(super) fn set_free(&mut self, object: usize, free: bool) {
+        self.bodies.set_free(object, free);
+        self.link_limit = spring::limit(&self.links, &self.bodies, &mut self.link_loads);
+        self.spheres.forget();
+    }
+
+    /// Takes note of the connections that have just broken.
+    pub(super) fn absorb_breaks(&mut self) {
+        if !self.links.fresh_breaks.is_empty() {
+            self.link_limit = spring::limit(&self.links, &self.bodies, &mut self.link_loads);
+            self.spheres.release(&self.bodies, &self.links);
+            self.links.fresh_breaks.clear();
+        }
     }
 
     /// Adds up the forces at the end of `span`.

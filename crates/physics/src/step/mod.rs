@@ -2,6 +2,7 @@
 
 mod drives;
 mod engine;
+mod grip;
 mod limit;
 mod pace;
 mod plan;

@@ -50,6 +50,11 @@ impl Pace {
         }
     }
 
+    /// Lets steps grow afresh, as the last ones say nothing of what comes now.
+    pub fn restart(&mut self, first_step: f64) {
+        self.reach = self.reach.min(FIRST_STEP).min(first_step.max(SANE_STEP));
+    }
+
     /// The longest that the next step may be.
     pub fn step(&self) -> f64 {
         self.longest.min(self.reach).min(self.held[0]).min(self.held[1])

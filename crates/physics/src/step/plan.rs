@@ -14,11 +14,7 @@ impl Engine {
     /// neighbours good for all of it.
     pub(super) fn plan(&mut self) -> Result<Span, Error> {
         let now = self.span.end;
-        if !self.links.fresh_breaks.is_empty() {
-            self.link_limit = spring::limit(&self.links, &self.bodies, &mut self.link_loads);
-            self.spheres.release(&self.bodies, &self.links);
-            self.links.fresh_breaks.clear();
-        }
+        self.absorb_breaks();
         let mut limit = self.link_limit;
         limit.tighten(self.watch);
         limit.tighten(self.field.limit(&self.bodies));

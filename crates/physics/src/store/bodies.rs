@@ -59,10 +59,15 @@ impl Bodies {
         self.source.push(object.source);
         self.recipient.push(object.recipient);
         self.surface.push(object.surface);
-        let inertia = self.inertia(self.len() - 1);
-        let free = object.is_free();
-        self.inverse_mass.push(if free { object.mass.recip() } else { 0.0 });
-        self.inverse_inertia.push(if free && inertia > 0.0 { inertia.recip() } else { 0.0 });
+        self.inverse_mass.push(0.0);
+        self.inverse_inertia.push(0.0);
+        self.set_free(self.len() - 1, object.is_free());
+    }
+
+    pub fn set_free(&mut self, index: usize, free: bool) {
+        let inertia = self.inertia(index);
+        self.inverse_mass[index] = if free { self.mass[index].recip() } else { 0.0 };
+        self.inverse_inertia[index] = if free && inertia > 0.0 { inertia.recip() } else { 0.0 };
     }
 
     pub fn is_free(&self, index: usize) -> bool {
@@ -89,6 +94,13 @@ impl Bodies {
             rotation: self.rotation[index],
             spin: self.spin[index],
         }
+    }
+
+    pub fn set_state(&mut self, index: usize, state: State) {
+        self.position[index] = state.position;
+        self.velocity[index] = state.velocity;
+        self.rotation[index] = state.rotation;
+        self.spin[index] = state.spin;
     }
 
     /// The direction from `b` to `a`, and their distance. Objects at one point part along z.

@@ -105,6 +105,13 @@ impl Links {
         found.ok().map(|index| self.fresh_breaks[index])
     }
 
+    /// Takes back the flow of `yielding[rank]` since its rest length was `rest`.
+    pub fn unyield(&mut self, rank: usize, rest: f64) {
+        let Yielding { link, ref mut force, hardening } = self.yielding[rank];
+        let flow = (std::mem::replace(&mut self.rest[link], rest) - rest).abs();
+        *force -= self.stiffness[link] * flow * hardening / (1.0 - hardening);
+    }
+
     /// Gives the muscles their rest lengths for `time`.
     pub fn flex(&mut self, time: Duration) -> Result<(), Error> {
         for muscle in &self.muscles {

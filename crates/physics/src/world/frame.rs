@@ -1,6 +1,7 @@
 //! The state between the two ends of a step.
 
 use std::ops::{Add, Mul, Sub};
+use std::time::Duration;
 
 use glam::{DQuat, DVec3};
 
@@ -13,6 +14,7 @@ use crate::store::{Bodies, Kind};
 /// What readings need of the start of a step.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Snapshot {
+    time: Duration,
     position: Vec<DVec3>,
     velocity: Vec<DVec3>,
     rotation: Vec<DQuat>,
@@ -24,7 +26,8 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(&mut self, Engine { bodies, links, .. }: &Engine) {
+    pub fn take(&mut self, Engine { bodies, links, span, .. }: &Engine) {
+        self.time = span.end;
         self.position.clone_from(&bodies.position);
         self.velocity.clone_from(&bodies.velocity);
         self.rotation.clone_from(&bodies.rotation);
@@ -35,8 +38,9 @@ impl Snapshot {
         self.kind.clone_from(&links.kind);
     }
 
-    /// Puts the bodies where `seconds` without forces would take them from here.
-    pub fn coast(&self, bodies: &mut Bodies, seconds: f64) {
+    /// Puts the bodies where they are at `time` if no forces act from here on.
+    pub fn coast(&self, bodies: &mut Bodies, time: Duration) {
+        let seconds = (time - self.time).as_secs_f64();
         for index in 0..bodies.len() {
             bodies.position[index] = self.position[index] + self.velocity[index] * seconds;
             bodies.rotation[index] = turned(self.rotation[index], self.spin[index], seconds);
@@ -97,6 +101,23 @@ impl World {
                 start + (fresh.tension - start) * part
             }
             None => self.blend(start, links.tension[link]),
+        }
+    }
+
+    /// Gives the engine's objects and connections the states that are shown. Contacts keep their
+    /// history, which is at most one of their short steps ahead.
+    pub(super) fn rewind(&mut self) {
+        for index in 0..self.engine.bodies.len() {
+            let state = self.state_now(index);
+            self.engine.bodies.set_state(index, state);
+        }
+        for rank in 0..self.engine.links.yielding.len() {
+            let rest = self.rest_now(self.engine.links.yielding[rank].link);
+            self.engine.links.unyield(rank, rest);
+        }
+        let links = &mut self.engine.links;
+        for undone in links.fresh_breaks.extract_if(.., |fresh| fresh.time > self.now) {
+            links.kind[undone.link] = self.before.kind[undone.link];
         }
     }
 

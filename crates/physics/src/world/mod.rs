@@ -1,6 +1,7 @@
 //! A world that is asked for its state at a time.
 
 mod frame;
+mod interact;
 mod readings;
 
 use std::time::Duration;
@@ -119,12 +120,12 @@ impl World {
         result.and(self.engine.drives.show(self.now))
     }
 
-    /// Goes straight to `time` from the snapshot of time zero. The forces there move nothing, and
-    /// are summed only to be read.
+    /// Goes straight to `time` from the snapshot. The forces there move nothing, and are summed
+    /// only to be read.
     fn coast(&mut self, time: Duration) -> Result<(), Error> {
         let engine = &mut self.engine;
         engine.drives.show(time)?;
-        self.before.coast(&mut engine.bodies, time.as_secs_f64());
+        self.before.coast(&mut engine.bodies, time);
         engine.drives.jump_to_shown(&mut engine.bodies);
         (self.now, engine.span) = (time, Span::instant(time));
         engine.sum_forces(engine.span)

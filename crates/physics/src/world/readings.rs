@@ -100,7 +100,7 @@ impl World {
             .map(|index| (bodies.mass[index], bodies.inertia(index), self.state_now(index)))
     }
 
-    fn object_index(&self, id: ObjectId) -> Result<usize, Error> {
+    pub(super) fn object_index(&self, id: ObjectId) -> Result<usize, Error> {
         let known = id.index() < self.engine.bodies.len();
         known.then_some(id.index()).ok_or(Error::Unknown(Part::Object(id)))
     }

@@ -10,6 +10,8 @@ mod driven;
 mod frames;
 mod friction;
 mod gravity;
+mod hits;
+mod interaction;
 mod oracles;
 mod refusals;
 mod steps;

@@ -27,11 +27,31 @@ pub enum EventKind {
     Loop(u64),
     /// An object's timeline completed its last pass.
     Finish,
-    /// A connection's force passed its tolerance, and it is gone for good.
-    Break,
+    /// The connection at this index of [`Scene::connections`] passed its tolerance, and is gone for
+    /// good.
+    Break(usize),
     /// An object's contact with the object of this id passed its tolerance. The two pass through
     /// each other until clear.
     ContactBreak(Arc<str>),
+    /// A contact began. These come only when [asked for](crate::Stage::report_hits).
+    #[non_exhaustive]
+    Hit {
+        /// One side, as an index of [`Scene::objects`]. Of two objects, it is the lower.
+        object: usize,
+        /// The other side.
+        partner: Partner,
+        /// How fast they closed, in m/s.
+        speed: f64,
+    },
+}
+
+/// What an object [hit](EventKind::Hit).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partner {
+    /// The object at this index of [`Scene::objects`].
+    Object(usize),
+    /// The plane at this index of [`Scene::planes`].
+    Plane(usize),
 }
 
 impl<'a> Event<'a> {
@@ -47,7 +67,18 @@ impl<'a> Event<'a> {
 
     pub(super) fn physical(event: &physics::Event, scene: &'a Scene) -> Option<Self> {
         let (id, kind) = match event.kind {
-            physics::EventKind::Break(id) => (scene.connections[id.index()].id(), EventKind::Break),
+            physics::EventKind::Break(id) => {
+                (scene.connections[id.index()].id(), EventKind::Break(id.index()))
+            }
+            physics::EventKind::Hit { object, partner, speed, .. } => {
+                let partner = match partner {
+                    physics::Part::Object(id) => Partner::Object(id.index()),
+                    physics::Part::Plane(id) => Partner::Plane(id.index()),
+                    _ => return None,
+                };
+                let object = object.index();
+                (scene.objects[object].id(), EventKind::Hit { object, partner, speed })
+            }
             physics::EventKind::ContactBreak(a, b) => {
                 let [a, b] = [a, b].map(|id| scene.objects[id.index()].id());
                 (a, EventKind::ContactBreak(b.into()))

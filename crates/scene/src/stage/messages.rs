@@ -4,7 +4,8 @@ use crate::{Scene, mistakes::quoted};
 use motile_physics::{Cause, Error, Event, EventKind, ObjectId, Part};
 use std::{fmt, time::Duration};
 
-/// Why a [`Stage`](crate::Stage) cannot go on. It displays as a sentence that names the cause.
+/// Why a [`Stage`](crate::Stage) cannot go on, or refused a call. It displays as a sentence that
+/// names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at {} s {reason}", time.as_secs_f64())]
 pub struct RunError {
@@ -16,6 +17,11 @@ impl RunError {
     /// The last time that the stage reached.
     pub fn time(&self) -> Duration {
         self.time
+    }
+
+    pub(super) fn no_object(index: usize, time: Duration, scene: &Scene) -> Self {
+        let count = scene.objects.len();
+        Self { time, reason: format!("there is no object at index {index}: the scene has {count}") }
     }
 
     pub(super) fn new(error: &Error, time: Duration, scene: &Scene) -> Self {
@@ -30,6 +36,9 @@ impl RunError {
             }
             Error::InvalidValue { part, property, expected, value, .. } => {
                 format!("the {property} of {} must be {expected}, not {value:?}", name(part, scene))
+            }
+            Error::Conflict { part, first, second, .. } => {
+                format!("{} cannot be both {first} and {second}", name(part, scene))
             }
             _ => error.to_string(),
         };

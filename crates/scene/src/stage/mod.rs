@@ -1,37 +1,39 @@
 //! A scene in motion.
 
 mod events;
+mod interact;
 mod messages;
 mod physics;
 mod readings;
 mod timelines;
 
-pub use events::{Event, EventKind};
+pub use events::{Event, EventKind, Partner};
 pub use messages::{Notice, NoticeKind, RunError};
 pub use readings::{ConnectionState, ObjectState, Totals};
 
 use crate::{Object, Scene};
 use motile_timeline::{Handle, Pool};
 use physics::Physics;
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 /// How long a scene lasts when nothing in it says.
 const OPEN_ENDED: Duration = Duration::from_secs(10);
 
 /// Runs a [`Scene`]. The [crate's documentation](crate) has an example.
 ///
-/// What it tells about an instant does not depend on the steps by which it got there.
-#[derive(Debug)]
+/// What it tells about an instant does not depend on the steps by which it got there. A clone
+/// shares the scene and carries on exactly as the original does, so it is a point to go back to.
+#[derive(Clone, Debug)]
 pub struct Stage {
-    scene: Scene,
+    scene: Arc<Scene>,
     duration: Duration,
     /// The objects' timelines, ticked to the time shown.
     pool: Pool,
     /// One for each object.
-    animators: Vec<Option<Handle>>,
+    animators: Arc<[Option<Handle>]>,
     /// The index of the object that each animator moves.
-    owners: HashMap<Handle, usize>,
-    /// `None` for a scene of timelines alone.
+    owners: Arc<HashMap<Handle, usize>>,
+    /// `None` for a scene of timelines alone, until something is moved from outside.
     physics: Option<Physics>,
     notices: Vec<Notice>,
 }
@@ -41,14 +43,15 @@ impl Stage {
     ///
     /// # Errors
     /// If no sane step can follow its forces.
-    pub fn new(scene: Scene) -> Result<Self, RunError> {
+    pub fn new(scene: impl Into<Arc<Scene>>) -> Result<Self, RunError> {
+        let scene: Arc<Scene> = scene.into();
         let physics = physics::is_needed(&scene).then(|| Physics::new(&scene)).transpose();
         let physics = physics.map_err(|error| RunError::new(&error, Duration::ZERO, &scene))?;
 
         let mut pool = Pool::new();
         let start =
             |it: &Object| Some(timelines::play(&mut pool, it.origin(), it.playback.as_ref()?));
-        let animators: Vec<_> = scene.objects.iter().map(start).collect();
+        let animators: Arc<[_]> = scene.objects.iter().map(start).collect();
         let owners = animators.iter().zip(0..).filter_map(|(&it, index)| Some((it?, index)));
 
         let played = animators.iter().flatten().map(|&it| timelines::finish_time(&pool, it));
@@ -56,7 +59,7 @@ impl Stage {
         let free = scene.objects.iter().any(Object::is_free).then_some(None);
         let ends = played.chain(flexed).chain(free).map(|end| end.unwrap_or(OPEN_ENDED));
         let duration = scene.settings.duration.or_else(|| ends.max()).unwrap_or_default();
-        let (owners, notices) = (owners.collect(), Vec::new());
+        let (owners, notices) = (Arc::new(owners.collect()), Vec::new());
         Ok(Self { owners, scene, duration, pool, animators, physics, notices })
     }
 
@@ -107,7 +110,7 @@ impl Stage {
             result = world.advance_toward(reached, max_steps);
             (reached, physical) = (world.time(), world.events());
         }
-        let (scene, owners) = (&self.scene, &self.owners);
+        let (scene, owners) = (&*self.scene, &*self.owners);
         self.notices.extend(physical.iter().filter_map(|event| Notice::new(event, scene)));
         let played = self.pool.tick(reached.saturating_sub(now)).every_pass();
         result.map_err(|error| RunError::new(&error, reached, scene))?;

@@ -8,11 +8,11 @@ use motile_timeline::{Pool, Pose};
 use std::{sync::Arc, time::Duration};
 
 /// A world whose parts have the same indices as the scene's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Physics {
     pub world: World,
-    pub objects: Vec<ObjectId>,
-    pub connections: Vec<ConnectionId>,
+    pub objects: Arc<[ObjectId]>,
+    pub connections: Arc<[ConnectionId]>,
     /// When each muscle's timeline ends, if it does.
     pub muscle_ends: Vec<Option<Duration>>,
 }
@@ -54,6 +54,7 @@ impl Physics {
         for it in &scene.planes {
             builder.add_plane(plane(it))?;
         }
+        let (objects, connections) = (objects.into(), connections.into());
         Ok(Self { world: builder.build()?, objects, connections, muscle_ends })
     }
 }

@@ -97,7 +97,7 @@ impl Stage {
         if let Some(physics) = &self.physics {
             let id = physics.objects[index];
             state.force = physics.world.net_force(id).expect(OWN_ID);
-            if object.is_free() {
+            if object.playback.is_none() {
                 let moved = physics.world.state(id).expect(OWN_ID);
                 (state.position, state.velocity) = (moved.position(), moved.velocity());
                 // The file's angles stand until it turns: a quaternion would wrap and round them.

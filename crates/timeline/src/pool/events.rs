@@ -23,7 +23,7 @@ const NOTICE_KINDS: [EventKind; 4] =
     [EventKind::Start, EventKind::Pause, EventKind::Resume, EventKind::Stop];
 
 /// A call's event, waiting for the next tick in a third of an [`Event`]'s room.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Notice {
     handle: Handle,
     kind: u8,

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 /// In place of a family: the lane has given its animator's final pose.
 const RESTING: i32 = -1;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Lanes {
     deadlines: Vec<Deadlines>,
     blocks: Vec<Block>,

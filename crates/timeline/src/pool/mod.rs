@@ -45,11 +45,12 @@ struct Record {
 
 /// Holds animators and steps them. The [crate's documentation](crate) has an example.
 ///
-/// A tick costs time only for the animators that play, and never allocates. An animator that
-/// shares its timeline takes less than 256 bytes.
+/// A tick costs time only for the animators that play, and never allocates, except that a
+/// clone's list of events may have to grow. An animator that shares its timeline takes less than
+/// 256 bytes.
 ///
 /// Every call that takes a [`Handle`] gives [`Error::StaleHandle`] for a removed animator.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pool {
     indices: SlotMap<Key, u32>,
     handles: Vec<Handle>,
