@@ -1,5 +1,6 @@
 //! The project's own tasks: `cargo xtask --help`.
 
+mod bench;
 mod dist;
 mod real_server;
 mod target;
@@ -8,7 +9,7 @@ mod test;
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 use std::path::Path;
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Tests, packages and benchmarks")]
@@ -20,24 +21,13 @@ enum Task {
         #[arg(default_value = "linux-x86")]
         platform: Platform,
     },
-    /// Measure, beside a peer
-    Bench {
-        #[arg(default_value = "timelines")]
-        workload: Workload,
-    },
+    /// Measure, beside the peers
+    Bench(bench::Options),
 }
 
 #[derive(Clone, ValueEnum)]
 enum Platform {
     LinuxX86,
-}
-
-#[derive(Clone, ValueEnum)]
-enum Workload {
-    /// The pool beside the tween crate
-    Timelines,
-    /// What a player of a real server is sent, beside SetObjectPos on every tick
-    Network,
 }
 
 fn main() -> Result<()> {
@@ -49,11 +39,6 @@ fn main() -> Result<()> {
     match task {
         Task::Test => test::run(&shell),
         Task::Dist { platform: Platform::LinuxX86 } => dist::write_archive(&shell),
-        Task::Bench { workload: Workload::Network } => real_server::measure_network(&shell),
-        Task::Bench { workload: Workload::Timelines } => Ok(cmd!(
-            shell,
-            "cargo run --release --locked --manifest-path benches/timelines/Cargo.toml"
-        )
-        .run()?),
+        Task::Bench(options) => bench::run(&shell, &options),
     }
 }
