@@ -5,6 +5,7 @@ mod dist;
 mod real_server;
 mod target;
 mod test;
+mod validator;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};

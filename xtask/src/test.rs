@@ -1,11 +1,16 @@
 //! Every test that this machine can run.
 
-use crate::real_server;
 use crate::target::{self, TARGET};
+use crate::{real_server, validator};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
 pub fn run(shell: &Shell) -> Result<()> {
+    let unvalidated = match validator::set_up(shell) {
+        Ok(()) => None,
+        Err(error) if shell.var_os("CI").is_some() => return Err(error),
+        Err(error) => Some(format!("Khronos's validation of glTF exports: {error:#}")),
+    };
     cmd!(shell, "cargo test --workspace --locked").run()?;
 
     let skipped = match target::set_up(shell) {
@@ -21,7 +26,7 @@ pub fn run(shell: &Shell) -> Result<()> {
             vec![format!("all tests of the 32-bit plugin, and those on a real server: {error:#}")]
         }
     };
-    for line in skipped {
+    for line in unvalidated.into_iter().chain(skipped) {
         println!("SKIPPED {line}");
     }
     Ok(())

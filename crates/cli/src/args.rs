@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::frames::USUAL_RATE;
 use motile_scene::parse_time;
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
@@ -21,6 +22,7 @@ The CSV has one row for each object in each frame: time,id,x,y,z,rx,ry,rz,vx,vy,
 Examples:
   motile run gate.scene --time 1500ms --fps 10
   motile run gate.scene -o gate.csv --events events.csv
+  motile run bridge.scene -o bridge.glb --tolerance 0.01
   motile run bridge.scene -o bridge.csv --readings energy.csv --forces forces.csv
   motile run beacon.scene --time 86400 --fps 0.001";
 
@@ -39,7 +41,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Run a scene and write its motion as CSV
+    /// Run a scene and write its motion as CSV or glTF
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
     /// Report the mistakes in scenes without running them
@@ -57,13 +59,18 @@ pub struct RunArgs {
     pub time: Option<Duration>,
 
     /// Frames a second: any positive number. The last frame is at exactly T
-    #[arg(long, value_name = "F", default_value = "60", value_parser = parse_rate)]
+    #[arg(long, value_name = "F", default_value_t = USUAL_RATE, value_parser = parse_rate)]
     #[arg(allow_negative_numbers = true)]
     pub fps: f64,
 
-    /// Write the frames to FILE, ending in .csv [default: standard output]
+    /// Write the frames to FILE, ending in .csv or .glb [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+
+    /// How far a .glb's keys may stray from the motion [default: 0.001, or less in a tiny scene]
+    #[arg(long, value_name = "METRES", value_parser = parse_tolerance)]
+    #[arg(allow_negative_numbers = true)]
+    pub tolerance: Option<f64>,
 
     /// Also write what happened to FILE, as CSV: time,kind,id,detail
     #[arg(long, value_name = "FILE")]
@@ -92,6 +99,11 @@ pub struct CheckArgs {
 fn parse_rate(text: &str) -> Result<f64, &'static str> {
     let rate = text.parse().ok().filter(|&rate: &f64| rate.is_finite() && rate > 0.0);
     rate.ok_or("a frame rate is a number above 0, such as 60 or 29.97")
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    let metres = text.parse().ok().filter(|metres| (1e-60..=1e60).contains(metres));
+    metres.ok_or("a tolerance is a number of metres from 1e-60 to 1e60, such as 0.01")
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {

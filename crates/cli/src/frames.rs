@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// Frames a second, unless the user says otherwise.
+pub const USUAL_RATE: f64 = 60.0;
+
 /// 0, 1/`rate`, 2/`rate` and so on to the nearest nanosecond, and last of all `end`.
 ///
 /// A frame is left out if it is within a microsecond of `end` and a thousandth of a frame, as when

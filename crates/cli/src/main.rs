@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod failure;
 mod frames;
+mod gltf;
 mod input;
 mod output;
 mod progress;

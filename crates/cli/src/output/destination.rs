@@ -57,7 +57,7 @@ impl Destination {
     }
 
     /// A file comes with the [`PendingFile`] that puts it in its place.
-    pub(super) fn open(&self) -> io::Result<(Box<dyn Write>, Option<PendingFile>)> {
+    pub fn open(&self) -> io::Result<(Box<dyn Write>, Option<PendingFile>)> {
         Ok(match &self.kind {
             Kind::StandardOutput => (Box::new(io::stdout()), None),
             Kind::Stream(path) => (Box::new(fs::File::options().append(true).open(path)?), None),

@@ -8,5 +8,6 @@ mod sheet;
 
 pub use cells::seconds;
 pub use destination::Destination;
+pub use pending::PendingFile;
 pub use rows::Content;
 pub use sheet::Sheet;

@@ -4,6 +4,7 @@ mod cases;
 mod corners;
 mod examples;
 mod files;
+mod gltf;
 mod outcome;
 mod physics;
 mod results;

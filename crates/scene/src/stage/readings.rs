@@ -5,6 +5,7 @@ use super::timelines::{animator, widen};
 use crate::{Connection, Object};
 use glam::DVec3;
 use motile_physics::State;
+use motile_timeline::Motion;
 
 const OWN_ID: &str = "the world gave this id";
 
@@ -22,6 +23,8 @@ pub struct ObjectState {
     pub orientation: DVec3,
     /// Metres a second. Between two nodes of a timeline it is that of the one ahead.
     pub velocity: DVec3,
+    /// Degrees a second about the world's axes, for an object that is free. Otherwise 0.
+    pub spin: DVec3,
     /// The net force in newtons. On an object that is not free, it is the load on what holds it.
     pub force: DVec3,
 }
@@ -80,6 +83,11 @@ impl Stage {
         })
     }
 
+    /// The pose at any time, past or to come, of the object at `index`, if timelines move it.
+    pub fn motion(&self, index: usize) -> Option<impl Motion> {
+        Some(animator(&self.pool, (*self.animators.get(index)?)?))
+    }
+
     /// The energy and momentum now.
     pub fn totals(&self) -> Totals {
         self.physics.as_ref().map_or_else(Totals::default, |physics| Totals {
@@ -92,14 +100,15 @@ impl Stage {
 
     fn object_state(&self, index: usize, object: &Object) -> ObjectState {
         let Object { position, orientation, .. } = *object;
-        let mut state =
-            ObjectState { position, orientation, velocity: DVec3::ZERO, force: DVec3::ZERO };
+        let [velocity, spin, force] = [DVec3::ZERO; 3];
+        let mut state = ObjectState { position, orientation, velocity, spin, force };
         if let Some(physics) = &self.physics {
             let id = physics.objects[index];
             state.force = physics.world.net_force(id).expect(OWN_ID);
             if object.playback.is_none() {
                 let moved = physics.world.state(id).expect(OWN_ID);
                 (state.position, state.velocity) = (moved.position(), moved.velocity());
+                state.spin = moved.spin();
                 // The file's angles stand until it turns: a quaternion would wrap and round them.
                 if moved.rotation() != State::default().with_orientation(orientation).rotation() {
                     state.orientation = moved.orientation();
