@@ -1,6 +1,6 @@
 //! Why a call was refused.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,4 +45,45 @@ pub enum Error {
     /// The timeline holds [`Timeline::MAX_NODES`](crate::Timeline::MAX_NODES) already.
     #[error("a timeline holds at most {} nodes", crate::Timeline::MAX_NODES)]
     TooManyNodes,
+    /// More than [`Timeline::MAX_OVERLAPPING`](crate::Timeline::MAX_OVERLAPPING) nodes would start
+    /// with one another.
+    #[error("at most {} nodes overlap, nested ones included", crate::Timeline::MAX_OVERLAPPING)]
+    TooManyOverlapping,
+    /// Timelines or groups would nest more than 16 deep.
+    #[error("timelines and groups nest at most {DEEPEST} deep")]
+    TooDeep,
+    /// An animator would be a part of itself.
+    #[error("an animator cannot be attached to itself, or to one of its parts")]
+    Cycle,
+    /// The timeline has no label of this name.
+    #[error("there is no label named {0:?}")]
+    UnknownLabel(String),
+    /// The axis of a hinge or an orbit has no direction.
+    #[error("an axis needs a direction, not 0, 0, 0")]
+    NoAxis,
+    /// A recording is empty, or its times do not rise.
+    #[error("a recording needs poses, each later than the one before it")]
+    UnorderedRecording,
+    /// A number of an easing, a path or a speed is not one that it takes.
+    #[error("{rule}, not {value}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What would do.
+        rule: &'static str,
+        /// What was given.
+        value: f32,
+    },
+}
+
+pub(crate) const DEEPEST: usize = 16;
+
+impl Error {
+    /// Adding 0 turns −0 into 0.
+    pub(crate) fn check(
+        value: f32,
+        range: RangeInclusive<f32>,
+        rule: &'static str,
+    ) -> Result<f32, Self> {
+        if range.contains(&value) { Ok(value + 0.0) } else { Err(Self::OutOfRange { rule, value }) }
+    }
 }

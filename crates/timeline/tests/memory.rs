@@ -1,6 +1,6 @@
 //! What the engine asks of the allocator.
 
-use motile_timeline::{Easing, Leg, Node, Pool, Pose, Timeline, Tolerance};
+use motile_timeline::{Easing, Leg, Node, Path, Pool, Pose, Timeline, Tolerance};
 use std::time::Duration;
 
 fn playing_pool(count: usize) -> Pool {
@@ -32,6 +32,35 @@ fn a_tick_never_allocates_not_even_the_first() {
     assert!(events > 250 * 64 * 8);
     assert_eq!(pool.moved().len(), 250, "those that finished cost nothing more");
     assert_eq!(usage.count_total, 0);
+}
+
+#[test]
+fn nor_does_a_tick_of_paths_hinges_groups_and_delays() {
+    let second = Duration::from_secs(1);
+    let path = Path::by([[1.0, 2.0, 0.0], [4.0, 0.0, 1.0]]).closed().facing();
+    let ride = Timeline::from_nodes([
+        Node::follow(path, second, Easing::spring(0.5).unwrap()),
+        Node::hinge([1.0; 3], [1.0; 3], 90.0, second, Easing::Linear).with_previous(second / 2),
+    ]);
+    let mut pool = Pool::new();
+    let group = pool.insert(Pose::default(), ride.clone().unwrap()).unwrap();
+    pool.set_looping(group, true).unwrap();
+    pool.set_carry_on(group, true).unwrap();
+    pool.play(group).unwrap();
+    for index in 0..100 {
+        let part = pool.insert(Pose::default(), ride.clone().unwrap()).unwrap();
+        pool.attach_upright(part, group, [1.0; 3]).unwrap();
+        pool.play_after(part, second * index / 100).unwrap();
+    }
+    let mut events = 0;
+    let usage = allocation_counter::measure(|| {
+        for _ in 0..200 {
+            events += pool.tick(Duration::from_millis(20)).count();
+            let (now, part) = (pool.clock(), pool.get(pool.get(group).unwrap().parts()[0]));
+            Leg::fit(&part.unwrap(), now..now + second, Tolerance::default());
+        }
+    });
+    assert_eq!((events > 600, pool.moved().len(), usage.count_total), (true, 101, 0));
 }
 
 #[test]

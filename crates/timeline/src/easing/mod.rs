@@ -1,6 +1,9 @@
-//! The named easings.
+//! Easings: the named ones, and those of the user's own.
 
 pub(crate) mod curve;
+mod own;
+
+pub use own::OwnEasing;
 
 use crate::Error;
 use curve::{Curve, Form};
@@ -28,6 +31,14 @@ macro_rules! easings {
             #[default]
             Linear,
             $(#[doc = concat!("`", $name, "`")] $variant,)*
+            /// A cubic Bézier curve, steps or a spring.
+            Own(OwnEasing),
+        }
+
+        /// Each named easing's place in [`Easing::ALL`].
+        enum Number {
+            Linear,
+            $($variant,)*
         }
 
         impl Easing {
@@ -39,12 +50,23 @@ macro_rules! easings {
                 match self {
                     Self::Linear => "linear",
                     $(Self::$variant => $name,)*
+                    Self::Own(own) => own.name(),
                 }
             }
 
+            #[inline]
+            pub(crate) fn number(&self) -> Option<usize> {
+                match self {
+                    Self::Linear => Some(Number::Linear as usize),
+                    $(Self::$variant => Some(Number::$variant as usize),)*
+                    Self::Own(_) => None,
+                }
+            }
+
+            /// Only for a named easing.
             pub(crate) fn definition(self) -> (Form, Curve) {
                 match self {
-                    Self::Linear => (Form::In, Curve::Power(1)),
+                    Self::Linear | Self::Own(_) => (Form::In, Curve::Power(1)),
                     $(Self::$variant => (Form::$form, $curve),)*
                 }
             }
@@ -99,6 +121,9 @@ impl Easing {
         if progress <= 0.0 || progress.is_nan() {
             return 0.0;
         }
+        if let Self::Own(own) = self {
+            return own.value(progress);
+        }
         let (form, curve) = self.definition();
         match form {
             Form::In => curve.value(progress),
@@ -110,6 +135,9 @@ impl Easing {
 
     /// The derivative of [`apply`](Self::apply), for a progress in 0..=1.
     pub(crate) fn slope(self, progress: f64) -> f64 {
+        if let Self::Own(own) = self {
+            return own.slope(progress);
+        }
         let (form, curve) = self.definition();
         curve.slope(match form {
             Form::In => progress,
@@ -118,20 +146,31 @@ impl Easing {
         })
     }
 
-    /// The progress of each kink or swing, in no order. Between two, the curve bends at most twice.
-    pub(crate) fn corners(self) -> impl Iterator<Item = f64> {
+    /// The progress of kinks and swings, in no order, with those on either side of `progress` among
+    /// them. Between two, the curve bends at most twice.
+    pub(crate) fn corners_near(self, progress: f64) -> impl Iterator<Item = f64> {
         let (form, curve) = self.definition();
-        curve.corners().flat_map(move |x| match form {
+        let named = curve.corners().flat_map(move |x| match form {
             Form::In => [x, x],
             Form::Out => [1.0 - x, 1.0 - x],
             Form::InOut => [x / 2.0, 1.0 - x / 2.0],
-        })
+        });
+        let own = if let Self::Own(own) = self { Some(own.corners_near(progress)) } else { None };
+        named.chain(own.into_iter().flatten())
+    }
+
+    /// The number of jumps, if it is made of them. They are timed in whole nanoseconds.
+    pub(crate) fn step_count(self) -> Option<u32> {
+        if let Self::Own(OwnEasing(own::Kind::Steps(count))) = self { Some(count) } else { None }
     }
 }
 
 impl fmt::Display for Easing {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
+        match self {
+            Self::Own(own) => own.fmt(formatter),
+            named => formatter.pad(named.name()),
+        }
     }
 }
 

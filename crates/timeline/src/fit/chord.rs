@@ -3,7 +3,7 @@
 use super::{Leg, Motion, Tolerance};
 use crate::Pose;
 use crate::playback::nanos;
-use crate::pose::degrees_between;
+use crate::space::degrees_between;
 use glam::Quat;
 use std::{ops::Range, time::Duration};
 

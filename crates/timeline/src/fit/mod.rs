@@ -5,6 +5,7 @@ mod search;
 
 use crate::{Error, Pose};
 use chord::Chord;
+use glam::Vec3;
 use std::{ops::Range, time::Duration};
 
 /// A pose for every time. Any `Fn(Duration) -> Pose` is one.
@@ -18,6 +19,35 @@ pub trait Motion {
     fn corner_after(&self, time: Duration) -> Option<Duration> {
         let _ = time;
         None
+    }
+
+    /// Whether its angles may change their spelling where it does not jump, as from 180 to −180.
+    /// Each leg's end is then spelled near its start.
+    fn wraps_angles(&self) -> bool {
+        false
+    }
+}
+
+/// A motion in the angles nearest to a leg's start, which are continuous as far as a leg may turn.
+struct Unwrapped<'a, M> {
+    motion: &'a M,
+    near: Option<Vec3>,
+}
+
+impl<'a, M: Motion> Unwrapped<'a, M> {
+    fn new(motion: &'a M, start: Duration) -> Self {
+        Self { motion, near: motion.wraps_angles().then(|| motion.pose_at(start).rotation) }
+    }
+}
+
+impl<M: Motion> Motion for Unwrapped<'_, M> {
+    fn pose_at(&self, time: Duration) -> Pose {
+        let pose = self.motion.pose_at(time);
+        self.near.map_or(pose, |near| pose.spelled_near(near))
+    }
+
+    fn corner_after(&self, time: Duration) -> Option<Duration> {
+        self.motion.corner_after(time)
     }
 }
 
@@ -110,18 +140,18 @@ impl Leg {
     /// assert!((8..=9).contains(&legs));
     /// ```
     pub fn fit(motion: &impl Motion, during: Range<Duration>, tolerance: Tolerance) -> Self {
-        search::longest_leg(motion, during, tolerance)
+        search::longest_leg(&Unwrapped::new(motion, during.start), during, tolerance)
     }
 
     /// The leg over the whole of `during`, however far it strays.
     pub fn across(motion: &impl Motion, during: Range<Duration>, tolerance: Tolerance) -> Self {
         let (start, end) = (during.start, during.end.max(during.start));
-        let (to, ends_in_jump) = search::arrival(motion, end, tolerance);
+        let (to, ends_in_jump) = search::arrival(&Unwrapped::new(motion, start), end, tolerance);
         Self { start, end, from: motion.pose_at(start), to, ends_in_jump }
     }
 
     /// Roughly how many tolerances this leg strays from `motion`, from 15 samples.
     pub fn stray(&self, motion: &impl Motion, tolerance: Tolerance) -> f32 {
-        Chord::new(self, tolerance).stray(motion, self.start..self.end)
+        Chord::new(self, tolerance).stray(&Unwrapped::new(motion, self.start), self.start..self.end)
     }
 }

@@ -71,7 +71,7 @@ impl Cursor {
 
     /// Finds the first event of the step, and says whether there is one.
     pub fn begin(&mut self, playhead: &Playhead, timeline: &Timeline, step: &Step) -> bool {
-        if !playhead.is_running() {
+        if !playhead.is_running() || playhead.delay_left(step.to) > 0 {
             return false;
         }
         if self.mark == UNPLACED {
@@ -131,14 +131,14 @@ impl Cursor {
     }
 
     fn cross(&mut self, timeline: &Timeline, mark: u32, backward: bool) -> EventKind {
-        let node = mark as usize / 2;
-        let name = &timeline.entries()[node].event;
-        if let Some(name) = name.as_ref().filter(|_| self.mark & NAME_DUE != 0) {
+        let (node, is_end) = timeline.mark(mark);
+        let name = timeline.entries()[node].event();
+        if let Some(name) = name.filter(|_| self.mark & NAME_DUE != 0) {
             self.mark &= !NAME_DUE;
             return EventKind::Named(name.clone());
         }
         self.mark = if backward { mark } else { mark + 1 };
-        if self.mark.is_multiple_of(2) {
+        if is_end != backward {
             return EventKind::NodeFinish(node);
         }
         if name.is_some() {

@@ -1,4 +1,5 @@
-//! Marks order what happens at one instant. Node i begins at mark 2i and ends at mark 2i + 1.
+//! Marks order what happens at one instant. Each node has one at its start and one at its end, and
+//! they are counted in order of time.
 //!
 //! A place among the marks is the number of them on its earlier side, whichever way play goes.
 
@@ -9,17 +10,24 @@ pub fn count(timeline: &Timeline) -> u32 {
 }
 
 pub fn time(timeline: &Timeline, mark: u32) -> u64 {
-    let entry = &timeline.entries()[mark as usize / 2];
-    if mark.is_multiple_of(2) { entry.start } else { entry.end }
+    let (node, is_end) = timeline.mark(mark);
+    let entry = &timeline.entries()[node];
+    if is_end { entry.end } else { entry.start }
 }
 
-/// The place of a playhead that has crossed every mark up to and at `time`.
-pub fn past(timeline: &Timeline, time: u64, backward: bool) -> u32 {
-    let is_earlier = |mark_time: u64| mark_time < time || (mark_time == time && !backward);
-    let entries = timeline.entries();
-    let whole = entries.partition_point(|entry| is_earlier(entry.end));
-    let inside = entries.get(whole).is_some_and(|entry| is_earlier(entry.start));
-    2 * whole as u32 + u32::from(inside)
+/// The place of a playhead that has crossed every mark up to and at `at`.
+pub fn past(timeline: &Timeline, at: u64, backward: bool) -> u32 {
+    let (mut low, mut high) = (0, count(timeline));
+    while low < high {
+        let middle = low.midpoint(high);
+        let time = time(timeline, middle);
+        if time < at || (time == at && !backward) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }
 
 /// The place at which a pass begins.
@@ -37,9 +45,15 @@ pub fn landing(timeline: &Timeline, time: u64, backward: bool) -> u32 {
 /// The place at which a pass begins after a ping-pong's turn: beyond the nodes at the turn that
 /// take no time, since the pass before has just crossed them.
 pub fn after_turn(timeline: &Timeline, backward: bool) -> u32 {
+    let takes_time = |mark: &u32| {
+        let entry = &timeline.entries()[timeline.mark(*mark).0];
+        entry.start < entry.end
+    };
     if backward {
-        past(timeline, timeline.length(), true) + 1
+        let place = past(timeline, timeline.length(), true);
+        place + (place..count(timeline)).take_while(takes_time).count() as u32
     } else {
-        past(timeline, 0, false) - 1
+        let place = past(timeline, 0, false);
+        place - (0..place).rev().take_while(takes_time).count() as u32
     }
 }

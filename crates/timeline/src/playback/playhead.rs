@@ -34,8 +34,10 @@ const NO_MARK: u32 = u32::MAX;
 /// An anchor: where playback was when it was last changed. Ticks never move it, so the place at any
 /// later clock is a pure function of it.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))] // Leaves its owner the four bytes that would be padding.
 pub struct Playhead {
-    pub(super) clock: u64,
+    /// Lies ahead during a delay. While paused, it is what is left of the delay.
+    clock: u64,
     time: u64,
     /// Passes completed before the anchor.
     pub(super) passes: u64,
@@ -93,6 +95,17 @@ impl Playhead {
         self.speed.travel(clock.saturating_sub(self.clock)) == u64::MAX
     }
 
+    /// How long it has yet to wait before time runs.
+    #[inline]
+    pub fn delay_left(&self, clock: u64) -> u64 {
+        if self.is_running() { self.clock.saturating_sub(clock) } else { 0 }
+    }
+
+    /// Whether the next play goes back to the very start.
+    pub fn would_start_over(&self) -> bool {
+        matches!(self.phase, Phase::Rewound | Phase::Halted)
+    }
+
     pub fn is_rewound(&self) -> bool {
         self.phase == Phase::Rewound
     }
@@ -129,8 +142,12 @@ impl Playhead {
 
     /// Hands a tick the place to report events from, if this is the first tick since the anchor.
     #[inline]
-    pub fn take_unticked_mark(&mut self) -> Option<u32> {
-        Some(std::mem::replace(&mut self.unticked_mark, NO_MARK)).filter(|&mark| mark != NO_MARK)
+    pub fn take_unticked_mark(&mut self, clock: u64) -> Option<u32> {
+        let mark = self.unticked_mark;
+        (mark != NO_MARK && self.is_running() && self.clock <= clock).then(|| {
+            self.unticked_mark = NO_MARK;
+            mark
+        })
     }
 
     /// Moves the anchor to `clock`. Every change below must follow this.
@@ -146,7 +163,25 @@ impl Playhead {
                 self.unticked_mark = marks::past(timeline, place.time, place.backward);
             }
         }
-        self.clock = clock;
+        match self.phase {
+            Phase::Playing => self.clock = clock.max(self.clock),
+            Phase::Paused => {}
+            _ => self.clock = clock,
+        }
+    }
+
+    /// Keeps the anchor on a timeline whose marks have moved.
+    pub fn refit(&mut self, timeline: &Timeline) {
+        self.time = timeline.length().min(self.time);
+        if self.unticked_mark != NO_MARK {
+            let [least, most] = [true, false].map(|it| marks::past(timeline, self.time, it));
+            self.unticked_mark = self.unticked_mark.clamp(least, most);
+        }
+    }
+
+    /// For a playhead that has just been settled at `clock`, and is playing or paused.
+    pub fn set_delay(&mut self, clock: u64, delay: u64) {
+        self.clock = if self.phase == Phase::Paused { delay } else { clock.saturating_add(delay) };
     }
 
     fn start(
@@ -163,28 +198,28 @@ impl Playhead {
         Ok(EventKind::Start)
     }
 
-    pub fn play(&mut self, timeline: &Timeline) -> Result<EventKind, Error> {
+    pub fn play(&mut self, timeline: &Timeline, clock: u64) -> Result<EventKind, Error> {
         match self.phase {
             Phase::Playing => Err(Error::AlreadyPlaying),
-            Phase::Paused => self.resume(),
+            Phase::Paused => self.resume(clock),
             Phase::Sought => self.start(timeline, self.time, false),
             Phase::Rewound | Phase::Halted => self.start(timeline, 0, false),
         }
     }
 
-    pub fn pause(&mut self) -> Result<EventKind, Error> {
+    pub fn pause(&mut self, clock: u64) -> Result<EventKind, Error> {
         if self.phase != Phase::Playing {
             return Err(Error::NotPlaying);
         }
-        self.phase = Phase::Paused;
+        (self.clock, self.phase) = (self.delay_left(clock), Phase::Paused);
         Ok(EventKind::Pause)
     }
 
-    pub fn resume(&mut self) -> Result<EventKind, Error> {
+    pub fn resume(&mut self, clock: u64) -> Result<EventKind, Error> {
         if self.phase != Phase::Paused {
             return Err(Error::NotPaused);
         }
-        self.phase = Phase::Playing;
+        (self.clock, self.phase) = (clock.saturating_add(self.clock), Phase::Playing);
         Ok(EventKind::Resume)
     }
 

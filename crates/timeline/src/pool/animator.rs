@@ -1,43 +1,55 @@
-//! Questions about one animator, answered from the plain definition.
+//! Questions about one animator.
 
-use super::Record;
-use crate::playback::{Place, nanos};
-use crate::timeline::Entry;
-use crate::{Motion, Pose, State, Timeline};
-use glam::{DVec3, Vec3};
-use std::time::Duration;
+use super::record::{Extra, Record};
+use super::{Handle, Pool};
+use crate::playback::nanos;
+use crate::{Pose, State, Timeline};
+use std::{fmt, time::Duration};
 
-/// A look at one animator, from [`Pool::get`](crate::Pool::get).
+/// A look at one animator, from [`Pool::get`].
 ///
-/// As a [`Motion`] it gives the pose at any [`Pool::clock`](crate::Pool::clock) from the last call
-/// that changed it onward, supposing that no other follows.
-#[derive(Clone, Copy, Debug)]
+/// As a [`Motion`](crate::Motion) it gives the pose at any [`Pool::clock`] from the last call that
+/// changed it or its groups onward, supposing that no other follows.
+#[derive(Clone, Copy)]
 pub struct Animator<'a> {
-    record: &'a Record,
-    clock: u64,
+    pool: &'a Pool,
+    index: usize,
+    pub(super) record: &'a Record,
+}
+
+impl fmt::Debug for Animator<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Animator").field(&self.handle()).finish()
+    }
 }
 
 impl<'a> Animator<'a> {
-    pub(super) fn new(record: &'a Record, clock: u64) -> Self {
-        Self { record, clock }
+    #[inline]
+    pub(super) fn new(pool: &'a Pool, index: usize) -> Self {
+        Self { pool, index, record: &pool.records[index] }
     }
 
-    /// The pose now. It depends on nothing but the origin, the nodes and the time.
+    /// The pose now. It depends on nothing but the origin, the nodes, the time and its groups.
     pub fn pose(&self) -> Pose {
-        self.pose_at_nanos(self.clock)
+        self.pose_at_nanos(self.clock())
+    }
+
+    /// The pose that it would have if its group had stayed where it was.
+    pub fn own_pose(&self) -> Pose {
+        if self.group().is_some() { self.own(self.clock()).narrow() } else { self.pose() }
     }
 
     /// Whether it is idle, playing or paused.
     pub fn state(&self) -> State {
-        self.record.playhead.state(self.timeline(), self.clock)
+        self.record.playhead.state(self.timeline(), self.clock())
     }
 
     /// Where the playhead is on the timeline. It counts down in a backward pass.
     pub fn time(&self) -> Duration {
-        Duration::from_nanos(self.place(self.clock).time)
+        Duration::from_nanos(self.record.place(self.clock()).time)
     }
 
-    /// The factor given to [`Pool::set_speed`](crate::Pool::set_speed).
+    /// The factor given to [`Pool::set_speed`].
     pub fn speed(&self) -> f64 {
         self.record.playhead.speed.factor()
     }
@@ -52,6 +64,21 @@ impl<'a> Animator<'a> {
         &self.record.timeline
     }
 
+    /// The number given to [`Pool::set_data`], or 0.
+    pub fn data(&self) -> u64 {
+        self.extra().map_or(0, |extra| extra.data)
+    }
+
+    /// The animator that it is [attached](Pool::attach) to.
+    pub fn group(&self) -> Option<Handle> {
+        Some(self.extra()?.link.as_ref()?.group)
+    }
+
+    /// The animators that are attached to it, in no order.
+    pub fn parts(&self) -> &'a [Handle] {
+        self.extra().map_or(&[], |extra| &extra.parts)
+    }
+
     /// The pool's clock when it will finish. `None` if it is not playing, or never will.
     pub fn finish_time(&self) -> Option<Duration> {
         let is_playing = self.state() == State::Playing;
@@ -59,81 +86,39 @@ impl<'a> Animator<'a> {
         Some(Duration::from_nanos(clock))
     }
 
-    /// The position at a time on the pool's clock, not rounded to `f32`. Far from the origin that
-    /// moves in steps, which would jerk whatever is tied to it.
-    pub fn position_at(&self, clock: Duration) -> DVec3 {
-        if self.record.playhead.is_rewound() {
-            return self.record.origin.position.as_dvec3();
-        }
-        self.timeline().position(&self.record.origin, self.place(nanos(clock)).time)
+    /// The pool's clock until which it or one of its groups plays: [`Duration::MAX`] if that is for
+    /// ever, and `None` if none of them is playing.
+    pub fn moves_until(&self) -> Option<Duration> {
+        let playing = self.and_groups().filter(|it| it.state() == State::Playing);
+        playing.map(|it| it.finish_time().unwrap_or(Duration::MAX)).max()
     }
 
-    /// Metres a second at a time on the pool's clock. Between two nodes it is that of the one ahead.
-    pub fn velocity_at(&self, clock: Duration) -> Vec3 {
-        let place = self.place(nanos(clock));
-        let node =
-            self.node_ahead(&place).filter(|_| !self.record.playhead.is_exhausted(nanos(clock)));
-        let Some((index, entry)) = node else { return Vec3::ZERO };
-        let position = |index| self.timeline().key_position(&self.record.origin, index);
-        let seconds = (entry.end - entry.start) as f64 / 1e9;
-        let rate = entry.easing.slope(entry.progress(place.time)) * self.speed() / seconds;
-        let largest = f64::from(f32::MAX);
-        let rate = (if place.backward { -rate } else { rate }).clamp(-largest, largest);
-        let velocity = (position(index + 1) - position(index)) * rate;
-        velocity.map(|part| part.clamp(-largest, largest) + 0.0).as_vec3() // + 0 turns −0 into 0
+    /// The point that it [looks at](crate::Node::look_at), at a time on the pool's clock.
+    pub fn focus_at(&self, clock: Duration) -> Option<glam::Vec3> {
+        self.exact(nanos(clock)).focus.map(|focus| focus.as_vec3())
     }
 
     #[inline]
-    pub(super) fn place(&self, clock: u64) -> Place {
-        self.record.playhead.place(self.timeline(), clock)
+    pub(super) fn clock(&self) -> u64 {
+        self.pool.clock
     }
 
-    /// The node that time is about to run through, if it runs.
+    pub(super) fn handle(&self) -> Handle {
+        self.pool.handles[self.index]
+    }
+
     #[inline]
-    pub(super) fn node_ahead(&self, place: &Place) -> Option<(usize, &'a Entry)> {
-        if place.finished || !self.record.playhead.is_running() {
-            return None;
-        }
-        let index = self.timeline().index_at(place.time.checked_sub(place.backward.into())?);
-        Some((index, self.timeline().entries().get(index)?))
+    pub(super) fn extra(&self) -> Option<&'a Extra> {
+        self.record.extra_key().map(|key| &self.pool.extras[key])
     }
 
-    fn pose_at_nanos(&self, clock: u64) -> Pose {
-        if self.record.playhead.is_rewound() {
-            return self.record.origin;
-        }
-        self.timeline().pose(&self.record.origin, self.place(clock).time)
+    /// Its group, or one of its parts.
+    pub(super) fn other(&self, handle: Handle) -> Self {
+        self.pool.get(handle).expect("an animator leaves its links before it is removed")
     }
 
-    /// The next time on the timeline, in the direction of play, at which a smooth piece has ended.
-    fn corner_time(&self, place: &Place) -> Option<u64> {
-        let timeline = self.timeline();
-        let Some(entry) = timeline.entries().get(timeline.index_at(place.time)) else {
-            return Some(place.time.saturating_sub(place.backward.into()));
-        };
-        let span = (entry.end - entry.start) as f64;
-        let inner = entry.easing.corners().map(|at| entry.start.saturating_add((at * span) as u64));
-        if place.backward {
-            // A node holds its own start, so going back a jump shows one nanosecond later.
-            inner.filter(|&time| time < place.time).chain([entry.start.saturating_sub(1)]).max()
-        } else {
-            inner.filter(|&time| time > place.time).chain([entry.end]).min()
-        }
-    }
-}
-
-impl Motion for Animator<'_> {
-    fn pose_at(&self, time: Duration) -> Pose {
-        self.pose_at_nanos(nanos(time))
-    }
-
-    fn corner_after(&self, time: Duration) -> Option<Duration> {
-        let place = self.place(nanos(time));
-        if place.finished || !self.record.playhead.is_running() {
-            return None;
-        }
-        let corner = self.corner_time(&place)?;
-        let clock = self.record.playhead.clock_at(self.timeline(), place.pass, corner)?;
-        Some(Duration::from_nanos(clock.max(nanos(time).checked_add(1)?)))
+    /// Itself, and then its groups from the inside out.
+    pub(super) fn and_groups(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |it| it.group().map(|group| it.other(group)))
     }
 }

@@ -1,8 +1,8 @@
 //! The calls that steer one animator.
 
-use super::{Handle, Notice, Pool, Record, push_frugally};
-use crate::playback::Speed;
-use crate::{Error, EventKind, Node, Pose, Timeline};
+use super::{Animator, Handle, Notice, Pool, Record, push_frugally};
+use crate::playback::{Speed, nanos};
+use crate::{Error, EventKind};
 use std::time::Duration;
 
 impl Pool {
@@ -11,7 +11,31 @@ impl Pool {
     /// # Errors
     /// [`Error::AlreadyPlaying`] and [`Error::EmptyTimeline`].
     pub fn play(&mut self, handle: Handle) -> Result<(), Error> {
-        self.change(handle, |it| it.playhead.play(&it.timeline).map(Some))
+        self.play_after(handle, Duration::ZERO)
+    }
+
+    /// As [`play`](Self::play), but time begins to run only after a delay on the pool's clock.
+    /// Delays that grow from one animator to the next stagger them.
+    ///
+    /// It counts as playing from now. A pause holds the delay, and a seek or a reversal ends it.
+    ///
+    /// # Errors
+    /// As `play`.
+    pub fn play_after(&mut self, handle: Handle, delay: Duration) -> Result<(), Error> {
+        let clock = self.clock;
+        let mut starts_over = false;
+        self.change(handle, |it| {
+            starts_over = it.playhead.would_start_over();
+            let event = it.playhead.play(&it.timeline, clock)?;
+            if !delay.is_zero() {
+                it.playhead.set_delay(clock, nanos(delay));
+            }
+            Ok(Some(event))
+        })?;
+        if starts_over {
+            self.set_laps(self.index(handle)?, 0);
+        }
+        Ok(())
     }
 
     /// Holds an animator. No event is lost or repeated when it goes on.
@@ -19,7 +43,8 @@ impl Pool {
     /// # Errors
     /// [`Error::NotPlaying`].
     pub fn pause(&mut self, handle: Handle) -> Result<(), Error> {
-        self.change(handle, |it| it.playhead.pause().map(Some))
+        let clock = self.clock;
+        self.change(handle, |it| it.playhead.pause(clock).map(Some))
     }
 
     /// Goes on after a pause.
@@ -27,7 +52,8 @@ impl Pool {
     /// # Errors
     /// [`Error::NotPaused`].
     pub fn resume(&mut self, handle: Handle) -> Result<(), Error> {
-        self.change(handle, |it| it.playhead.resume().map(Some))
+        let clock = self.clock;
+        self.change(handle, |it| it.playhead.resume(clock).map(Some))
     }
 
     /// Makes a playing or paused animator idle where it is. The next play starts over.
@@ -49,7 +75,21 @@ impl Pool {
     /// # Errors
     /// [`Error::SeekPastEnd`].
     pub fn seek(&mut self, handle: Handle, time: Duration) -> Result<(), Error> {
-        self.change(handle, |it| it.playhead.seek(&it.timeline, time).map(|()| None))
+        let clock = self.clock;
+        self.change(handle, |it| {
+            it.playhead.seek(&it.timeline, time)?;
+            it.playhead.set_delay(clock, 0);
+            Ok(None)
+        })
+    }
+
+    /// [Seeks](Self::seek) to the first [label](crate::Node::label) of this name.
+    ///
+    /// # Errors
+    /// [`Error::UnknownLabel`].
+    pub fn seek_label(&mut self, handle: Handle, name: &str) -> Result<(), Error> {
+        let time = self.get(handle)?.timeline().label(name);
+        self.seek(handle, time.ok_or_else(|| Error::UnknownLabel(name.into()))?)
     }
 
     /// Flips the direction. From idle, it plays back toward time 0.
@@ -72,7 +112,10 @@ impl Pool {
     /// # Errors
     /// [`Error::EmptyTimeline`].
     pub fn reverse(&mut self, handle: Handle) -> Result<(), Error> {
-        self.change(handle, |it| it.playhead.reverse(&it.timeline))
+        let clock = self.clock;
+        self.change(handle, |it| {
+            it.playhead.reverse(&it.timeline).inspect(|_| it.playhead.set_delay(clock, 0))
+        })
     }
 
     /// Sets how fast the timeline's time runs, from now on. 1 is normal, and 0 stands still.
@@ -103,53 +146,53 @@ impl Pool {
         self.set(handle, |it| it.playhead.ping_pong = on)
     }
 
-    /// Replaces the nodes and [resets](Self::reset). The loop and speed settings stay.
-    pub fn set_timeline(&mut self, handle: Handle, timeline: Timeline) -> Result<(), Error> {
-        self.set(handle, |it| {
-            it.timeline = timeline;
-            it.playhead.reset();
-        })
-    }
-
-    /// Sets the pose that relative nodes count from. Playback goes on.
+    /// Has each pass of a loop go on from where the last one ended, and not from the origin. Turning
+    /// it off drops what has built up. A ping-pong builds up nothing.
     ///
-    /// # Errors
-    /// [`Error::InvalidValue`].
-    pub fn set_origin(&mut self, handle: Handle, origin: Pose) -> Result<(), Error> {
-        self.index(handle)?;
-        let origin = origin.checked()?;
-        self.set(handle, |it| it.origin = origin)
+    /// Each pass adds the same position and angles. With a [`hinge`](crate::Node::hinge), an
+    /// [`orbit`](crate::Node::orbit) or a [`move_local`](crate::Node::move_local) among the nodes,
+    /// each is instead the first pass as seen from the pose in which it starts.
+    pub fn set_carry_on(&mut self, handle: Handle, on: bool) -> Result<(), Error> {
+        self.set(handle, |_| ())?;
+        let laps = &mut self.extra_mut(handle)?.laps;
+        *laps = on.then(|| laps.unwrap_or(0));
+        Ok(())
     }
 
-    /// Adds a node for this animator alone. During playback it lengthens the pass in progress.
-    ///
-    /// # Errors
-    /// As [`Timeline::push`].
-    pub fn push(&mut self, handle: Handle, node: Node) -> Result<(), Error> {
-        self.change(handle, |it| it.timeline.push(node).map(|()| None))
+    fn set_laps(&mut self, index: usize, count: i64) {
+        let extra = self.records[index].extra_key().map(|key| &mut self.extras[key]);
+        extra.and_then(|extra| extra.laps.as_mut()).into_iter().for_each(|laps| *laps = count);
     }
 
-    fn set(&mut self, handle: Handle, edit: impl FnOnce(&mut Record)) -> Result<(), Error> {
+    pub(super) fn set(
+        &mut self,
+        handle: Handle,
+        edit: impl FnOnce(&mut Record),
+    ) -> Result<(), Error> {
         self.change(handle, |record| {
             edit(record);
             Ok(None)
         })
     }
 
-    fn change(
+    pub(super) fn change(
         &mut self,
         handle: Handle,
         edit: impl FnOnce(&mut Record) -> Result<Option<EventKind>, Error>,
     ) -> Result<(), Error> {
         let index = self.index(handle)?;
+        let laps = Animator::new(self, index).laps(&self.records[index].place(self.clock));
         let record = &mut self.records[index];
         let before = record.playhead;
         record.playhead.settle(&record.timeline, self.clock);
         let reported = edit(record).inspect_err(|_| record.playhead = before)?;
+        if let Some(laps) = laps {
+            let is_rewound = record.playhead.is_rewound();
+            self.set_laps(index, if is_rewound { 0 } else { laps });
+        }
         if let Some(notice) = reported.and_then(|kind| Notice::new(handle, &kind)) {
             push_frugally(&mut self.notices, notice);
         }
-        self.wake(index);
-        Ok(())
+        self.wake_with_parts(handle)
     }
 }

@@ -5,9 +5,13 @@
 
 mod animator;
 mod controls;
+mod editing;
 mod events;
+mod groups;
 mod kernel;
 mod lanes;
+mod motion;
+mod record;
 mod segment;
 mod shape;
 #[cfg(test)]
@@ -16,12 +20,14 @@ mod tests;
 pub use animator::Animator;
 pub use events::{Event, Events};
 
-use crate::playback::{Cursor, Playhead, Step, nanos};
+use crate::playback::{Cursor, Step, nanos};
 use crate::{Error, Pose, Timeline};
 use events::Notice;
 use fearless_simd::Level;
 use lanes::Lanes;
+use record::{Extra, Record};
 use segment::Segment;
+use slab::Slab;
 use slotmap::SlotMap;
 use std::{hint::black_box, time::Duration};
 
@@ -33,15 +39,6 @@ slotmap::new_key_type! {
 /// and the default is never valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(Key);
-
-/// In a fixed order, so that a tick can fetch it all by touching the first and the last field.
-#[derive(Clone, Debug)]
-#[repr(C)]
-struct Record {
-    timeline: Timeline,
-    origin: Pose,
-    playhead: Playhead,
-}
 
 /// Holds animators and steps them. The [crate's documentation](crate) has an example.
 ///
@@ -55,6 +52,7 @@ pub struct Pool {
     indices: SlotMap<Key, u32>,
     handles: Vec<Handle>,
     records: Vec<Record>,
+    extras: Slab<Extra>,
     lanes: Lanes,
     /// Whether the last tick gave some animator its last pose.
     any_came_to_rest: bool,
@@ -78,6 +76,7 @@ impl Pool {
             indices: SlotMap::with_key(),
             handles: Vec::new(),
             records: Vec::new(),
+            extras: Slab::new(),
             lanes: Lanes::default(),
             any_came_to_rest: false,
             cursors: Vec::new(),
@@ -92,16 +91,22 @@ impl Pool {
     /// # Errors
     /// [`Error::InvalidValue`].
     pub fn insert(&mut self, origin: Pose, timeline: Timeline) -> Result<Handle, Error> {
-        let record = Record { timeline, origin: origin.checked()?, playhead: Playhead::NEW };
+        let record = Record::new(origin.checked()?, &timeline);
         let handle = Handle(self.indices.insert(self.records.len() as u32));
         push_frugally(&mut self.records, record);
         push_frugally(&mut self.handles, handle);
         Ok(handle)
     }
 
-    /// Removes an animator, with any events that it has yet to report.
+    /// Removes an animator, with any events that it has yet to report. Its parts are
+    /// [detached](Self::detach).
     pub fn remove(&mut self, handle: Handle) -> Result<(), Error> {
+        while let Some(&part) = self.get(handle)?.parts().last() {
+            self.detach(part)?;
+        }
+        self.detach(handle)?;
         let mut index = self.index(handle)?;
+        self.records[index].extra_key().map(|key| self.extras.remove(key));
         if index < self.lanes.len() {
             index = self.put_to_sleep(index);
         }
@@ -114,7 +119,7 @@ impl Pool {
 
     /// Looks at an animator.
     pub fn get(&self, handle: Handle) -> Result<Animator<'_>, Error> {
-        Ok(Animator::new(&self.records[self.index(handle)?], self.clock))
+        Ok(Animator::new(self, self.index(handle)?))
     }
 
     /// The number of animators, playing or not.
@@ -149,15 +154,12 @@ impl Pool {
             let record = &self.records[cursor.animator as usize];
             black_box((record.timeline.length(), record.playhead.is_running()));
         }
-        for cursor in &mut self.cursors {
-            let index = cursor.animator as usize;
-            let record = &mut self.records[index];
-            if record.playhead.is_running()
-                && let Some(mark) = record.playhead.take_unticked_mark()
-            {
-                cursor.start_at(mark);
+        for at in 0..self.cursors.len() {
+            let index = self.cursors[at].animator as usize;
+            if let Some(mark) = self.records[index].playhead.take_unticked_mark(self.clock) {
+                self.cursors[at].start_at(mark);
             }
-            let segment = Segment::current(record, self.clock);
+            let segment = Segment::current(Animator::new(self, index));
             self.any_came_to_rest |= segment.is_last();
             self.lanes.set(index, self.clock, &segment);
         }
@@ -167,7 +169,7 @@ impl Pool {
     }
 
     /// The poses that the last tick wrote, in no order: of every animator that played, finished or
-    /// was changed by a call. Read them before the next such call.
+    /// was changed by a call, and of its parts. Read them before the next such call.
     ///
     /// They are exact on a node's ends and while waiting. Inside a move they come from the vector
     /// kernel, and differ from [`Animator::pose`] by rounding: about a millionth of the move.
@@ -201,7 +203,7 @@ impl Pool {
         if index >= self.lanes.len() {
             self.swap(index, self.lanes.len());
             index = self.lanes.len();
-            self.lanes.push(Animator::new(&self.records[index], self.clock).pose());
+            self.lanes.push(Animator::new(self, index).pose());
             self.cursors.clear();
             self.cursors.reserve_exact(self.lanes.capacity());
         }

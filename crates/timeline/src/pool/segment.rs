@@ -1,8 +1,8 @@
 //! What a lane caches: the stretch of one node that lies ahead of an animator.
 
+use super::Animator;
 use super::shape::{Family, Shape};
-use super::{Animator, Record};
-use crate::Pose;
+use crate::{Pose, State};
 
 /// Lanes count nanoseconds in 32 bits, so a longer node is cached in stretches of 2.1 s.
 pub const LONGEST: i32 = i32::MAX;
@@ -37,11 +37,21 @@ impl Segment {
         self.lasts == FINAL
     }
 
+    /// For what the kernel cannot do: the pose is worked out afresh on each tick.
+    #[cold]
+    fn scalar(animator: Animator) -> Self {
+        let is_moving = animator.and_groups().any(|it| it.state() == State::Playing);
+        Self::still(animator.pose(), if is_moving { 0 } else { FINAL })
+    }
+
     #[inline]
-    pub fn current(record: &Record, clock: u64) -> Self {
-        let animator = Animator::new(record, clock);
-        let place = animator.place(clock);
-        let Some((index, entry)) = animator.node_ahead(&place) else {
+    pub fn current(animator: Animator) -> Self {
+        let (record, clock) = (animator.record, animator.clock());
+        if !animator.is_plain() || record.playhead.delay_left(clock) > 0 {
+            return Self::scalar(animator);
+        }
+        let place = record.place(clock);
+        let Some((index, entry)) = record.node_ahead(&place) else {
             return Self::still(animator.pose(), FINAL);
         };
 
@@ -61,7 +71,7 @@ impl Segment {
             return Self::still(from, lasts);
         }
 
-        let shape = Shape::of(entry.easing);
+        let Some(shape) = Shape::of(&entry.easing) else { return Self::scalar(animator) };
         let z_per_nano = (shape.z_end - shape.z_start) / (entry.end - entry.start) as f64;
         let z_now = shape.z_start + (place.time - entry.start) as f64 * z_per_nano;
         let pace = if lasts == 0 { 0.0 } else { speed };

@@ -40,8 +40,8 @@ static SHAPES: LazyLock<[Shape; Easing::ALL.len()]> =
 
 impl Shape {
     #[inline]
-    pub fn of(easing: Easing) -> &'static Self {
-        &SHAPES[easing as usize]
+    pub fn of(easing: &Easing) -> Option<&'static Self> {
+        Some(&SHAPES[easing.number()?])
     }
 
     fn derive(easing: Easing) -> Self {

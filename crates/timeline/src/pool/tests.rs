@@ -17,8 +17,9 @@ fn channels(pose: Pose) -> [f64; 6] {
 fn assert_agrees(pool: &Pool) {
     for (handle, pose) in pool.moved() {
         let animator = pool.get(handle).unwrap();
-        let place = animator.place(pool.clock);
+        let place = animator.record.place(pool.clock);
         let inside = animator
+            .record
             .node_ahead(&place)
             .filter(|(_, it)| it.start < place.time && place.time < it.end);
         let Some((index, entry)) = inside else {

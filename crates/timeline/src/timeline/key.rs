@@ -3,7 +3,7 @@
 //! This is what lets animators share a template with no table of their own.
 
 use crate::node::Change;
-use crate::pose::check_range;
+use crate::space::{Exact, check_range};
 use crate::{Error, Pose};
 use glam::{DVec3, Vec3};
 
@@ -26,9 +26,7 @@ struct Channel {
 
 impl Channel {
     fn after(self, change: Change, winding: &mut Winding) -> Result<Self, Error> {
-        let (Change::By(value) | Change::To(value) | Change::ShortWayTo(value)) = change;
-        let value = value.as_dvec3();
-        check_range(value)?;
+        let value = change.value().as_dvec3();
         let (base, offset) = match change {
             Change::By(_) => (self.base, self.offset + value),
             Change::To(_) => (Base::Zero, value),
@@ -56,7 +54,7 @@ impl Channel {
 const TIE_DEGREES: f64 = 1e-4;
 
 /// The multiple of 360 to add to a target so that the turn to it lies in (−180, 180].
-fn whole_turns(start_minus_target: DVec3) -> DVec3 {
+pub(super) fn whole_turns(start_minus_target: DVec3) -> DVec3 {
     ((start_minus_target + 180.0 + TIE_DEGREES) / 360.0).floor() * 360.0
 }
 
@@ -86,14 +84,18 @@ impl Key {
     }
 
     #[inline]
-    pub fn position(&self, origin: &Pose, winding: &Winding) -> DVec3 {
-        self.position.resolve(origin.position, winding)
+    pub fn exact(&self, origin: &Pose, winding: &Winding) -> Exact {
+        Exact {
+            position: self.position.resolve(origin.position, winding),
+            angles: self.rotation.resolve(origin.rotation, winding),
+            focus: None,
+        }
     }
 
     #[inline]
     pub fn resolve(&self, origin: &Pose, winding: &Winding) -> Pose {
         Pose {
-            position: self.position(origin, winding).as_vec3(),
+            position: self.position.resolve(origin.position, winding).as_vec3(),
             rotation: self.rotation.resolve(origin.rotation, winding).as_vec3(),
         }
     }

@@ -1,14 +1,29 @@
 //! A shared list of nodes, and the pose that it gives at any time.
+//!
+//! A *plain* timeline is a chain of keys that need no origin, which the vector kernel plays. Any
+//! other is *compound*, and is resolved for each origin.
 
+mod compound;
+mod corner;
+mod effect;
+mod entry;
 mod key;
+mod laps;
+mod spline;
+mod table;
 
+pub(crate) use entry::Entry;
+
+use crate::error::DEEPEST;
 use crate::playback::nanos;
-use crate::{Easing, Error, Node, Pose};
-use glam::DVec3;
-use key::{Key, Winding};
+use crate::space::Exact;
+use crate::{Error, Node, Pose};
+use corner::Nearest;
+use key::Key;
 use std::{sync::Arc, time::Duration};
+use table::Table;
 
-/// Nodes in order, each starting when the one before it ends.
+/// Nodes in order, each starting when those before it end, unless it says otherwise.
 ///
 /// A timeline has no origin, so it serves as a template. Clones share their memory, and changing
 /// one never touches the others.
@@ -26,36 +41,12 @@ use std::{sync::Arc, time::Duration};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline(Arc<Table>);
 
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Table {
-    entries: Vec<Entry>,
-    winding: Winding,
-    length: u64,
-}
-
-/// A node in its place. Times are nanoseconds from the timeline's start.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entry {
-    pub start: u64,
-    pub end: u64,
-    pub easing: Easing,
-    pub event: Option<Arc<str>>,
-    /// Whether the pose is the same throughout, whatever the origin.
-    pub is_still: bool,
-    end_key: Key,
-}
-
-impl Entry {
-    /// The share of the node's time that has passed. Only for a node that takes time.
-    #[inline]
-    pub fn progress(&self, time: u64) -> f64 {
-        (time - self.start) as f64 / (self.end - self.start) as f64
-    }
-}
-
 impl Timeline {
-    /// The most nodes that a timeline holds.
+    /// The most nodes that a timeline holds, nested ones included.
     pub const MAX_NODES: usize = 1 << 24;
+
+    /// The most nodes in a row that start [with one another](Node::with_previous).
+    pub const MAX_OVERLAPPING: usize = 1024;
 
     /// An empty timeline.
     pub fn new() -> Self {
@@ -72,27 +63,13 @@ impl Timeline {
     /// Adds a node at the end. The duration saturates at 2⁶⁴ ns, or 584 years.
     ///
     /// # Errors
-    /// [`Error::InvalidValue`] and [`Error::TooManyNodes`].
+    /// For a value that the node does not take, a nested timeline that is empty or too deep, or
+    /// too many nodes.
     pub fn push(&mut self, node: Node) -> Result<(), Error> {
-        if self.len() == Self::MAX_NODES {
-            return Err(Error::TooManyNodes);
-        }
-        let mut winding = self.0.winding;
-        let start_key = self.key_before(self.len());
-        let end_key = start_key.after(node.position, node.rotation, &mut winding)?;
-
-        let table = Arc::make_mut(&mut self.0);
-        let start = table.length;
-        let end = start.saturating_add(nanos(node.duration));
-        let Node { easing, event, .. } = node;
-        let is_still = end_key == start_key || easing == Easing::Step;
-        table.entries.push(Entry { start, end, easing, event, is_still, end_key });
-        table.winding = winding;
-        table.length = end;
-        Ok(())
+        self.push_from(Pose::default(), node)
     }
 
-    /// The number of nodes.
+    /// The number of nodes, with those of a nested timeline counted one by one.
     pub fn len(&self) -> usize {
         self.0.entries.len()
     }
@@ -103,14 +80,70 @@ impl Timeline {
     }
 
     /// The length of one pass.
+    ///
+    /// A node that goes to a position [at a speed](Node::at_speed) takes a time that depends on the
+    /// origin. An [animator's timeline](crate::Animator::timeline) counts from that animator's
+    /// origin, and a new one from zero.
     pub fn duration(&self) -> Duration {
         Duration::from_nanos(self.length())
     }
 
+    /// The time of the first [label](Node::label) of this name.
+    pub fn label(&self, name: &str) -> Option<Duration> {
+        let is_it = |entry: &&Entry| entry.is_label && entry.name.as_deref() == Some(name);
+        self.0.entries.iter().find(is_it).map(|entry| Duration::from_nanos(entry.start))
+    }
+
     /// The pose at `time`, with the nodes that take no time applied up to and at that instant.
     /// Past the end it is the end pose.
+    ///
+    /// Unless the timeline [is shared](Self::is_shared), each call resolves all its nodes for the
+    /// origin. An animator does that once.
     pub fn sample(&self, origin: Pose, time: Duration) -> Pose {
-        self.pose(&origin, nanos(time))
+        self.resolved_for(origin).pose(&origin, nanos(time))
+    }
+
+    /// Whether animators share its memory and play it in the vector kernel. That holds for moves,
+    /// turns, waits, events and labels of given durations, one after another. Of any other timeline
+    /// each animator keeps a copy.
+    pub fn is_shared(&self) -> bool {
+        self.is_plain()
+    }
+
+    /// Roughly the memory that it takes, for those who must bound what a stranger's file costs.
+    pub fn bytes(&self) -> usize {
+        self.0.resolved_bytes().saturating_add(self.0.recorded_bytes)
+    }
+
+    /// `origin` is what the timeline is resolved for, if this node makes it compound.
+    pub(crate) fn push_from(&mut self, origin: Pose, node: Node) -> Result<(), Error> {
+        node.check()?;
+        self.0.check_room(&node)?;
+        if self.is_plain() && !node.is_plain() {
+            self.0 = Table::resolved(&self.0.nodes, origin).into();
+        }
+        Arc::make_mut(&mut self.0).push(node)
+    }
+
+    /// The calls below that take an origin need a timeline that has been resolved for it.
+    pub(crate) fn resolved_for(&self, origin: Pose) -> Self {
+        match &self.0.compound {
+            Some(it) if it.origin != origin => Self(Table::resolved(&self.0.nodes, origin).into()),
+            _ => self.clone(),
+        }
+    }
+
+    pub(crate) fn check_nestable(&self) -> Result<(), Error> {
+        match self.0.depth {
+            _ if self.is_empty() => Err(Error::EmptyTimeline),
+            DEEPEST.. => Err(Error::TooDeep),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.0.compound.is_none()
     }
 
     #[inline]
@@ -123,13 +156,20 @@ impl Timeline {
         &self.0.entries
     }
 
-    /// The node with start ≤ time < end, or the number of nodes from the timeline's end on.
+    /// The node of a mark, counted in order of time, and whether the mark is that node's end.
+    pub(crate) fn mark(&self, mark: u32) -> (usize, bool) {
+        let mark = self.0.compound.as_ref().map_or(mark, |it| it.order[mark as usize]);
+        (mark as usize / 2, mark % 2 == 1)
+    }
+
+    /// In a plain timeline: the node with start ≤ time < end, or the number of nodes from the
+    /// timeline's end on.
     #[inline]
     pub(crate) fn index_at(&self, time: u64) -> usize {
         self.0.entries.partition_point(|entry| entry.end <= time)
     }
 
-    /// The pose before the node at `index`, which may be one past the last.
+    /// In a plain timeline: the pose before the node at `index`, which may be one past the last.
     #[inline(always)]
     pub(crate) fn key(&self, origin: &Pose, index: usize) -> Pose {
         match index.checked_sub(1) {
@@ -138,34 +178,50 @@ impl Timeline {
         }
     }
 
-    fn key_before(&self, index: usize) -> Key {
-        index.checked_sub(1).map_or(Key::default(), |before| self.0.entries[before].end_key)
+    /// [`key`](Self::key), before it is rounded.
+    pub(crate) fn exact_key(&self, origin: &Pose, index: usize) -> Exact {
+        let key = index.checked_sub(1).map_or(Key::default(), |it| self.0.entries[it].end_key);
+        key.exact(origin, &self.0.winding)
     }
 
-    /// The position of [`key`](Self::key), before it is rounded.
-    pub(crate) fn key_position(&self, origin: &Pose, index: usize) -> DVec3 {
-        self.key_before(index).position(origin, &self.0.winding)
-    }
-
-    /// The position of [`pose`](Self::pose), before it is rounded.
-    pub(crate) fn position(&self, origin: &Pose, time: u64) -> DVec3 {
+    /// [`pose`](Self::pose), before it is rounded.
+    pub(crate) fn exact(&self, origin: &Pose, time: u64) -> Exact {
+        if let Some(compound) = &self.0.compound {
+            return compound.pose(&self.0.entries, time);
+        }
         let index = self.index_at(time);
-        let from = self.key_position(origin, index);
-        self.0.entries.get(index).map_or(from, |entry| {
-            from + (self.key_position(origin, index + 1) - from)
-                * entry.easing.apply(entry.progress(time))
-        })
+        let mut pose = self.exact_key(origin, index);
+        if let Some(entry) = self.0.entries.get(index) {
+            let (to, share) = (self.exact_key(origin, index + 1), entry.eased(time));
+            pose.position += (to.position - pose.position) * share;
+            pose.angles += (to.angles - pose.angles) * share;
+        }
+        pose
     }
 
     /// The plain definition, to which the vector path is held.
     pub(crate) fn pose(&self, origin: &Pose, time: u64) -> Pose {
+        if !self.is_plain() {
+            return self.exact(origin, time).narrow();
+        }
         let index = self.index_at(time);
         let from = self.key(origin, index);
         match self.0.entries.get(index) {
             Some(entry) if !entry.is_still => {
-                from.lerp(&self.key(origin, index + 1), entry.easing.apply(entry.progress(time)))
+                from.lerp(&self.key(origin, index + 1), entry.eased(time))
             }
             _ => from,
         }
+    }
+
+    /// The next time, in the direction of play, at which a smooth piece has ended.
+    pub(crate) fn corner(&self, time: u64, backward: bool) -> u64 {
+        if let Some(compound) = &self.0.compound {
+            return compound.corner(&self.0.entries, time, backward);
+        }
+        let mut nearest = Nearest::new(time, backward);
+        nearest.add_boundary(self.length());
+        self.0.entries.get(self.index_at(time)).inspect(|entry| nearest.add_entry(entry));
+        nearest.found()
     }
 }

@@ -102,6 +102,13 @@ fn every_easing_keeps_to_the_tolerance() {
 }
 
 #[test]
+fn angles_that_wrap_cost_no_extra_legs() {
+    let axis = [1.0, 0.0, 0.3];
+    let legs = legs_of([Node::orbit([0.0; 3], axis, 1440.0, ms(8000), Easing::Linear)]);
+    assert!(legs.iter().all(|leg| leg.end - leg.start > ms(20) || leg.end == ms(8000)), "{legs:?}");
+}
+
+#[test]
 fn a_bad_tolerance_is_refused() {
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert!(Tolerance::new(bad, 1.0).is_err() && Tolerance::new(1.0, bad).is_err());
@@ -109,11 +116,11 @@ fn a_bad_tolerance_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn random_timelines_keep_to_the_tolerance(
-        timeline in any_timeline(),
+        timeline in any_rich_timeline(),
         origin in any_pose(100.0, 360.0),
         (metres, degrees, speed, ping_pong) in (0.005..0.5_f32, 0.3..10.0_f32, 0.2..3.0, any::<bool>()),
     ) {

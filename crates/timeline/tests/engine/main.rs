@@ -1,10 +1,16 @@
 //! The engine, through its public API.
 
+mod composition;
 mod easing;
 mod events;
 mod fit;
+mod groups;
+mod hinges;
 mod nodes;
+mod own_easings;
+mod paths;
 mod playback;
+mod retarget;
 mod smooth_move;
 mod steps;
 mod support;

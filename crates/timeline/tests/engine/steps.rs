@@ -18,6 +18,10 @@ enum Call {
     Count(u32),
     PingPong(bool),
     Push(Node),
+    PlayAfter(u64),
+    CarryOn(bool),
+    Retarget(Pose),
+    Origin(Pose),
 }
 
 impl Call {
@@ -34,6 +38,10 @@ impl Call {
             Self::Count(count) => pool.set_loop_count(it, *count),
             Self::PingPong(on) => pool.set_ping_pong(it, *on),
             Self::Push(node) => pool.push(it, node.clone()),
+            Self::PlayAfter(millis) => pool.play_after(it, ms(*millis)),
+            Self::CarryOn(on) => pool.set_carry_on(it, *on),
+            Self::Retarget(to) => pool.retarget(it, to.position, Some(to.rotation), ms(700)),
+            Self::Origin(pose) => pool.set_origin(it, *pose),
         }
     }
 }
@@ -46,7 +54,11 @@ fn any_call() -> impl Strategy<Value = Call> {
         3 => prop_oneof![Just(0.0), Just(0.5), 0.0..5.0].prop_map(Call::Speed),
         4 => (0..4_u32).prop_map(Call::Count),
         3 => any::<bool>().prop_map(Call::PingPong),
-        2 => any_node().prop_map(Call::Push),
+        3 => any_rich_node().prop_map(Call::Push),
+        3 => (0..20_u64).prop_map(|n| Call::PlayAfter(100 * n)),
+        2 => any::<bool>().prop_map(Call::CarryOn),
+        1 => any_pose(9.0, 90.0).prop_map(Call::Retarget),
+        1 => any_pose(9.0, 90.0).prop_map(Call::Origin),
     ]
 }
 
@@ -55,11 +67,11 @@ fn snapshot(pool: &Pool, it: Handle) -> Result<(Pose, Duration, State), Error> {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn the_length_of_a_step_does_not_matter(
-        timelines in prop::collection::vec(any_timeline(), 3),
+        timelines in prop::collection::vec(any_rich_timeline(), 3),
         script in prop::collection::vec((0..3_usize, any_call(), 0..30_u64, 1_000_000..400_000_000_u64), 1..30),
     ) {
         let mut pools = [Pool::new(), Pool::new()];

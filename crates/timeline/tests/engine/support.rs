@@ -1,4 +1,4 @@
-use motile_timeline::{Easing, EventKind, Handle, Node, Pool, Pose, State, Timeline};
+use motile_timeline::{Easing, EventKind, Handle, Node, Path, Pool, Pose, State, Timeline, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::time::Duration;
@@ -60,6 +60,20 @@ impl Solo {
     }
 }
 
+/// Of `f32` sums and products over some tens of metres.
+pub const MATRIX_ROUNDING: f32 = 5e-4;
+
+pub fn matrix(pose: Pose) -> glam::Affine3A {
+    glam::Affine3A::from_rotation_translation(pose.orientation(), pose.position)
+}
+
+#[track_caller]
+pub fn assert_near(got: Pose, expected: Pose) {
+    let is_near = got.position.abs_diff_eq(expected.position, 1e-4)
+        && got.rotation.abs_diff_eq(expected.rotation, 1e-3);
+    assert!(is_near, "{got:?} is not {expected:?}");
+}
+
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -72,6 +86,10 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 pub fn any_pose(metres: f32, degrees: f32) -> impl Strategy<Value = Pose> {
     let vector = |reach: f32| prop::array::uniform3(prop_oneof![Just(0.0), -reach..reach]);
     (vector(metres), vector(degrees)).prop_map(|(position, rotation)| Pose::new(position, rotation))
+}
+
+pub fn any_axis() -> impl Strategy<Value = Vec3> {
+    any_pose(1.0, 1.0).prop_map(|it| it.position).prop_filter("an axis", |it| it.length() > 0.01)
 }
 
 pub fn any_node() -> impl Strategy<Value = Node> {
@@ -95,4 +113,47 @@ pub fn any_node() -> impl Strategy<Value = Node> {
 
 pub fn any_timeline() -> impl Strategy<Value = Timeline> {
     prop::collection::vec(any_node(), 1..6).prop_map(timeline)
+}
+
+/// Any kind of node with any kind of easing, which may overlap the one before it.
+pub fn any_rich_node() -> impl Strategy<Value = Node> {
+    let easing = prop_oneof![
+        prop::sample::select(Easing::ALL),
+        (1..9_u32).prop_map(|count| Easing::steps(count).unwrap()),
+        (0.1..1.0_f32).prop_map(|ratio| Easing::spring(ratio).unwrap()),
+        (0.0..1.0_f32, -1.0..2.0_f32, 0.0..1.0_f32, -1.0..2.0_f32)
+            .prop_map(|(a, b, c, d)| Easing::cubic_bezier(a, b, c, d).unwrap()),
+    ];
+    let parts = (
+        0..12,
+        any_node(),
+        any_pose(5.0, 5.0),
+        any_axis(),
+        (2..30_u64).prop_map(|n| ms(100 * n)),
+        easing,
+    );
+    let node = parts.prop_map(|(kind, plain, Pose { position, rotation }, axis, time, easing)| {
+        let path = Path::by([position, rotation, axis * 5.0]);
+        match kind {
+            0 => Node::hinge(position, axis, 50.0 * rotation.x, time, easing),
+            1 => Node::orbit(position, axis, 50.0 * rotation.x, time, easing),
+            2 => Node::move_local(position, time, easing),
+            3 => Node::follow(path.closed(), time, easing),
+            4 => Node::follow(path.facing(), time, easing).at_speed(8.0),
+            5 => Node::look_at(position + 40.0, time, easing),
+            6 => Node::retarget(position, Some(rotation), time),
+            7 => {
+                Node::nest(timeline([plain.clone(), Node::move_by(position, time, easing), plain]))
+            }
+            _ => plain,
+        }
+    });
+    (node, prop::option::weighted(0.3, 0..6_u64)).prop_map(|(node, lag)| match lag {
+        Some(lag) => node.with_previous(ms(100 * lag)),
+        None => node,
+    })
+}
+
+pub fn any_rich_timeline() -> impl Strategy<Value = Timeline> {
+    prop_oneof![any_timeline(), prop::collection::vec(any_rich_node(), 1..6).prop_map(timeline)]
 }

@@ -1,5 +1,6 @@
 //! A position and an orientation.
 
+use super::angles::respell;
 use crate::Error;
 use glam::{EulerRot, Quat, Vec3};
 
@@ -49,6 +50,11 @@ impl Pose {
             return 0.0;
         }
         degrees_between(self.orientation(), other.orientation())
+    }
+
+    /// The same pose, in the angles that are nearest to `near`: 350 near 0 is −10.
+    pub fn spelled_near(&self, near: Vec3) -> Self {
+        Self::new(self.position, respell(self.rotation.as_dvec3(), near.as_dvec3()).as_vec3())
     }
 
     /// The pose a `share` of the way to `end`, each of the six numbers by itself. Exact at 0 and 1.

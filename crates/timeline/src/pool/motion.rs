@@ -1,0 +1,140 @@
+//! An animator's pose and velocity at any time, from the plain definition.
+
+use super::Animator;
+use crate::playback::{Place, nanos};
+use crate::space::{Exact, rates, rates_on_arrival};
+use crate::{Motion, Pose};
+use glam::{DQuat, DVec3, Vec3};
+use std::time::Duration;
+
+/// With less time than this before a corner, a velocity is taken from the time just past.
+const LEAST_ROOM: u64 = 100_000;
+
+impl Animator<'_> {
+    /// The position at a time on the pool's clock, not rounded to `f32`. Far from the origin that
+    /// moves in steps, which would jerk whatever is tied to it.
+    pub fn position_at(&self, clock: Duration) -> DVec3 {
+        self.exact(nanos(clock)).position
+    }
+
+    /// Metres a second at a time on the pool's clock. Between two nodes it is that of the one ahead.
+    pub fn velocity_at(&self, clock: Duration) -> Vec3 {
+        let clock = nanos(clock);
+        let velocity = if self.is_plain() {
+            self.plain_velocity(clock)
+        } else {
+            self.differentiate(clock, Self::exact, Self::corner).position
+        };
+        let largest = f64::from(f32::MAX);
+        velocity.map(|part| part.clamp(-largest, largest) + 0.0).as_vec3() // + 0 turns −0 into 0
+    }
+
+    /// Whether its pose is that of a plain timeline, and nothing more.
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.timeline().is_plain()
+            && self.extra().is_none_or(|extra| extra.laps.is_none() && extra.link.is_none())
+    }
+
+    pub(super) fn pose_at_nanos(&self, clock: u64) -> Pose {
+        if self.is_plain() { self.record.pose(clock) } else { self.exact(clock).narrow() }
+    }
+
+    pub(super) fn exact(&self, clock: u64) -> Exact {
+        self.carried(clock).0
+    }
+
+    /// The pose, and how far its group has turned it.
+    pub(super) fn carried(&self, clock: u64) -> (Exact, DQuat) {
+        let own = self.own(clock);
+        let Some(link) = self.extra().and_then(|extra| extra.link.as_deref()) else {
+            return (own, DQuat::IDENTITY);
+        };
+        let (group, outer_turn) = self.other(link.group).carried(clock);
+        link.carry(&own, &group, outer_turn)
+    }
+
+    pub(super) fn own(&self, clock: u64) -> Exact {
+        let (origin, place) = (&self.record.origin, self.record.place(clock));
+        if self.record.playhead.is_rewound() {
+            return (*origin).into();
+        }
+        let pose = self.timeline().exact(origin, place.time);
+        self.laps(&place).map_or(pose, |laps| self.timeline().carried(origin, pose, laps))
+    }
+
+    /// How many passes have built up by this place, if its loop carries on.
+    pub(super) fn laps(&self, place: &Place) -> Option<i64> {
+        let passes = if self.record.playhead.ping_pong { 0 } else { place.pass };
+        let laps = self.extra()?.laps?;
+        Some(if place.backward {
+            laps.saturating_sub_unsigned(passes)
+        } else {
+            laps.saturating_add_unsigned(passes)
+        })
+    }
+
+    /// The rates of its own pose, for each second of the pool's clock.
+    pub(super) fn own_rates(&self) -> Exact {
+        self.differentiate(self.clock(), Self::own, Self::own_corner)
+    }
+
+    fn differentiate(
+        &self,
+        clock: u64,
+        pose: fn(&Self, u64) -> Exact,
+        corner: fn(&Self, u64) -> Option<u64>,
+    ) -> Exact {
+        let Some(end) = corner(self, clock) else { return Exact::default() };
+        let room = end - clock - 1;
+        let is_smooth_since = |start| corner(self, start) == Some(end);
+        if room < LEAST_ROOM && clock.checked_sub(LEAST_ROOM).is_some_and(is_smooth_since) {
+            return rates_on_arrival(|back| pose(self, clock - back), LEAST_ROOM);
+        }
+        rates(|on| pose(self, clock + on), room)
+    }
+
+    fn plain_velocity(&self, clock: u64) -> DVec3 {
+        let (record, place) = (self.record, self.record.place(clock));
+        let runs = !record.playhead.is_exhausted(clock) && record.playhead.delay_left(clock) == 0;
+        let Some((index, entry)) = record.node_ahead(&place).filter(|_| runs) else {
+            return DVec3::ZERO;
+        };
+        let position = |index| self.timeline().exact_key(&record.origin, index).position;
+        let seconds = (entry.end - entry.start) as f64 / 1e9;
+        let rate = entry.easing.slope(entry.progress(place.time)) * self.speed() / seconds;
+        let largest = f64::from(f32::MAX);
+        let rate = (if place.backward { -rate } else { rate }).clamp(-largest, largest);
+        (position(index + 1) - position(index)) * rate
+    }
+
+    fn corner(&self, clock: u64) -> Option<u64> {
+        self.and_groups().filter_map(|it| it.own_corner(clock)).min()
+    }
+
+    fn own_corner(&self, clock: u64) -> Option<u64> {
+        let (playhead, place) = (&self.record.playhead, self.record.place(clock));
+        if place.finished || !playhead.is_running() {
+            return None;
+        }
+        if let delay @ 1.. = playhead.delay_left(clock) {
+            return Some(clock + delay);
+        }
+        let corner = self.timeline().corner(place.time, place.backward);
+        Some(playhead.clock_at(self.timeline(), place.pass, corner)?.max(clock.checked_add(1)?))
+    }
+}
+
+impl Motion for Animator<'_> {
+    fn pose_at(&self, time: Duration) -> Pose {
+        self.pose_at_nanos(nanos(time))
+    }
+
+    fn corner_after(&self, time: Duration) -> Option<Duration> {
+        self.corner(nanos(time)).map(Duration::from_nanos)
+    }
+
+    fn wraps_angles(&self) -> bool {
+        !self.is_plain()
+    }
+}

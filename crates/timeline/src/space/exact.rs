@@ -1,0 +1,56 @@
+//! A pose before it is rounded to `f32`.
+
+use super::{Pose, facing, quaternion, spell};
+use glam::{DQuat, DVec3};
+
+/// Sums of many nodes may pass what one node takes, and must still fit an `f32`.
+const LARGEST: DVec3 = DVec3::splat(1e37);
+/// Axes whose cross product is shorter than this are parallel. It allows for `f32` input.
+const PARALLEL: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Exact {
+    pub position: DVec3,
+    pub angles: DVec3,
+    /// The point that it keeps facing.
+    pub focus: Option<DVec3>,
+}
+
+impl From<Pose> for Exact {
+    fn from(pose: Pose) -> Self {
+        Self { position: pose.position.as_dvec3(), angles: pose.rotation.as_dvec3(), focus: None }
+    }
+}
+
+impl Exact {
+    pub fn narrow(&self) -> Pose {
+        let narrow = |vector: DVec3| vector.clamp(-LARGEST, LARGEST).as_vec3();
+        Pose::new(narrow(self.position), narrow(self.angles))
+    }
+
+    pub fn orientation(&self) -> DQuat {
+        quaternion(self.angles)
+    }
+
+    pub fn face_focus(&mut self) {
+        if let Some(focus) = self.focus {
+            self.angles = facing(focus - self.position, self.angles);
+        }
+    }
+
+    /// Turns about a unit axis through a point, both in the world's coordinates.
+    pub fn turn_about(&mut self, pivot: DVec3, axis: DVec3, degrees: f64) {
+        let turn = DQuat::from_axis_angle(axis, (degrees % 360.0).to_radians());
+        let arm = self.position - pivot;
+        self.position += turn * arm - arm;
+
+        // About the axis of one of the three angles, that angle just grows, and is never wrapped.
+        let orientation = self.orientation();
+        let x_axis = quaternion(DVec3::Z * self.angles.z) * DVec3::X;
+        let gimbals = [(2, DVec3::Z), (0, x_axis), (1, orientation * DVec3::Y)];
+        match gimbals.into_iter().find(|(_, it)| it.cross(axis).length() < PARALLEL) {
+            Some((index, gimbal)) => self.angles[index] += degrees * gimbal.dot(axis).signum(),
+            None => self.angles = spell(turn * orientation, self.angles),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The search for the next corner: the first time, in the direction of play, at which a smooth
+//! piece of the motion has ended.
+
+use super::Entry;
+
+pub struct Nearest {
+    time: u64,
+    backward: bool,
+    best: Option<u64>,
+}
+
+impl Nearest {
+    pub fn new(time: u64, backward: bool) -> Self {
+        Self { time, backward, best: None }
+    }
+
+    pub fn add(&mut self, corner: u64) {
+        let is_ahead = if self.backward { corner < self.time } else { corner > self.time };
+        let distance = |corner: u64| corner.abs_diff(self.time);
+        if is_ahead && self.best.is_none_or(|best| distance(corner) < distance(best)) {
+            self.best = Some(corner);
+        }
+    }
+
+    /// A node holds its own start, so going back a jump shows one nanosecond later.
+    pub fn add_boundary(&mut self, time: u64) {
+        self.add(time.saturating_sub(self.backward.into()));
+    }
+
+    pub fn add_entry(&mut self, entry: &Entry) {
+        self.add_boundary(entry.start);
+        self.add_boundary(entry.end);
+        if (entry.start..entry.end).contains(&self.time) {
+            entry.corners_near(self.time, self.backward).for_each(|corner| self.add(corner));
+        }
+    }
+
+    /// With none ahead, it is the end of the pass.
+    pub fn found(self) -> u64 {
+        self.best.unwrap_or(if self.backward { 0 } else { self.time })
+    }
+}

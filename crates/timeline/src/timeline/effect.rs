@@ -1,0 +1,188 @@
+//! What a node of a compound timeline does to a pose, once its start is known.
+
+use super::key::whole_turns;
+use super::{Entry, spline::Spline};
+use crate::node::{Action, Change, KEEP, Recording};
+use crate::space::{Exact, quaternion, spell};
+use glam::DVec3;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Shift { offset: DVec3, turn: Option<DVec3> },
+    Turn { pivot: DVec3, axis: DVec3, degrees: f64, is_local: bool },
+    Follow { spline: Arc<Spline>, front: Option<f64>, parts: u32, hairpins: Box<[u64]> },
+    Look { from: DVec3, to: DVec3 },
+    Glide(Box<Glide>),
+    Replay(Recording),
+}
+
+/// A cubic Hermite curve on each channel, which ends at rest.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Glide {
+    from: Exact,
+    /// Rates, for each second.
+    launch: Exact,
+    position: DVec3,
+    /// `None` lets the turning die away.
+    angles: Option<DVec3>,
+}
+
+/// What a node finds.
+pub struct Start<'a> {
+    /// The pose that the nodes before it leave, once they have all ended.
+    pub after_all: &'a Exact,
+    /// The pose at the time when it starts, and the rates with which it arrives there.
+    pub pose: &'a dyn Fn() -> Exact,
+    pub rates: &'a dyn Fn() -> Exact,
+}
+
+impl Effect {
+    pub fn new(action: &Action, start: &Start) -> Self {
+        let before = start.after_all;
+        match *action {
+            Action::MoveLocal(offset) => {
+                Self::Shift { offset: (start.pose)().orientation() * offset.as_dvec3(), turn: None }
+            }
+            Action::Turn { pivot, axis, degrees, is_local } => {
+                let (pivot, axis) = (pivot.as_dvec3(), axis.as_dvec3().normalize());
+                Self::Turn { pivot, axis, degrees: degrees.into(), is_local }
+            }
+            Action::Follow(ref path) => {
+                let zero = if path.is_relative { DVec3::ZERO } else { before.position };
+                let offsets = path.points.iter().map(|point| point.as_dvec3() - zero);
+                let front = path.front.map(f64::from);
+                let heading = before.angles.z + front.unwrap_or(0.0);
+                let spline = Spline::new(offsets, path.is_closed, heading);
+                Self::Follow {
+                    parts: spline.parts(),
+                    spline: spline.into(),
+                    front,
+                    hairpins: [].into(),
+                }
+            }
+            Action::LookAt(point) => {
+                let (pose, to) = ((start.pose)(), point.as_dvec3());
+                let ahead = pose.orientation() * DVec3::Y * pose.position.distance(to);
+                Self::Look { from: pose.focus.unwrap_or(pose.position + ahead), to }
+            }
+            Action::Retarget { position, rotation, ref launch } => {
+                let mut from = (start.pose)();
+                from.focus = from.focus.filter(|_| rotation.is_none());
+                Self::Glide(Box::new(Glide {
+                    from,
+                    launch: launch.as_deref().copied().unwrap_or_else(start.rates),
+                    position: position.as_dvec3(),
+                    angles: rotation
+                        .map(|it| from.angles + way(Change::ShortWayTo(it), from.angles)),
+                }))
+            }
+            Action::Replay(ref recording) => Self::Replay(recording.clone()),
+            _ => {
+                let (position, rotation) = action.changes().unwrap_or((KEEP, KEEP));
+                let turn = (rotation != KEEP).then(|| way(rotation, before.angles));
+                Self::Shift { offset: way(position, before.position), turn }
+            }
+        }
+    }
+
+    /// How far it goes, in metres or in degrees.
+    pub fn extent(&self) -> f64 {
+        match self {
+            Self::Shift { offset: DVec3::ZERO, turn } => {
+                turn.map_or(0.0, |it| it.abs().max_element())
+            }
+            Self::Shift { offset, .. } => offset.length(),
+            Self::Turn { degrees, .. } => degrees.abs(),
+            Self::Follow { spline, .. } => spline.length,
+            Self::Look { from, to } => from.distance(*to),
+            Self::Glide(glide) => glide.from.position.distance(glide.position),
+            Self::Replay(_) => 0.0,
+        }
+    }
+
+    /// Fills in what depends on the node's times.
+    pub fn fit_to(&mut self, entry: &Entry) {
+        if let Self::Follow { spline, hairpins, .. } = self {
+            *hairpins = entry.times_of(&spline.hairpins()).into();
+        }
+    }
+
+    /// For any time from the entry's start on.
+    pub fn apply(&self, pose: &mut Exact, entry: &Entry, time: u64) {
+        let share = entry.eased(time);
+        match *self {
+            Self::Shift { offset, turn } => {
+                pose.position += offset * share;
+                if let Some(turn) = turn {
+                    (pose.angles, pose.focus) = (pose.angles + turn * share, None);
+                }
+            }
+            Self::Turn { pivot, axis, degrees, is_local: true } => {
+                let own = pose.orientation();
+                pose.turn_about(pose.position + own * pivot, own * axis, degrees * share);
+            }
+            Self::Turn { pivot, axis, degrees, .. } => {
+                pose.turn_about(pivot, axis, degrees * share)
+            }
+            Self::Follow { ref spline, front, .. } => {
+                let Some((offset, ahead)) = spline.at(share) else { return };
+                pose.position += offset;
+                if let Some(front) = front.map(|front| DVec3::Z * -front) {
+                    let turned = || spell(quaternion(ahead) * quaternion(front), ahead + front);
+                    pose.angles = if front == DVec3::ZERO { ahead } else { turned() };
+                    pose.focus = None;
+                }
+            }
+            Self::Look { from, to } => pose.focus = Some(from * (1.0 - share) + to * share),
+            Self::Glide(ref glide) => {
+                *pose = glide.at(share, (entry.end - entry.start) as f64 / 1e9)
+            }
+            Self::Replay(ref recording) => {
+                recording.apply(pose, if time < entry.end { time - entry.start } else { u64::MAX });
+            }
+        }
+        pose.face_focus();
+    }
+
+    /// Its own corners, on either side of a time within the node.
+    pub fn corners_near(&self, entry: &Entry, time: u64, backward: bool, mut add: impl FnMut(u64)) {
+        match self {
+            Self::Follow { parts, hairpins, .. } => {
+                add(entry.part_boundary(*parts, time, backward));
+                let next = hairpins.partition_point(|&it| it <= time);
+                hairpins[next.saturating_sub(2)..].iter().take(3).copied().for_each(add);
+            }
+            Self::Replay(recording) => recording
+                .keys_near(time - entry.start)
+                .for_each(|key| add(entry.start.saturating_add(key))),
+            _ => {}
+        }
+    }
+}
+
+impl Glide {
+    /// from + (to − from)·s²(3 − 2s) + launch·T·s(1 − s)². A turn that dies away goes on by
+    /// launch·T/3, the least for which it never turns back.
+    fn at(&self, share: f64, seconds: f64) -> Exact {
+        let Self { from, launch, position, angles } = self;
+        let angles = angles.unwrap_or(from.angles + launch.angles * seconds / 3.0);
+        let way = share * share * (3.0 - 2.0 * share);
+        let drift = seconds * share * (1.0 - share) * (1.0 - share);
+        Exact {
+            position: from.position * (1.0 - way) + *position * way + launch.position * drift,
+            angles: from.angles * (1.0 - way) + angles * way + launch.angles * drift,
+            focus: from.focus,
+        }
+    }
+}
+
+/// What to add to `from`.
+fn way(change: Change, from: DVec3) -> DVec3 {
+    let value = change.value().as_dvec3();
+    match change {
+        Change::By(_) => value,
+        Change::To(_) => value - from,
+        Change::ShortWayTo(_) => value + whole_turns(from - value) - from,
+    }
+}

@@ -1,0 +1,127 @@
+use crate::support::*;
+use motile_timeline::{Easing, Error, EventKind, Handle, Node, Pool, Pose, State, Timeline, Vec3};
+use proptest::prelude::*;
+
+fn playing(pool: &mut Pool, origin: Pose, nodes: impl IntoIterator<Item = Node>) -> Handle {
+    let it = pool.insert(origin, timeline(nodes)).unwrap();
+    pool.play(it).unwrap();
+    it
+}
+
+fn still(pool: &mut Pool, origin: Pose) -> Handle {
+    pool.insert(origin, Timeline::new()).unwrap()
+}
+
+fn turn(angles: [f32; 3]) -> [Node; 1] {
+    [Node::rotate_by(angles, ms(1000), Easing::Linear)]
+}
+
+#[test]
+fn a_lifts_door_slides_while_the_lift_rises_and_ticks_report_it() {
+    let mut pool = Pool::new();
+    let lift = playing(&mut pool, Pose::default(), [rise(2000)]);
+    let door = still(&mut pool, Pose::at([1.0, 0.0, 0.0]));
+    pool.attach(door, lift).unwrap();
+    let written =
+        |pool: &Pool| pool.moved().find(|it| it.0 == door).map(|it| it.1.position.to_array());
+    pool.tick(ms(500));
+    assert_eq!(written(&pool), Some([1.0, 0.0, 0.5]));
+
+    pool.push(door, Node::move_to([1.0, 2.0, 0.0], ms(1000), Easing::Linear)).unwrap();
+    pool.play(door).unwrap();
+    pool.tick(ms(500));
+    assert_eq!(written(&pool), Some([1.0, 1.0, 1.0]));
+    let animator = pool.get(door).unwrap();
+    assert!(animator.velocity_at(ms(1000)).abs_diff_eq(Vec3::new(0.0, 2.0, 1.0), 1e-6));
+    assert_eq!(animator.own_pose(), Pose::at([1.0, 1.0, 0.0]));
+    assert_eq!(animator.moves_until(), Some(ms(2000)));
+
+    pool.tick(ms(5000));
+    assert_eq!(written(&pool), Some([1.0, 2.0, 2.0]));
+    pool.tick(ms(20));
+    assert_eq!(written(&pool), None, "at rest it costs nothing");
+    pool.seek(lift, ms(250)).unwrap();
+    pool.tick(ms(20));
+    assert_eq!(written(&pool), Some([1.0, 2.0, 0.25]));
+}
+
+#[test]
+fn a_cabin_hangs_upright_from_its_wheel_and_turns_with_the_platform() {
+    let mut pool = Pool::new();
+    let platform = playing(&mut pool, Pose::default(), turn([0.0, 0.0, 90.0]));
+    let wheel = playing(&mut pool, Pose::at([0.0, 0.0, 20.0]), turn([90.0, 0.0, 0.0]));
+    // It hangs 2 m below the rim's point (0, 10, 20).
+    let cabin = still(&mut pool, Pose::at([0.0, 10.0, 18.0]));
+    pool.attach(wheel, platform).unwrap();
+    pool.attach_upright(cabin, wheel, [0.0, 0.0, 2.0]).unwrap();
+    pool.tick(ms(500));
+    let expected = Pose::new([-5.0, 5.0, 18.0 + 50_f32.sqrt()], [0.0, 0.0, 45.0]);
+    assert_near(pool.get(cabin).unwrap().pose(), expected);
+
+    pool.remove(platform).unwrap();
+    assert!(pool.tick(ms(500)).any(|it| (it.handle, it.kind) == (wheel, EventKind::Stop)));
+    assert_near(pool.get(cabin).unwrap().pose(), expected);
+}
+
+#[test]
+fn attaching_and_detaching_in_mid_move_make_nothing_jump() {
+    let mut pool = Pool::new();
+    let crane = playing(&mut pool, Pose::default(), turn([0.0, 0.0, 180.0]));
+    let load = still(&mut pool, Pose::at([0.0, 4.0, 0.0]));
+    pool.tick(ms(250));
+    pool.attach(load, crane).unwrap();
+    assert_eq!(pool.get(load).unwrap().pose(), Pose::at([0.0, 4.0, 0.0]));
+    pool.tick(ms(500));
+    pool.detach(load).unwrap();
+    pool.tick(ms(500));
+    let load = pool.get(load).unwrap();
+    assert_near(load.pose(), Pose::new([-4.0, 0.0, 0.0], [0.0, 0.0, 90.0]));
+    assert_eq!((load.state(), load.group(), load.origin()), (State::Idle, None, load.pose()));
+    assert!(pool.get(crane).unwrap().parts().is_empty());
+}
+
+#[test]
+fn cycles_and_towers_are_refused() {
+    let mut pool = Pool::new();
+    let chain: Vec<_> = (0..18).map(|_| still(&mut pool, Pose::default())).collect();
+    chain[..17].windows(2).for_each(|pair| pool.attach(pair[1], pair[0]).unwrap());
+    assert_eq!(pool.attach(chain[0], chain[0]), Err(Error::Cycle));
+    assert_eq!(pool.attach(chain[2], chain[9]), Err(Error::Cycle));
+    assert_eq!(pool.attach(chain[17], chain[16]), Err(Error::TooDeep));
+    assert_eq!(pool.attach(chain[0], chain[17]), Err(Error::TooDeep));
+    assert_eq!(pool.get(chain[2]).unwrap().group(), Some(chain[1]));
+}
+
+#[test]
+fn an_animator_keeps_its_number() {
+    let mut solo = Solo::playing([rise(1000)]);
+    assert_eq!(solo.pool.get(solo.it).unwrap().data(), 0);
+    solo.pool.set_data(solo.it, u64::MAX).unwrap();
+    solo.pool.reset(solo.it).unwrap();
+    assert_eq!(solo.pool.get(solo.it).unwrap().data(), u64::MAX);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn nested_groups_agree_with_matrices(
+        levels in prop::collection::vec((any_pose(3.0, 400.0), any_pose(3.0, 400.0)), 1..5),
+        millis in 0..1000_u64,
+    ) {
+        let (mut pool, mut group) = (Pool::new(), None);
+        let (mut carried, mut expected) = (glam::Affine3A::IDENTITY, glam::Affine3A::IDENTITY);
+        for (origin, change) in levels {
+            let it = playing(&mut pool, origin, [Node::transform_by(change, ms(1000), Easing::Linear)]);
+            if let Some(group) = group.replace(it) {
+                pool.attach(it, group).unwrap();
+            }
+            let end = Pose::new(origin.position + change.position, origin.rotation + change.rotation);
+            expected = carried * matrix(origin.lerp(&end, millis as f64 / 1000.0));
+            carried = expected * matrix(origin).inverse();
+        }
+        pool.tick(ms(millis));
+        let got = matrix(pool.moved().find(|it| Some(it.0) == group).unwrap().1);
+        prop_assert!(got.abs_diff_eq(expected, MATRIX_ROUNDING), "{got} is not {expected}");
+    }
+}
