@@ -12,7 +12,9 @@ pub fn load(path: &Path) -> Result<Stage, Failure> {
         .and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
     let name = path.to_string_lossy();
-    let scene = Scene::parse(bytes).map_err(|error| Failure::Scene(error.report(&name)))?;
+    let scene = Scene::parse(&bytes).map_err(|error| Failure::Scene(error.report(&name)))?;
+    // The text may be as large as the world that is about to be built.
+    drop(bytes);
     if scene.objects().is_empty() {
         say(&format!("{name}: warning: the scene has no `object`, so there is nothing to move"));
     }

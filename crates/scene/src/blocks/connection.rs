@@ -5,15 +5,16 @@ use super::ids::Ids;
 use super::play::{LOOPING, Play};
 use super::templates::Inherits;
 use crate::mistakes::{Log, Note};
-use crate::scene::{Connection, Object, Spring};
+use crate::scene::{Change, Connection, Object, Spring};
 use crate::syntax::values::{
     AMOUNT, BOOLEAN, ID, Id, LENGTH, NOT_NEGATIVE, THRESHOLD, TIME, Type, number,
 };
 use crate::syntax::{Parser, Property, Span, Table};
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A connection or a template as written.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     pub id: Option<Id>,
     pub play: Play,
@@ -36,7 +37,7 @@ pub struct Draft {
 }
 
 /// Where the block itself says things. A template's places are not inherited.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 struct Places {
     block: Span,
     hardening: Option<Span>,
@@ -146,17 +147,27 @@ impl Draft {
         }
     }
 
+    /// Only what goes into its [`Spring`].
+    pub fn likeness(&self) -> Self {
+        let (play, places) = (self.play.likeness(), Places::default());
+        Self { id: None, template: None, references: None, ends: None, play, places, ..*self }
+    }
+
     pub fn spring(&self, animations: &[Animation]) -> Spring {
+        let change = Change {
+            yield_force: self.yield_force.unwrap_or(f64::INFINITY),
+            hardening: self.hardening.unwrap_or(0.0),
+            playback: self.play.finish(animations),
+            phase: self.phase.unwrap_or_default(),
+        };
+        let changes = change.yield_force.is_finite() || change.playback.is_some();
         Spring {
             length: self.length,
             stiffness: self.stiffness.unwrap_or(100.0),
             damping: self.damping.unwrap_or(0.0),
             tolerance: self.tolerance.unwrap_or(f64::INFINITY),
             is_rope: self.is_rope.unwrap_or(false),
-            yield_force: self.yield_force.unwrap_or(f64::INFINITY),
-            hardening: self.hardening.unwrap_or(0.0),
-            playback: self.play.finish(animations),
-            phase: self.phase.unwrap_or_default(),
+            change: changes.then(|| change.into()),
         }
     }
 }

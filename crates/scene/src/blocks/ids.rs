@@ -1,15 +1,21 @@
 //! The ids of one kind of block.
 
 use crate::mistakes::{Log, Note, did_you_mean, nearest, quoted};
+use crate::scene::Names;
 use crate::syntax::{Span, values::Id};
-use indexmap::{IndexMap, map::Entry};
-use std::{borrow::Cow, collections::HashSet};
+use hashbrown::{DefaultHashBuilder, HashTable};
+use std::{collections::HashSet, hash::BuildHasher};
 
 pub struct Ids<'s> {
     kind: &'static str,
     source: &'s str,
-    /// Ordered, so that a suggestion is the same in every run.
-    blocks: IndexMap<Cow<'s, str>, (Id, u32)>,
+    /// In order, so that a suggestion is the same in every run.
+    names: Names,
+    /// Where each name is given, and the index of its block.
+    blocks: Vec<(Span, u32)>,
+    /// Indices into both. It alone is read at random, so it is kept small enough for the cache.
+    table: HashTable<u32>,
+    hasher: DefaultHashBuilder,
     /// Builders that a mistake kept from making their parts.
     unmade: HashSet<String>,
 }
@@ -22,28 +28,46 @@ impl<'s> Ids<'s> {
         source: &'s str,
         log: &mut Log,
     ) -> Self {
-        let mut blocks = IndexMap::with_capacity(ids.clone().flatten().count());
+        let (names, blocks, hasher, unmade) = Default::default();
+        let table = HashTable::with_capacity(ids.clone().flatten().count());
+        let mut all = Self { kind, source, names, blocks, table, hasher, unmade };
         for (id, index) in ids.clone().zip(0..).filter_map(|(id, index)| Some((id?, index))) {
-            match blocks.entry(id.text(source)) {
-                Entry::Vacant(entry) => _ = entry.insert((id, index)),
-                Entry::Occupied(first) => log.add(id.0, || {
-                    Note::new(format!("the {kind} id {} is used twice", quoted(first.key())))
-                        .first_used_at(first.get().0.0)
-                }),
+            let name = id.text(source);
+            if let Err(first) = all.insert(&name, id.0, index) {
+                log.add(id.0, || {
+                    Note::new(format!("the {kind} id {} is used twice", quoted(&name)))
+                        .first_used_at(first)
+                });
             }
         }
-        if blocks.keys().any(|id| id.starts_with('#')) {
-            for (index, _) in ids.enumerate().filter(|(_, id)| id.is_none()) {
-                let name = output_name(None, index, source);
-                if let Some((id, _)) = blocks.get(&*name) {
-                    let number = index + 1;
+        if all.names.iter().any(|id| id.starts_with('#')) {
+            for (_, number) in ids.zip(1..).filter(|(id, _)| id.is_none()) {
+                let name = format!("#{number}");
+                if let Some((span, _)) = all.get(&name) {
                     let text =
                         || format!("`{name}` is the name of {kind} {number}, which has no id");
-                    log.add(id.0, || Note::new(text()));
+                    log.add(span, || Note::new(text()));
                 }
             }
         }
-        Self { kind, source, blocks, unmade: HashSet::new() }
+        all
+    }
+
+    fn get(&self, name: &str) -> Option<(Span, u32)> {
+        let is_it = |&entry: &u32| self.names.get(entry as usize) == name;
+        self.table.find(self.hasher.hash_one(name), is_it).map(|&it| self.blocks[it as usize])
+    }
+
+    /// Fails with the place of the name's first use.
+    fn insert(&mut self, name: &str, span: Span, index: u32) -> Result<(), Span> {
+        if let Some((first, _)) = self.get(name) {
+            return Err(first);
+        }
+        let rehash = |&entry: &u32| self.hasher.hash_one(self.names.get(entry as usize));
+        self.table.insert_unique(self.hasher.hash_one(name), self.blocks.len() as u32, rehash);
+        self.names.push(name);
+        self.blocks.push((span, index));
+        Ok(())
     }
 
     /// Adds the names that the builder at `span` gives to the blocks from index `first` on.
@@ -54,12 +78,12 @@ impl<'s> Ids<'s> {
         span: Span,
         log: &mut Log,
     ) {
-        self.blocks.reserve(names.size_hint().0);
+        let rehash = |&entry: &u32| self.hasher.hash_one(self.names.get(entry as usize));
+        self.table.reserve(names.size_hint().0, rehash);
         let mut clash = None;
         for (name, index) in names.zip(first as u32..) {
-            match self.blocks.entry(name.to_owned().into()) {
-                Entry::Vacant(entry) => _ = entry.insert((Id(span), index)),
-                Entry::Occupied(other) => clash = clash.or(Some((name, other.get().0.0))),
+            if let Err(other) = self.insert(name, span, index) {
+                clash = clash.or(Some((name, other)));
             }
         }
         if let Some((name, other)) = clash {
@@ -70,10 +94,10 @@ impl<'s> Ids<'s> {
     /// As [`add_made`](Self::add_made), for names with a colon that nothing can refer to. They are
     /// not kept, as there are up to nine for each object.
     pub fn check_made<'n>(&self, names: impl Iterator<Item = (&'n str, Span)>, log: &mut Log) {
-        if self.blocks.keys().any(|id| id.contains(':')) {
+        if self.names.iter().any(|id| id.contains(':')) {
             for (name, span) in names {
-                if let Some((other, _)) = self.blocks.get(name) {
-                    self.report_clash(name, [span, other.0], log);
+                if let Some((other, _)) = self.get(name) {
+                    self.report_clash(name, [span, other], log);
                 }
             }
         }
@@ -96,20 +120,15 @@ impl<'s> Ids<'s> {
     /// The index of the block that `reference` names. Reports it if there is none.
     pub fn find(&self, reference: Id, log: &mut Log) -> Option<usize> {
         let name = reference.text(self.source);
-        let found = self.blocks.get(&name).map(|&(_, index)| index as usize);
-        let mut builders = name.rmatch_indices('.').take(3).map(|(dot, _)| &name[..dot]);
-        if found.is_none() && !builders.any(|builder| self.unmade.contains(builder)) {
+        let found = self.get(&name).map(|(_, index)| index as usize);
+        let builders = || name.rmatch_indices('.').take(3).map(|(dot, _)| &name[..dot]);
+        if found.is_none() && !builders().any(|builder| self.unmade.contains(builder)) {
             log.add(reference.0, || {
-                let guess = nearest(&name, self.blocks.keys().map(|id| &**id));
+                let guess = nearest(&name, self.names.iter());
                 Note::new(format!("no {} has the id {}", self.kind, quoted(&name)))
                     .maybe_help(guess.map(did_you_mean))
             });
         }
         found
     }
-}
-
-/// What output calls the block at `index` among its kind.
-pub fn output_name(id: Option<Id>, index: usize, source: &str) -> Box<str> {
-    id.map_or_else(|| format!("#{}", index + 1).into(), |id| id.text(source).into())
 }

@@ -12,6 +12,7 @@ mod object;
 mod plane;
 mod play;
 mod templates;
+mod written;
 
 use crate::mistakes::Log;
 use crate::syntax::{Parser, Property, Table};
@@ -20,17 +21,18 @@ use animation::Animation;
 use builders::{Builder, Kind};
 use connection::CONNECTION;
 use global::Global;
-use ids::{Ids, output_name};
+use ids::Ids;
 use object::OBJECT;
+use written::{Written, members};
 
 #[derive(Default)]
 struct Drafts {
     global: Global,
     graphics: graphics::Draft,
     animations: Vec<Animation>,
-    objects: Vec<object::Draft>,
+    objects: Written<object::Draft>,
     object_templates: Vec<object::Draft>,
-    connections: Vec<connection::Draft>,
+    connections: Written<connection::Draft>,
     connection_templates: Vec<connection::Draft>,
     planes: Vec<Plane>,
     builders: Vec<Builder>,
@@ -38,9 +40,9 @@ struct Drafts {
 
 static SCENE: Table<Drafts> = Table::<Drafts>::new(&[
     Property::many("global", |parser, it| it.global.read(parser)),
-    Property::many("object", |parser, it| it.objects.push(object::Draft::read(parser, &OBJECT))),
+    Property::many("object", |parser, it| it.objects.push(&object::Draft::read(parser, &OBJECT))),
     Property::many("connection", |parser, it| {
-        it.connections.push(connection::Draft::read(parser, &CONNECTION));
+        it.connections.push(&connection::Draft::read(parser, &CONNECTION));
     }),
     Property::many("plane", |parser, it| it.planes.push(plane::read(parser))),
     Property::many("animation", |parser, it| it.animations.push(Animation::read(parser))),
@@ -60,9 +62,9 @@ static SCENE: Table<Drafts> = Table::<Drafts>::new(&[
 pub fn read(source: &str) -> Result<Scene, SceneError> {
     let mut drafts = Drafts::default();
     let mut log = Parser::read_file(source, &SCENE, &mut drafts);
-    drafts.find_animations(source, &mut log);
-    let (objects, ids) = drafts.make_objects(source, &mut log);
-    let connections = drafts.make_connections(&objects, &ids, source, &mut log);
+    let plays = drafts.find_animations(source, &mut log);
+    let (objects, ids) = drafts.make_objects(&plays, source, &mut log);
+    let connections = drafts.make_connections(&objects, [&ids, &plays], source, &mut log);
     let graphics = drafts.graphics.finish(&ids, source, &mut log);
     log.finish(source)?;
     let (settings, planes) = (drafts.global.settings, drafts.planes);
@@ -70,30 +72,43 @@ pub fn read(source: &str) -> Result<Scene, SceneError> {
 }
 
 impl Drafts {
-    fn find_animations(&mut self, source: &str, log: &mut Log) {
+    /// For templates and builders. Returns the animations' ids, for the written blocks.
+    fn find_animations<'s>(&mut self, source: &'s str, log: &mut Log) -> Ids<'s> {
         let ids = Ids::new("animation", self.animations.iter().map(|it| it.id), source, log);
-        let objects = self.object_templates.iter_mut().chain(&mut self.objects);
-        let connections = self.connection_templates.iter_mut().chain(&mut self.connections);
+        let objects = self.object_templates.iter_mut().map(|it| &mut it.play);
+        let connections = self.connection_templates.iter_mut().map(|it| &mut it.play);
         let built = self.builders.iter_mut();
         let built = built.flat_map(|it| [&mut it.objects.play, &mut it.connections.play]);
-        let plays = objects.map(|it| &mut it.play).chain(connections.map(|it| &mut it.play));
-        plays.chain(built).for_each(|play| play.find_animation(&ids, log));
+        objects.chain(connections).chain(built).for_each(|play| play.find_animation(&ids, log));
+        ids
     }
 
-    fn make_objects<'s>(&mut self, source: &'s str, log: &mut Log) -> (Vec<Object>, Ids<'s>) {
-        let mut drafts = std::mem::take(&mut self.objects);
-        let mut ids = Ids::new("object", drafts.iter().map(|it| it.id), source, log);
-        let built = self.builders.iter_mut().flat_map(Builder::object_drafts);
-        let blocks = drafts.iter_mut().chain(built);
-        templates::apply("object template", &mut self.object_templates, blocks, source, log);
+    fn make_objects<'s>(
+        &mut self,
+        animation_ids: &Ids,
+        source: &'s str,
+        log: &mut Log,
+    ) -> (Vec<Object>, Ids<'s>) {
+        let written = std::mem::take(&mut self.objects);
+        let Self { object_templates, builders, animations, .. } = self;
+        let mut ids = Ids::new("object", written.ids.iter().copied(), source, log);
+        let templates = templates::resolve("object template", object_templates, source, log);
 
-        let finish = |(index, draft): (_, object::Draft)| {
-            draft.check(source, log);
-            draft.finish(output_name(draft.id, index, source), &self.animations)
-        };
-        let mut objects: Vec<_> = drafts.into_iter().enumerate().map(finish).collect();
-        builders::make_objects(&mut self.builders, &self.animations, &mut objects, &mut ids, log);
-        self.builders.iter().for_each(|builder| builder.objects.check(source, log));
+        let mut objects = Vec::with_capacity(written.ids.len());
+        for (first, mut drafts) in written.batches() {
+            for draft in &mut drafts {
+                draft.play.find_animation(animation_ids, log);
+                templates.apply(draft, log);
+                draft.check(source, log);
+            }
+            let finish = |draft: &object::Draft| draft.traits(animations);
+            let traits = members((first, &drafts), object::Draft::likeness, finish, source);
+            objects.extend(drafts.iter().zip(traits).map(|(draft, traits)| draft.finish(traits)));
+        }
+        let built = builders.iter_mut().flat_map(Builder::object_drafts);
+        built.for_each(|draft| templates.apply(draft, log));
+        builders::make_objects(builders, animations, &mut objects, &mut ids, log);
+        builders.iter().for_each(|builder| builder.objects.check(source, log));
         objects.shrink_to_fit();
         (objects, ids)
     }
@@ -101,31 +116,38 @@ impl Drafts {
     fn make_connections(
         &mut self,
         objects: &[Object],
-        object_ids: &Ids,
+        [object_ids, animation_ids]: [&Ids; 2],
         source: &str,
         log: &mut Log,
     ) -> Vec<Connection> {
-        let Self { connections: drafts, connection_templates, builders, animations, .. } = self;
-        let ids = Ids::new("connection", drafts.iter().map(|it| it.id), source, log);
-        for draft in connection_templates.iter_mut().chain(&mut *drafts) {
-            draft.find_ends(object_ids, log);
-        }
-        let blocks = drafts.iter_mut().chain(builders.iter_mut().map(|it| &mut it.connections));
-        templates::apply("connection template", connection_templates, blocks, source, log);
-        connection_templates.iter().for_each(|template| template.check_kind(log));
+        let Self { connections: written, connection_templates, builders, animations, .. } = self;
+        let ids = Ids::new("connection", written.ids.iter().copied(), source, log);
+        connection_templates.iter_mut().for_each(|template| template.find_ends(object_ids, log));
+        let templates =
+            templates::resolve("connection template", connection_templates, source, log);
+        templates.iter().for_each(|template| template.check_kind(log));
 
-        let mut connections = Vec::with_capacity(drafts.len());
-        for (index, draft) in drafts.iter().enumerate() {
-            draft.check(false, source, log);
-            let Some(ends) = draft.ends else { continue };
-            let id = output_name(draft.id, index, source);
-            let made = [Connection { id, ends, spring: draft.spring(animations).into() }];
-            draft.check_muscles(&made, objects, animations, log);
-            connections.extend(made);
+        let mut connections = Vec::with_capacity(written.ids.len());
+        for (first, mut drafts) in written.batches() {
+            for draft in &mut drafts {
+                draft.play.find_animation(animation_ids, log);
+                draft.find_ends(object_ids, log);
+                templates.apply(draft, log);
+                draft.check(false, source, log);
+            }
+            let finish = |draft: &connection::Draft| draft.spring(animations);
+            let springs = members((first, &drafts), connection::Draft::likeness, finish, source);
+            for (draft, spring) in drafts.iter().zip(springs) {
+                let Some(ends) = draft.ends else { continue };
+                let made = [Connection { ends, spring }];
+                draft.check_muscles(&made, objects, animations, log);
+                connections.extend(made);
+            }
         }
         let mut built = Vec::new();
         for builder in builders {
             let first = connections.len();
+            templates.apply(&mut builder.connections, log);
             builder.make_connections(animations, &mut connections);
             builder.connections.check(true, source, log);
             builder.connections.check_muscles(&connections[first..], objects, animations, log);
@@ -135,6 +157,7 @@ impl Drafts {
             connections[range].iter().map(move |connection| (connection.id(), span))
         };
         ids.check_made(built.into_iter().flat_map(made), log);
+        connections.shrink_to_fit();
         connections
     }
 }

@@ -4,16 +4,17 @@ use super::animation::Animation;
 use super::play::{LOOPING, Play};
 use super::templates::Inherits;
 use crate::mistakes::Log;
-use crate::scene::{Body, Object, Surface};
+use crate::scene::{Body, Member, Object, Surface, Traits};
 use crate::syntax::values::{
     AMOUNT, BOOLEAN, COLOR_PART, COMPONENT, COORDINATE, ID, Id, NOT_NEGATIVE, POSITIVE, RADIUS,
     THRESHOLD,
 };
 use crate::syntax::{Parser, Property, Table};
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 /// An object or a template as written.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     pub id: Option<Id>,
     pub template: Option<Id>,
@@ -78,21 +79,41 @@ impl Draft {
         }
     }
 
-    pub fn finish(&self, id: Box<str>, animations: &[Animation]) -> Object {
-        let default = Body::DEFAULT;
+    /// Only what goes into its [`Traits`].
+    pub fn likeness(&self) -> Self {
+        let (play, template) = (self.play.likeness(), None);
+        Self {
+            id: None,
+            template,
+            play,
+            position: None,
+            velocity: None,
+            mass: None,
+            radius: None,
+            ..*self
+        }
+    }
+
+    pub fn finish(&self, traits: Member<Traits>) -> Object {
         Object {
-            id,
             position: self.position.unwrap_or_default(),
+            velocity: self.velocity.unwrap_or_default(),
+            mass: self.mass.unwrap_or(Object::DEFAULT_MASS),
+            radius: self.radius.unwrap_or(0.0),
+            traits,
+        }
+    }
+
+    pub fn traits(&self, animations: &[Animation]) -> Traits {
+        let default = Body::DEFAULT;
+        Traits {
             orientation: self.orientation.unwrap_or_default(),
             color: self.color,
             playback: self.play.finish(animations),
             is_fixed: self.is_fixed.unwrap_or(false),
             body: Body {
-                velocity: self.velocity.unwrap_or(default.velocity),
                 spin: self.spin.unwrap_or(default.spin),
                 force: self.force.unwrap_or(default.force),
-                mass: self.mass.unwrap_or(default.mass),
-                radius: self.radius.unwrap_or(default.radius),
                 is_source: self.is_source.unwrap_or(default.is_source),
                 is_recipient: self.is_recipient.unwrap_or(default.is_recipient),
                 tolerance: self.tolerance.unwrap_or(default.tolerance),

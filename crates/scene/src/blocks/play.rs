@@ -5,8 +5,9 @@ use crate::mistakes::{Log, Note, quoted};
 use crate::scene::{Looping, Playback};
 use crate::syntax::values::{BOOLEAN, Id, Type, boolean};
 use crate::syntax::{Given, Span, Table};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Play {
     pub reference: Option<Id>,
     pub looping: Option<Looping>,
@@ -63,6 +64,11 @@ impl Play {
             animation: self.animation.or(defaults.animation),
             stranded: self.stranded,
         }
+    }
+
+    /// Without its places in the file.
+    pub fn likeness(&self) -> Self {
+        Self { reference: None, stranded: None, ..*self }
     }
 
     pub fn animation<'a>(&self, animations: &'a [Animation]) -> Option<&'a Animation> {

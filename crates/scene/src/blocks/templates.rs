@@ -22,14 +22,32 @@ enum Visit {
     Done,
 }
 
-/// Applies templates to one another and then to `blocks`. Reports cycles and dangling ids.
-pub fn apply<'a, T: Inherits + 'a>(
+/// The templates of one kind, with their own templates applied.
+pub struct Templates<'a, T> {
+    ids: Ids<'a>,
+    templates: &'a [T],
+}
+
+impl<T: Inherits> Templates<'_, T> {
+    /// Reports a dangling id.
+    pub fn apply(&self, block: &mut T, log: &mut Log) {
+        if let Some(index) = block.template().and_then(|id| self.ids.find(id, log)) {
+            *block = block.over(&self.templates[index]);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.templates.iter()
+    }
+}
+
+/// Applies templates to one another. Reports cycles and dangling ids.
+pub fn resolve<'a, T: Inherits>(
     kind: &'static str,
-    templates: &mut [T],
-    blocks: impl Iterator<Item = &'a mut T>,
-    source: &str,
+    templates: &'a mut [T],
+    source: &'a str,
     log: &mut Log,
-) {
+) -> Templates<'a, T> {
     let ids = Ids::new(kind, templates.iter().map(T::id), source, log);
     let parents: Vec<_> = templates.iter().map(|it| ids.find(it.template()?, log)).collect();
 
@@ -57,10 +75,5 @@ pub fn apply<'a, T: Inherits + 'a>(
             visits[index] = Visit::Done;
         }
     }
-
-    for block in blocks {
-        if let Some(index) = block.template().and_then(|id| ids.find(id, log)) {
-            *block = block.over(&templates[index]);
-        }
-    }
+    Templates { ids, templates }
 }

@@ -1,22 +1,20 @@
 //! Connections.
 
-use super::{Object, Playback};
-use std::{sync::Arc, time::Duration};
+use super::{Member, Object, Playback};
+use std::time::Duration;
 
 /// A connection as the file describes it. [`Stage::connections`](crate::Stage::connections) tells
 /// what it bears.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Connection {
-    pub(crate) id: Box<str>,
     pub(crate) ends: [u32; 2],
-    /// Shared by all the connections of a builder.
-    pub(crate) spring: Arc<Spring>,
+    pub(crate) spring: Member<Spring>,
 }
 
 impl Connection {
     /// The id, or `#n` for the nth connection if it has none. No two connections share one.
     pub fn id(&self) -> &str {
-        &self.id
+        self.spring.name()
     }
 
     /// The indices of its two objects in [`Scene::objects`](crate::Scene::objects).
@@ -39,6 +37,23 @@ pub(crate) struct Spring {
     pub damping: f64,
     pub tolerance: f64,
     pub is_rope: bool,
+    /// Kept apart, since few springs have it.
+    pub change: Option<Box<Change>>,
+}
+
+impl Spring {
+    pub fn playback(&self) -> Option<&Playback> {
+        self.change.as_ref()?.playback.as_ref()
+    }
+
+    pub fn phase(&self) -> Duration {
+        self.change.as_ref().map_or(Duration::ZERO, |change| change.phase)
+    }
+}
+
+/// How a rest length changes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Change {
     pub yield_force: f64,
     pub hardening: f64,
     /// Makes it a muscle, whose rest length is the timeline's x.

@@ -1,5 +1,6 @@
 //! What a file describes, with every id, template and builder resolved.
 
+mod batch;
 mod connection;
 mod graphics;
 mod object;
@@ -8,12 +9,14 @@ pub use connection::Connection;
 pub use graphics::{Camera, Graphics, Shape, ShapeKind};
 pub use object::{Object, Plane};
 
-pub(crate) use connection::Spring;
-pub(crate) use object::{Body, Surface};
+pub(crate) use batch::{Batch, Member, Names};
+pub(crate) use connection::{Change, Spring};
+pub(crate) use object::{Body, Surface, Traits};
 
 use crate::{SceneError, blocks, syntax};
 use glam::DVec3;
 use motile_timeline::Timeline;
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A scene without mistakes. A [`Stage`](crate::Stage) runs it.
@@ -82,7 +85,7 @@ pub(crate) struct Playback {
     pub speed: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Looping {
     #[default]
     Off,

@@ -1,6 +1,6 @@
 //! Objects and planes.
 
-use super::Playback;
+use super::{Member, Playback};
 use glam::DVec3;
 use motile_timeline::Pose;
 use std::time::Duration;
@@ -8,62 +8,75 @@ use std::time::Duration;
 /// An object as the file describes it. [`Stage::objects`](crate::Stage::objects) tells where it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
-    pub(crate) id: Box<str>,
     pub(crate) position: DVec3,
-    pub(crate) orientation: DVec3,
-    pub(crate) color: Option<[f32; 3]>,
-    pub(crate) playback: Option<Playback>,
-    pub(crate) is_fixed: bool,
-    pub(crate) body: Body,
+    pub(crate) velocity: DVec3,
+    pub(crate) mass: f64,
+    pub(crate) radius: f64,
+    pub(crate) traits: Member<Traits>,
+}
+
+/// What is commonly the same for many objects.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Traits {
+    pub orientation: DVec3,
+    pub color: Option<[f32; 3]>,
+    pub playback: Option<Playback>,
+    pub is_fixed: bool,
+    pub body: Body,
 }
 
 impl Object {
+    pub(crate) const DEFAULT_MASS: f64 = 1.0;
+
     /// The id, or `#n` for the nth object if it has none. No two objects share one.
     pub fn id(&self) -> &str {
-        &self.id
+        self.traits.name()
     }
 
     /// Red, green and blue from 0 to 1, if the file gives them.
     pub fn color(&self) -> Option<[f32; 3]> {
-        self.color
+        self.traits.color
     }
 
     /// Metres. It is 0 for a point.
     pub fn radius(&self) -> f64 {
-        self.body.radius
+        self.radius
     }
 
     /// Kilograms.
     pub fn mass(&self) -> f64 {
-        self.body.mass
+        self.mass
     }
 
     /// Whether forces move it: it is not fixed, and plays no animation.
     pub fn is_free(&self) -> bool {
-        !self.is_fixed && self.playback.is_none()
+        !self.traits.is_fixed && self.traits.playback.is_none()
+    }
+
+    /// Whether the file says anything of it that only the physics needs.
+    pub(crate) fn is_physical(&self) -> bool {
+        (self.velocity, self.mass, self.radius) != (DVec3::ZERO, Self::DEFAULT_MASS, 0.0)
+            || self.traits.body != Body::DEFAULT
     }
 
     /// The pose that its timeline counts from.
     pub(crate) fn origin(&self) -> Pose {
-        Pose::new(self.position.as_vec3(), self.orientation.as_vec3())
+        Pose::new(self.position.as_vec3(), self.traits.orientation.as_vec3())
     }
 
     /// Where it is at time 0, after any jump with which its timeline opens.
     pub(crate) fn start(&self) -> DVec3 {
-        self.playback.as_ref().map_or(self.position, |playback| {
+        self.traits.playback.as_ref().map_or(self.position, |playback| {
             playback.timeline.sample(self.origin(), Duration::ZERO).position.as_dvec3()
         })
     }
 }
 
-/// What the laws need to know of an object.
+/// What else the laws need to know of an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Body {
-    pub velocity: DVec3,
     pub spin: DVec3,
     pub force: DVec3,
-    pub mass: f64,
-    pub radius: f64,
     pub is_source: bool,
     pub is_recipient: bool,
     pub tolerance: f64,
@@ -72,11 +85,8 @@ pub(crate) struct Body {
 
 impl Body {
     pub const DEFAULT: Self = Self {
-        velocity: DVec3::ZERO,
         spin: DVec3::ZERO,
         force: DVec3::ZERO,
-        mass: 1.0,
-        radius: 0.0,
         is_source: false,
         is_recipient: true,
         tolerance: f64::INFINITY,

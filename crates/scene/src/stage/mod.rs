@@ -12,9 +12,10 @@ pub use messages::{Notice, NoticeKind, RunError};
 pub use readings::{ConnectionState, ObjectState, Totals};
 
 use crate::{Object, Scene};
+use hashbrown::HashMap;
 use motile_timeline::{Handle, Pool};
 use physics::Physics;
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 /// How long a scene lasts when nothing in it says.
 const OPEN_ENDED: Duration = Duration::from_secs(10);
@@ -49,8 +50,9 @@ impl Stage {
         let physics = physics.map_err(|error| RunError::new(&error, Duration::ZERO, &scene))?;
 
         let mut pool = Pool::new();
-        let start =
-            |it: &Object| Some(timelines::play(&mut pool, it.origin(), it.playback.as_ref()?));
+        let start = |it: &Object| {
+            Some(timelines::play(&mut pool, it.origin(), it.traits.playback.as_ref()?))
+        };
         let animators: Arc<[_]> = scene.objects.iter().map(start).collect();
         let owners = animators.iter().zip(0..).filter_map(|(&it, index)| Some((it?, index)));
 

@@ -1,7 +1,7 @@
 //! Makes a physical world of a scene.
 
 use super::timelines::{self, Script};
-use crate::scene::{Body, Settings, Spring};
+use crate::scene::{Settings, Spring};
 use crate::{Connection, Object, Plane, Scene};
 use motile_physics::{self as physics, ConnectionId, Error, ObjectId, World};
 use motile_timeline::{Pool, Pose};
@@ -22,21 +22,23 @@ pub fn is_needed(scene: &Scene) -> bool {
     scene.settings.gravity.is_some()
         || !scene.connections.is_empty()
         || !scene.planes.is_empty()
-        || scene.objects.iter().any(|object| object.body != Body::DEFAULT)
+        || scene.objects.iter().any(Object::is_physical)
 }
 
 impl Physics {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let mut pool = Pool::new();
-        let drive =
-            |it: &Object| Some(timelines::play(&mut pool, it.origin(), it.playback.as_ref()?));
+        let drive = |it: &Object| {
+            Some(timelines::play(&mut pool, it.origin(), it.traits.playback.as_ref()?))
+        };
         let drives: Vec<_> = scene.objects.iter().map(drive).collect();
         let flex = |it: &Connection| {
-            let playback = it.spring.playback.as_ref()?;
+            let playback = it.spring.playback()?;
             let origin = Pose::at([it.muscle_origin(&scene.objects) as f32, 0.0, 0.0]);
             Some(timelines::play(&mut pool, origin, playback))
         };
-        let muscles: Vec<_> = scene.connections.iter().map(flex).collect();
+        // Only the muscles' own, in order: the world is at its largest while this is held.
+        let mut muscles = scene.connections.iter().filter_map(flex).collect::<Vec<_>>().into_iter();
         let pool = Arc::new(pool);
         let script = |handle| Script::new(&pool, handle);
 
@@ -45,11 +47,12 @@ impl Physics {
             .map(|(it, drive)| builder.add(object(it, drive.map(script))))
             .collect::<Result<Vec<_>, _>>()?;
         let (mut connections, mut muscle_ends) = (Vec::new(), Vec::new());
-        for (it, muscle) in scene.connections.iter().zip(muscles) {
+        for it in &scene.connections {
+            let muscle = it.spring.playback().and_then(|_| muscles.next());
             let ends = it.ends().map(|end| objects[end]);
             connections.push(builder.connect(connection(ends, &it.spring, muscle.map(script)))?);
             let end = muscle.map(|handle| timelines::finish_time(&pool, handle));
-            muscle_ends.extend(end.map(|end| Some(end?.saturating_sub(it.spring.phase))));
+            muscle_ends.extend(end.map(|end| Some(end?.saturating_sub(it.spring.phase()))));
         }
         for it in &scene.planes {
             builder.add_plane(plane(it))?;
@@ -73,8 +76,8 @@ fn settings(settings: &Settings) -> physics::Builder {
 }
 
 fn object(object: &Object, script: Option<Script>) -> physics::Object {
-    let body = object.body;
-    let is_sphere = body.radius > 0.0;
+    let body = object.traits.body;
+    let is_sphere = object.radius > 0.0;
     let moving = match script {
         Some(script) => {
             let same = script.clone();
@@ -82,15 +85,15 @@ fn object(object: &Object, script: Option<Script>) -> physics::Object {
                 .corners(move |time| same.corner_after(time))
         }
         None => physics::Object::at(object.position)
-            .orientation(object.orientation)
-            .velocity(body.velocity)
+            .orientation(object.traits.orientation)
+            .velocity(object.velocity)
             .spin(body.spin)
-            .fixed(object.is_fixed),
+            .fixed(object.traits.is_fixed),
     };
     moving
         .force(body.force)
-        .mass(body.mass)
-        .radius(body.radius)
+        .mass(object.mass)
+        .radius(object.radius)
         .gravity_source(body.is_source)
         .gravity_recipient(body.is_recipient)
         .stiffness(body.surface.stiffness)
@@ -108,10 +111,12 @@ fn connection(
         .stiffness(spring.stiffness)
         .damping(spring.damping)
         .tolerance(spring.tolerance)
-        .rope(spring.is_rope)
-        .yield_force(spring.yield_force)
-        .hardening(spring.hardening);
-    let phase = spring.phase;
+        .rope(spring.is_rope);
+    let connection = match &spring.change {
+        Some(change) => connection.yield_force(change.yield_force).hardening(change.hardening),
+        None => connection,
+    };
+    let phase = spring.phase();
     match (script, spring.length) {
         (Some(script), _) => {
             let same = script.clone();

@@ -23,7 +23,7 @@ pub struct ObjectState {
     pub orientation: DVec3,
     /// Metres a second. Between two nodes of a timeline it is that of the one ahead.
     pub velocity: DVec3,
-    /// Degrees a second about the world's axes, for an object that is free. Otherwise 0.
+    /// Degrees a second about the world's axes, or 0 for an object that plays an animation.
     pub spin: DVec3,
     /// The net force in newtons. On an object that is not free, it is the load on what holds it.
     pub force: DVec3,
@@ -99,13 +99,13 @@ impl Stage {
     }
 
     fn object_state(&self, index: usize, object: &Object) -> ObjectState {
-        let Object { position, orientation, .. } = *object;
+        let (position, orientation) = (object.position, object.traits.orientation);
         let [velocity, spin, force] = [DVec3::ZERO; 3];
         let mut state = ObjectState { position, orientation, velocity, spin, force };
         if let Some(physics) = &self.physics {
             let id = physics.objects[index];
             state.force = physics.world.net_force(id).expect(OWN_ID);
-            if object.playback.is_none() {
+            if object.traits.playback.is_none() {
                 let moved = physics.world.state(id).expect(OWN_ID);
                 (state.position, state.velocity) = (moved.position(), moved.velocity());
                 state.spin = moved.spin();

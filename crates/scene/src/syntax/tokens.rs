@@ -1,10 +1,11 @@
 //! Cuts text into tokens. What a word means is left to the block that it is in.
 
 use logos::{FilterResult, Lexer, Logos};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// A range of bytes in the source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     start: u32,
     end: u32,

@@ -4,6 +4,7 @@ use super::Span;
 pub use super::tokens::Token;
 use crate::mistakes::{did_you_mean, nearest};
 use crate::parse_time;
+use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, time::Duration};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
@@ -81,7 +82,7 @@ pub const ID: Type<Id> = Type::new("a name, an integer or a string", |token| {
 });
 
 /// An id or a reference to one. It is kept as a place, since there may be millions.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Id(pub Span);
 
 impl Id {

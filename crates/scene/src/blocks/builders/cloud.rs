@@ -3,7 +3,7 @@
 use crate::Object;
 use glam::{DVec3, I64Vec3};
 use oorandom::Rand64;
-use std::collections::HashMap;
+use std::{iter, num::NonZeroU32};
 
 /// Spheres dropped at random jam at 38% of a volume, and get slow to place well before that.
 const MOST_FILLED: f64 = 0.2;
@@ -27,14 +27,14 @@ impl Cloud {
         }
         let mut random = Rand64::new(self.seed.into());
         // The floor on the gap keeps the numbers of the cells in range.
-        let mut room = Room { gap: (2.0 * largest).max(1e-15 * self.radius), ..Room::default() };
+        let mut room = Room::new((2.0 * largest).max(1e-15 * self.radius), objects.len());
         for object in objects {
             let mut tries = (0..MOST_TRIES).map(|_| in_unit_ball(&mut random) * self.radius);
             let Some(offset) = tries.find(|&offset| largest == 0.0 || room.take(offset)) else {
                 return false;
             };
             object.position = self.centre + offset;
-            object.body.velocity += in_unit_ball(&mut random) * self.speed;
+            object.velocity += in_unit_ball(&mut random) * self.speed;
         }
         true
     }
@@ -51,22 +51,41 @@ fn in_unit_ball(random: &mut Rand64) -> DVec3 {
 }
 
 /// The points taken so far, in cells twice as wide as the gap to be kept between them.
-#[derive(Default)]
+///
+/// Cells are hashed to buckets, and those that share one only cost a few more distances.
 struct Room {
     gap: f64,
-    cells: HashMap<I64Vec3, Vec<DVec3>>,
+    /// The last point of each bucket, counted from 1.
+    buckets: Vec<Option<NonZeroU32>>,
+    /// Each with the one before it in its bucket.
+    points: Vec<(DVec3, Option<NonZeroU32>)>,
 }
 
 impl Room {
+    fn new(gap: f64, count: usize) -> Self {
+        Self { gap, buckets: vec![None; (2 * count).next_power_of_two()], points: Vec::new() }
+    }
+
+    /// Neighbours along x lie side by side, which halves the misses of the cache.
+    fn bucket(&self, cell: I64Vec3) -> usize {
+        let row = cell.y.wrapping_mul(73_856_093).wrapping_add(cell.z.wrapping_mul(19_349_663));
+        row.wrapping_add(cell.x) as usize & (self.buckets.len() - 1)
+    }
+
     /// Takes `point` if no other is within the gap.
     fn take(&mut self, point: DVec3) -> bool {
         let cell = |point: DVec3| (point / (2.0 * self.gap)).floor().as_i64vec3();
-        let lowest = cell(point - self.gap);
-        let near = (0..8).map(|bits| lowest + I64Vec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
-        let mut others = near.filter_map(|cell| self.cells.get(&cell)).flatten();
-        let is_free = others.all(|other| other.distance(point) >= self.gap);
+        let (lowest, own) = (cell(point - self.gap), self.bucket(cell(point)));
+        let lasts: [_; 8] = std::array::from_fn(|bits| {
+            let step = I64Vec3::from([bits & 1, bits >> 1 & 1, bits >> 2].map(|bit| bit as i64));
+            self.buckets[self.bucket(lowest + step)]
+        });
+        let entry = |number: Option<NonZeroU32>| Some(self.points[number?.get() as usize - 1]);
+        let chain = |last| iter::successors(entry(last), |&(_, before)| entry(before));
+        let is_free = lasts.into_iter().flat_map(chain).all(|it| it.0.distance(point) >= self.gap);
         if is_free {
-            self.cells.entry(cell(point)).or_default().push(point);
+            self.points.push((point, self.buckets[own]));
+            self.buckets[own] = NonZeroU32::new(self.points.len() as u32);
         }
         is_free
     }

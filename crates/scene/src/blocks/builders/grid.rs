@@ -51,15 +51,17 @@ impl Grid {
         DVec3::new(share(0), share(1), share(2))
     }
 
-    /// Each pair of cells that a connection joins.
-    pub fn pairs(self) -> impl Iterator<Item = [Cell; 2]> {
+    /// Each pair of cells that a connection joins, whose first cell has one of these indices.
+    pub fn pairs(self, indices: Range<usize>) -> impl Iterator<Item = [Cell; 2]> {
         let step = move |cell: Cell, offset: [isize; 3]| {
             let along = |axis: usize| {
                 cell[axis].checked_add_signed(offset[axis]).filter(|&it| it < self.counts[axis])
             };
             Some([cell, [along(0)?, along(1)?, along(2)?]])
         };
-        self.cells().flat_map(move |cell| NEIGHBOURS.iter().filter_map(move |&it| step(cell, it)))
+        let [_, rows, layers] = self.counts;
+        let cells = indices.map(move |it| [it / layers / rows, it / layers % rows, it % layers]);
+        cells.flat_map(move |cell| NEIGHBOURS.iter().filter_map(move |&it| step(cell, it)))
     }
 
     /// As in `3.1`: counted from 1, with one number for each axis.

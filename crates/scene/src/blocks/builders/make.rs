@@ -1,10 +1,11 @@
 //! Makes the objects and connections of builders.
 
 use super::cloud::Cloud;
-use super::grid::{Grid, cells_in};
+use super::grid::{Cell, Grid, cells_in};
 use super::{Builder, Kind};
 use crate::blocks::{animation::Animation, ids::Ids, templates::Inherits};
 use crate::mistakes::{Log, Note};
+use crate::scene::{Batch, Traits};
 use crate::{Connection, Object, Scene};
 use glam::DVec3;
 use motile_physics::State;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 /// How often a file's `pin`s and `part`s may pick each object, on average. Without a limit, a short
 /// file could take a long time.
 const MOST_PICKS_EACH: usize = 32;
+/// Connections are named for this many objects at a time, so that one break does not name them all.
+const NAMED_TOGETHER: usize = 256;
 
 /// Adds the builders' objects to `objects`, and their names to `ids`.
 pub fn make_objects(
@@ -67,7 +70,7 @@ impl Builder {
         objects: &mut Vec<Object>,
         log: &mut Log,
     ) {
-        let mut models = vec![self.objects.finish("".into(), animations)];
+        let mut models = vec![self.objects];
         let mut model_of = vec![0; grid.len()];
         let mut is_pinned = vec![false; grid.len()];
         let mut picks_left = MOST_PICKS_EACH * grid.len() + self.parts.len() + self.pins.len();
@@ -82,7 +85,7 @@ impl Builder {
         for part in &self.parts {
             let Some(selection) = part.selection else { continue };
             pick(selection.ranges(grid, log)).for_each(|index| model_of[index] = models.len());
-            models.push(part.draft.over(&self.objects).finish("".into(), animations));
+            models.push(part.draft.over(&self.objects));
         }
         for selection in &self.pins {
             pick(selection.ranges(grid, log)).for_each(|index| is_pinned[index] = true);
@@ -93,12 +96,17 @@ impl Builder {
             });
         }
 
-        objects.reserve(grid.len());
-        objects.extend(grid.cells().enumerate().map(|(index, cell)| {
-            let model = &models[model_of[index]];
-            let id = format!("{}.{}", self.name, grid.label(cell)).into();
-            Object { id, is_fixed: model.is_fixed || is_pinned[index], ..model.clone() }
-        }));
+        // Each model comes as it is, and then pinned.
+        let traits = models.iter().map(|model| model.traits(animations));
+        let traits = traits.flat_map(|it| [it.clone(), Traits { is_fixed: true, ..it }]).collect();
+        let name = self.name.clone();
+        let names = move || grid.cells().map(|it| format!("{name}.{}", grid.label(it))).collect();
+        let batch = Batch::new(names, traits);
+        objects.extend(model_of.into_iter().zip(is_pinned).enumerate().map(
+            |(index, (model, pin))| {
+                models[model].finish(batch.member(index, 2 * model + usize::from(pin)))
+            },
+        ));
     }
 
     fn place(&self, grid: Grid, objects: &mut [Object], log: &mut Log) {
@@ -141,11 +149,17 @@ impl Builder {
     pub fn make_connections(&mut self, animations: &[Animation], made: &mut Vec<Connection>) {
         let Some(grid) = self.grid.filter(|_| self.kind != Kind::Cloud) else { return };
         self.connections.is_rope.get_or_insert(self.kind == Kind::Rope);
-        let spring = Arc::new(self.connections.spring(animations));
-        made.extend(grid.pairs().map(|[a, b]| Connection {
-            id: format!("{}:{}-{}", self.name, grid.label(a), grid.label(b)).into(),
-            ends: [a, b].map(|cell| (self.first_object + grid.index(cell)) as u32),
-            spring: Arc::clone(&spring),
-        }));
+        let (spring, name) = (self.connections.spring(animations), Arc::<str>::from(&*self.name));
+        for first in (0..grid.len()).step_by(NAMED_TOGETHER) {
+            let pairs = move || grid.pairs(first..grid.len().min(first + NAMED_TOGETHER));
+            let name = Arc::clone(&name);
+            let name =
+                move |[a, b]: [Cell; 2]| format!("{name}:{}-{}", grid.label(a), grid.label(b));
+            let batch = Batch::new(move || pairs().map(name).collect(), vec![spring.clone()]);
+            made.extend(pairs().enumerate().map(|(index, pair)| Connection {
+                ends: pair.map(|cell| (self.first_object + grid.index(cell)) as u32),
+                spring: batch.member(index, 0),
+            }));
+        }
     }
 }
