@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 SAMPLE = 4096
-REBOUND_THETA = 0.53
-PYTREEGRAV = {"theta": 0.7, "quadrupole": False, "group_size": 8}
+REBOUND_THETA = 0.52
+PYTREEGRAV = {"theta": 0.765, "quadrupole": False, "group_size": 16}
 
 
 def least_seconds(runs: int, run: Callable[[], object]) -> float:

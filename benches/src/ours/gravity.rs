@@ -7,7 +7,7 @@ use motile_physics::{Builder, Object, World};
 use std::time::Duration;
 
 pub fn direct() -> Result<Report> {
-    measure(World::builder(), DIRECT, 40)
+    measure(World::builder().gravity_accuracy(0.0), DIRECT, 40)
 }
 
 pub fn far() -> Result<Report> {

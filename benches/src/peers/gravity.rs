@@ -7,7 +7,7 @@ use particular::prelude::*;
 use std::hint::black_box;
 
 /// The widest opening angle that keeps the error within the workload's.
-const THETA: f32 = 0.53;
+const THETA: f32 = 0.52;
 
 /// The quicker of its vector sum and its sum over each pair once.
 pub fn direct() -> Report {

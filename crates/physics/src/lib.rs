@@ -35,7 +35,6 @@ mod error;
 mod event;
 mod id;
 mod laws;
-#[allow(dead_code)]
 mod machine;
 mod state;
 mod step;

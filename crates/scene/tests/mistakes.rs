@@ -40,6 +40,7 @@ fn a_bad_value_is_named() {
         ("template object { loop { ^2.5 } }", "whole number"),
         ("template object { loop { ^4294967296 } }", "whole number"),
         ("template object { pingpong { ^ture } }", "did you mean `true`?"),
+        ("global { gaccuracy { ^2 } }", "from 0 to 0.01"),
         ("global { duration { ^-1 } }", "negative"),
         ("global { duration { 2 ^s } }", "no space"),
         ("animation { move { by { 0 0 1 } ease { ^easeOutCubic } } }", "`out_cubic`?"),

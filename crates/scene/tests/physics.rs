@@ -171,3 +171,19 @@ fn a_stopped_stage_stays_where_it_stopped() {
     assert_eq!((&first, stage.time()), (&second, first.time()));
     assert!(first.time() <= Duration::from_secs(1));
 }
+
+#[test]
+fn gaccuracy_bounds_the_error_of_gravity_in_a_large_scene() {
+    // On the first of a row of unit masses 1 m apart, the pull is Σ 1/n².
+    let row =
+        (0..5000).map(|x| format!("object {{ position {{ {x} 0 0 }} gsource {{ true }} }}\n"));
+    let (row, pull) =
+        (String::from_iter(row), (1..5000).map(|n| f64::from(n).powi(-2)).sum::<f64>());
+    let error = |setting: &str| {
+        let text = format!("global {{ gconstant {{ 1 }} {setting} }} {row}");
+        (state_at(&text, 0.0).force.x / pull - 1.0).abs()
+    };
+    assert!((1e-9..2e-3).contains(&error("")));
+    assert!(error("gaccuracy { 1e-9 }") < 1e-9);
+    assert!(error("gaccuracy { 0 }") < 1e-14);
+}

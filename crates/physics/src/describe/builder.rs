@@ -35,6 +35,16 @@ impl Builder {
         self
     }
 
+    /// The relative error allowed in gravity between objects, as a root mean square over them. The
+    /// default is 0.002, and the most is 0.01.
+    ///
+    /// It counts only in worlds so large that the engine sums gravity with a tree: from about
+    /// 4,100 sources, or 2,050 among many more recipients. At 0 the sum is always exact.
+    pub fn gravity_accuracy(mut self, accuracy: f64) -> Self {
+        self.field.accuracy = accuracy;
+        self
+    }
+
     /// The factor in the air's drag, `air·speed²·radius²`. The default is 0.
     pub fn air(mut self, air: f64) -> Self {
         self.field.air = air;
@@ -96,6 +106,8 @@ impl Builder {
         let check = Check(Part::World);
         check.vector("gravity", field.gravity)?;
         check.not_negative("gravitational_constant", field.constant)?;
+        let is_sane = (0.0..=0.01).contains(&field.accuracy);
+        check.that(is_sane, "gravity_accuracy", "from 0 to 0.01", field.accuracy)?;
         check.not_negative("air", field.air)?;
         check.that(max_step != Some(Duration::ZERO), "max_step", "1 ns or more", 0.0)?;
         Engine::start(field, max_step, bodies, links, planes, drives).map(World::new)

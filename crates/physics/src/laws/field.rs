@@ -14,12 +14,13 @@ const DRAG_PER_STEP: f64 = 0.05;
 pub(crate) struct Field {
     pub gravity: DVec3,
     pub constant: f64,
+    pub accuracy: f64,
     pub air: f64,
 }
 
 impl Default for Field {
     fn default() -> Self {
-        Self { gravity: DVec3::ZERO, constant: 6.6743e-11, air: 0.0 }
+        Self { gravity: DVec3::ZERO, constant: 6.6743e-11, accuracy: 2e-3, air: 0.0 }
     }
 }
 

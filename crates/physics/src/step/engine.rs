@@ -48,7 +48,7 @@ impl Engine {
         mut drives: Drives,
     ) -> Result<Self, Error> {
         field.add_weights(&mut bodies);
-        let gravity = Gravity::new(field.constant, &bodies);
+        let gravity = Gravity::new(field.constant, field.accuracy, &bodies);
         let (spheres, planes) = (Spheres::new(&bodies, &links), Planes::new(planes));
         let has_contacts = spheres.can_touch() || planes.can_touch(&bodies);
         drives.find_the_felt(&bodies, &links, spheres.can_touch());

@@ -16,3 +16,4 @@ mod oracles;
 mod refusals;
 mod steps;
 mod support;
+mod swarms;

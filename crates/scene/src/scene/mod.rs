@@ -73,6 +73,7 @@ pub(crate) struct Settings {
     pub air: Option<f64>,
     pub gravity: Option<DVec3>,
     pub gravitational_constant: Option<f64>,
+    pub gravity_accuracy: Option<f64>,
 }
 
 /// What an object or a muscle plays, and how.

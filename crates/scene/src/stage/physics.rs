@@ -69,6 +69,9 @@ fn settings(settings: &Settings) -> physics::Builder {
     if let Some(constant) = settings.gravitational_constant {
         builder = builder.gravitational_constant(constant);
     }
+    if let Some(accuracy) = settings.gravity_accuracy {
+        builder = builder.gravity_accuracy(accuracy);
+    }
     match settings.longest_step {
         Some(step) => builder.max_step(step),
         None => builder,

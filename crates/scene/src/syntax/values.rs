@@ -117,7 +117,7 @@ pub fn number(token: Token) -> Option<f64> {
 }
 
 /// Adding 0 turns −0 into 0.
-fn within(token: Token, least: f64, most: f64) -> Option<f64> {
+pub fn within(token: Token, least: f64, most: f64) -> Option<f64> {
     number(token).filter(|it| (least..=most).contains(it)).map(|it| it + 0.0)
 }
 

@@ -1,0 +1,31 @@
+//! Holds each quick method to the law as it is written, on every instruction set.
+
+mod exact;
+mod far;
+mod scenes;
+mod search;
+
+use glam::DVec3;
+
+use super::point::Point;
+
+/// The field over G at `point`.
+fn plain_field(point: &Point, points: &[Point]) -> DVec3 {
+    let pull = |source: &Point| {
+        let offset = source.position - point.position;
+        let reach = offset.length().max(source.radius + point.radius);
+        if reach > 0.0 { offset / reach * (source.mass / reach / reach) } else { DVec3::ZERO }
+    };
+    points.iter().map(pull).sum()
+}
+
+/// The root mean square of the relative errors, at about 500 places.
+fn error((points, fields): (&[Point], &[DVec3])) -> f64 {
+    let mut sample = Vec::from_iter(points.iter().zip(fields).step_by(points.len().div_ceil(500)));
+    sample.dedup_by_key(|(point, _)| point.position);
+    let squares = Vec::from_iter(sample.into_iter().map(|(point, &field)| {
+        let plain = plain_field(point, points);
+        if field == plain { 0.0 } else { ((field - plain) / plain.length()).length_squared() }
+    }));
+    (squares.iter().sum::<f64>() / squares.len() as f64).sqrt()
+}
