@@ -84,7 +84,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "FILE")]
     pub forces: Option<PathBuf>,
 
-    /// The most threads to use. No result depends on it, and stepping uses one at present
+    /// The most threads to use. No result depends on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = parse_threads, allow_negative_numbers = true)]
     pub threads: Option<NonZeroUsize>,
 }

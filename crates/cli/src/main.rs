@@ -9,6 +9,7 @@ mod input;
 mod output;
 mod progress;
 mod run;
+mod threads;
 
 use args::{Args, Command};
 use clap::Parser;

@@ -19,6 +19,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     if args.tolerance.is_some() && !is_glb {
         return Err(Failure::Usage("--tolerance is for a .glb; add -o FILE.glb".into()));
     }
+    crate::threads::limit(args.threads)?;
     let stage = input::load(&args.scene)?;
     let end = args.time.unwrap_or(stage.duration());
     let progress = Progress::new(end, outputs.iter().any(|(_, it)| it.is_standard_output()));

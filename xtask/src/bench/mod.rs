@@ -1,6 +1,7 @@
 //! Motile beside its peers. The programs that are timed are in `benches/`.
 
 mod compare;
+mod scaling;
 mod sides;
 mod table;
 mod workloads;
@@ -14,7 +15,8 @@ use xshell::Shell;
 /// Measurements that have no peer, and a table of their own.
 type Study = (&'static str, fn(&Shell) -> Result<()>);
 
-const STUDIES: &[Study] = &[("network", real_server::measure_network)];
+const STUDIES: &[Study] =
+    &[("network", real_server::measure_network), ("scaling", scaling::measure)];
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -15,14 +15,19 @@ pub fn seconds(time: Duration) -> String {
     text
 }
 
-/// Puts an apostrophe before text that a spreadsheet would take for a formula.
+/// Puts an apostrophe before text that a spreadsheet would take for a formula, and quotes about
+/// text that would split its row.
 ///
 /// Apostrophes already there are looked past, so that two texts never become the same.
 pub fn text(text: &str) -> Cow<'_, str> {
     let bare = text.trim_start_matches(|letter: char| letter == '\'' || letter.is_whitespace());
     let is_formula = bare.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         && !text.parse().is_ok_and(f64::is_finite);
-    if is_formula { format!("'{text}").into() } else { text.into() }
+    let text = if is_formula { format!("'{text}").into() } else { Cow::from(text) };
+    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        return format!("\"{}\"", text.replace('"', "\"\"")).into();
+    }
+    text
 }
 
 #[cfg(test)]
@@ -39,6 +44,15 @@ mod tests {
         assert_eq!(seconds(Duration::ZERO), "0");
         assert_eq!(seconds(Duration::from_secs(100)), "100");
         assert_eq!(seconds(Duration::new(31_536_000, 10)), "31536000.00000001");
+    }
+
+    #[test]
+    fn any_text_reads_back_as_one_cell() {
+        for cell in ["a,b", "say \"a\"", "two\nlines", " a "] {
+            let row = format!("{},end", text(cell));
+            let mut reader = csv::Reader::from_reader(row.as_bytes());
+            assert_eq!(reader.headers().unwrap(), vec![cell, "end"]);
+        }
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod destination;
 mod pending;
 mod rows;
 mod sheet;
+mod table;
 
 pub use cells::seconds;
 pub use destination::Destination;

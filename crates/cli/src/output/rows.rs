@@ -1,10 +1,11 @@
 //! The columns and rows of each kind of CSV.
 
-use super::cells;
-use motile_scene::{Event, EventKind, Stage};
-use std::{fmt, io::Write};
+use super::{cells, table};
+use motile_scene::{DVec3, Event, Stage};
+use std::io::{self, BufWriter, Write};
+use std::{fmt, iter};
 
-pub type Writer = csv::Writer<Box<dyn Write>>;
+pub type Writer = BufWriter<Box<dyn Write>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
@@ -15,14 +16,13 @@ pub enum Content {
 }
 
 impl Content {
-    pub(super) fn columns(self) -> impl Iterator<Item = &'static str> {
-        let header = match self {
+    pub(super) fn header(self) -> &'static str {
+        match self {
             Self::Frames => "time,id,x,y,z,rx,ry,rz,vx,vy,vz",
             Self::Events => "time,kind,id,detail",
             Self::Readings => "time,kinetic,potential,energy,px,py,pz,lx,ly,lz",
             Self::Forces => "time,id,force,length,rest_length",
-        };
-        header.split(',')
+        }
     }
 
     pub(super) fn has_frames(self, stage: &Stage) -> bool {
@@ -33,23 +33,27 @@ impl Content {
         }
     }
 
-    pub(super) fn write_frame(self, writer: &mut Writer, stage: &Stage) -> csv::Result<()> {
+    pub(super) fn write_frame(self, writer: &mut Writer, stage: &Stage) -> io::Result<()> {
         let time = cells::seconds(stage.time());
-        let mut row = |id, numbers: &[f64]| write_row(writer, &time, id, numbers);
         match self {
-            Self::Frames => stage.objects().try_for_each(|(object, state)| {
-                let vectors = [state.position, state.orientation, state.velocity];
-                row(Some(object.id()), vectors.map(|it| it.to_array()).as_flattened())
-            }),
-            Self::Forces => stage.connections().try_for_each(|(connection, state)| {
-                row(Some(connection.id()), &[state.force, state.length, state.rest_length])
-            }),
+            Self::Frames => {
+                let rows = stage.objects().map(|(object, state)| {
+                    (Some(object.id()), nine([state.position, state.orientation, state.velocity]))
+                });
+                table::write(writer, &time, rows)
+            }
+            Self::Forces => {
+                let rows = stage.connections().map(|(connection, state)| {
+                    (Some(connection.id()), [state.force, state.length, state.rest_length])
+                });
+                table::write(writer, &time, rows)
+            }
             Self::Readings => {
                 let totals = stage.totals();
                 let (kinetic, potential) = (totals.kinetic_energy, totals.potential_energy);
-                let energies = [kinetic, potential, kinetic + potential];
-                let numbers = [energies, totals.momentum.into(), totals.angular_momentum.into()];
-                row(None, numbers.as_flattened())
+                let energies = DVec3::new(kinetic, potential, kinetic + potential);
+                let numbers = nine([energies, totals.momentum, totals.angular_momentum]);
+                table::write(writer, &time, iter::once((None, numbers)))
             }
             Self::Events => Ok(()),
         }
@@ -67,29 +71,11 @@ impl fmt::Display for Content {
     }
 }
 
-fn write_row(
-    writer: &mut Writer,
-    time: &str,
-    id: Option<&str>,
-    numbers: &[f64],
-) -> csv::Result<()> {
-    writer.write_field(time)?;
-    id.map_or(Ok(()), |id| writer.write_field(&*cells::text(id)))?;
-    let mut buffer = zmij::Buffer::new();
-    for &number in numbers {
-        writer.write_field(cells::number(&mut buffer, number))?;
-    }
-    writer.write_record(None::<&str>)
+fn nine(vectors: [DVec3; 3]) -> [f64; 9] {
+    bytemuck::cast(vectors)
 }
 
-pub(super) fn write_event(writer: &mut Writer, event: &Event) -> csv::Result<()> {
-    let (kind, detail) = match &event.kind {
-        EventKind::Named(name) => ("event", cells::text(name)),
-        EventKind::Loop(passes) => ("loop", passes.to_string().into()),
-        EventKind::Finish => ("finish", "".into()),
-        EventKind::Break(_) => ("break", "".into()),
-        EventKind::ContactBreak(other) => ("contact_break", cells::text(other)),
-        _ => return Ok(()),
-    };
-    writer.write_record([&cells::seconds(event.time), kind, &cells::text(event.id), &detail])
+pub(super) fn write_event(writer: &mut Writer, event: &Event) -> io::Result<()> {
+    let (time, kind, detail) = (cells::seconds(event.time), event.kind.name(), event.kind.detail());
+    writeln!(writer, "{time},{kind},{},{}", cells::text(event.id), cells::text(&detail))
 }

@@ -4,7 +4,7 @@ use super::rows::{self, Content, Writer};
 use super::{Destination, pending::PendingFile};
 use anyhow::{Context, Result};
 use motile_scene::{Event, Stage};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 
 /// A CSV being written, in constant memory.
 pub struct Sheet {
@@ -18,9 +18,9 @@ pub struct Sheet {
 impl Sheet {
     pub fn create(content: Content, destination: Destination) -> Result<Self> {
         let (stream, pending) = destination.open().with_context(|| cannot_write(&destination))?;
-        let writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(stream);
+        let writer = Writer::with_capacity(1 << 16, stream);
         let mut sheet = Self { content, destination, writer: Some(writer), pending };
-        sheet.write(|writer| writer.write_record(content.columns()))?;
+        sheet.write(|writer| writeln!(writer, "{}", content.header()))?;
         Ok(sheet)
     }
 
@@ -51,7 +51,7 @@ impl Sheet {
     pub fn finish_all(sheets: impl IntoIterator<Item = Self>) -> Result<()> {
         let mut sheets: Vec<_> = sheets.into_iter().collect();
         for sheet in &mut sheets {
-            sheet.write(|writer| Ok(writer.flush()?))?;
+            sheet.write(Writer::flush)?;
             sheet.with_file(PendingFile::sync)?;
         }
         sheets.iter().try_for_each(|sheet| sheet.with_file(PendingFile::commit))
@@ -64,19 +64,15 @@ impl Sheet {
             .with_context(|| cannot_write(&self.destination))
     }
 
-    fn write(&mut self, rows: impl FnOnce(&mut Writer) -> csv::Result<()>) -> Result<()> {
+    fn write(&mut self, rows: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<()> {
         match self.writer.as_mut().map_or(Ok(()), rows) {
-            Err(error) if self.pending.is_none() && is_broken_pipe(&error) => {
+            Err(error) if self.pending.is_none() && error.kind() == ErrorKind::BrokenPipe => {
                 self.writer = None;
                 Ok(())
             }
             result => result.with_context(|| cannot_write(&self.destination)),
         }
     }
-}
-
-fn is_broken_pipe(error: &csv::Error) -> bool {
-    matches!(error.kind(), csv::ErrorKind::Io(error) if error.kind() == ErrorKind::BrokenPipe)
 }
 
 fn cannot_write(destination: &Destination) -> String {

@@ -5,6 +5,7 @@ mod corners;
 mod examples;
 mod files;
 mod gltf;
+mod large;
 mod outcome;
 mod physics;
 mod results;

@@ -3,7 +3,7 @@
 use crate::{Object, Scene};
 use motile_physics as physics;
 use motile_timeline as timeline;
-use std::{iter, sync::Arc, time::Duration};
+use std::{borrow::Cow, iter, sync::Arc, time::Duration};
 
 /// Something that happened on a [`Stage`](crate::Stage).
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +43,31 @@ pub enum EventKind {
         /// How fast they closed, in m/s.
         speed: f64,
     },
+}
+
+// These are here, where a match must be whole, so that no log can miss a new kind.
+impl EventKind {
+    /// What the events file calls it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Named(_) => "event",
+            Self::Loop(_) => "loop",
+            Self::Finish => "finish",
+            Self::Break(_) => "break",
+            Self::ContactBreak(_) => "contact_break",
+            Self::Hit { .. } => "hit",
+        }
+    }
+
+    /// What the events file adds: a name, a count of passes, the other's id, a speed, or nothing.
+    pub fn detail(&self) -> Cow<'_, str> {
+        match self {
+            Self::Named(text) | Self::ContactBreak(text) => Cow::Borrowed(text),
+            Self::Loop(passes) => passes.to_string().into(),
+            Self::Finish | Self::Break(_) => "".into(),
+            Self::Hit { speed, .. } => speed.to_string().into(),
+        }
+    }
 }
 
 /// What an object [hit](EventKind::Hit).
