@@ -6,16 +6,18 @@ use std::fmt::Write;
 
 #[test]
 fn no_byte_of_a_large_run_depends_on_the_threads() {
-    let scene = "global { gravity { 0 0 -9.81 } gconstant { 1e-3 } dt { 2ms } } plane { friction { 0.5 } }
+    let scene =
+        "global { gravity { 0 0 -9.81 } gconstant { 1e-3 } } plane { friction { 0.5 } }
         cloth {
             position { 0 0 0.05 } size { 15 15 } count { 150 150 } pin { 1 all }
-            objects { radius { 0.051 } velocity { 1 0 -1 } } connections { k { 900 } tolerance { 6 } }
+            objects { radius { 0.051 } velocity { 1 0 -1 } grecipient { false } }
+            connections { k { 900 } tolerance { 6 } }
         }
         cloud {
-            position { 7 7 9 } radius { 8 } count { 3000 } speed { 3 }
+            position { 7 7 9 } radius { 6 } count { 1000 } speed { 3 }
             objects { radius { 0.27 } k { 500 } gsource { true } friction { 0.3 } }
         }";
-    let [one, two] = [1, 2].map(|it| Outcome::of(scene, &format!("--time 20ms --threads {it}")));
+    let [one, two] = [1, 2].map(|it| Outcome::of(scene, &format!("--time 12ms --threads {it}")));
     assert!(one.events("break").len() > 100);
     for file in ["o.csv", "e.csv", "r.csv", "f.csv"] {
         assert!(one.folder.read(file) == two.folder.read(file), "{file}");

@@ -95,7 +95,7 @@ impl Drafts {
         let templates = templates::resolve("object template", object_templates, source, log);
 
         let mut objects = Vec::with_capacity(written.ids.len());
-        for (first, mut drafts) in written.batches() {
+        for (first, mut drafts) in written.into_batches() {
             for draft in &mut drafts {
                 draft.play.find_animation(animation_ids, log);
                 templates.apply(draft, log);
@@ -120,15 +120,18 @@ impl Drafts {
         source: &str,
         log: &mut Log,
     ) -> Vec<Connection> {
-        let Self { connections: written, connection_templates, builders, animations, .. } = self;
+        let written = std::mem::take(&mut self.connections);
+        let Self { connection_templates, builders, animations, .. } = self;
         let ids = Ids::new("connection", written.ids.iter().copied(), source, log);
+        // Nothing refers to a connection, so only a builder can still clash with these.
+        let ids = (!builders.is_empty()).then_some(ids);
         connection_templates.iter_mut().for_each(|template| template.find_ends(object_ids, log));
         let templates =
             templates::resolve("connection template", connection_templates, source, log);
         templates.iter().for_each(|template| template.check_kind(log));
 
         let mut connections = Vec::with_capacity(written.ids.len());
-        for (first, mut drafts) in written.batches() {
+        for (first, mut drafts) in written.into_batches() {
             for draft in &mut drafts {
                 draft.play.find_animation(animation_ids, log);
                 draft.find_ends(object_ids, log);
@@ -156,7 +159,9 @@ impl Drafts {
         let made = |(range, span): (std::ops::Range<usize>, _)| {
             connections[range].iter().map(move |connection| (connection.id(), span))
         };
-        ids.check_made(built.into_iter().flat_map(made), log);
+        if let Some(ids) = ids {
+            ids.check_made(built.into_iter().flat_map(made), log);
+        }
         connections.shrink_to_fit();
         connections
     }

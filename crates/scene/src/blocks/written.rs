@@ -7,37 +7,52 @@ use super::templates::Inherits;
 use crate::scene::{Batch, Member, Names};
 use crate::syntax::values::Id;
 use serde::{Serialize, de::DeserializeOwned};
-use std::marker::PhantomData;
+use std::{iter, marker::PhantomData};
 
 /// Few enough to stay in the processor's cache while they are unpacked.
 const BATCH: usize = 512;
+/// Packed drafts are kept in pieces of this many bytes, each freed once it is read. Allocators give
+/// so large a piece back to the system, where the finished scene can have it.
+const PIECE: usize = 32 << 20;
 /// How many of a batch's latest kinds a block is compared with.
 const LOOK_BACK: usize = 8;
 
 #[derive(Default)]
 pub struct Written<T> {
     pub ids: Vec<Option<Id>>,
-    packed: Vec<u8>,
+    /// Each ends with a batch.
+    pieces: Vec<Vec<u8>>,
     drafts: PhantomData<T>,
 }
 
 impl<T: Inherits + Serialize + DeserializeOwned> Written<T> {
     pub fn push(&mut self, draft: &T) {
+        let is_full =
+            |piece: &Vec<u8>| piece.len() >= PIECE && self.ids.len().is_multiple_of(BATCH);
+        let mut piece = self.pieces.pop_if(|piece| !is_full(piece)).unwrap_or_default();
+        postcard::to_io(draft, &mut piece).expect("a draft is plain data");
+        self.pieces.push(piece);
         self.ids.push(draft.id());
-        postcard::to_io(draft, &mut self.packed).expect("a draft is plain data");
     }
 
     /// The drafts in order, some at a time, each lot with the index of its first.
-    pub fn batches(&self) -> impl Iterator<Item = (usize, Vec<T>)> {
-        let mut rest = &self.packed[..];
-        let mut unpack = move |_: &Option<Id>| {
-            let draft;
-            (draft, rest) = postcard::take_from_bytes(rest).expect("it was packed as this type");
-            draft
-        };
-        let batches = self.ids.chunks(BATCH).map(move |ids| ids.iter().map(&mut unpack).collect());
-        (0..).step_by(BATCH).zip(batches)
+    pub fn into_batches(self) -> impl Iterator<Item = (usize, Vec<T>)> {
+        (0..).step_by(BATCH).zip(self.pieces.into_iter().flat_map(unpack))
     }
+}
+
+fn unpack<T: DeserializeOwned>(piece: Vec<u8>) -> impl Iterator<Item = Vec<T>> {
+    let mut read = 0;
+    iter::from_fn(move || {
+        let mut batch = Vec::with_capacity(BATCH.min(piece.len() - read));
+        while batch.len() < BATCH && read < piece.len() {
+            let (draft, rest) =
+                postcard::take_from_bytes(&piece[read..]).expect("it was packed so");
+            read = piece.len() - rest.len();
+            batch.push(draft);
+        }
+        (!batch.is_empty()).then_some(batch)
+    })
 }
 
 /// One member for each of a batch of drafts. Those with equal `likeness` share what `finish` makes

@@ -34,6 +34,7 @@ impl<T: Display> FromIterator<T> for Names {
         let mut all = Self::default();
         names.into_iter().for_each(|name| all.push(name));
         all.text.shrink_to_fit();
+        all.ends.shrink_to_fit();
         all
     }
 }

@@ -110,7 +110,11 @@ impl Stage {
                 (state.position, state.velocity) = (moved.position(), moved.velocity());
                 state.spin = moved.spin();
                 // The file's angles stand until it turns: a quaternion would wrap and round them.
-                if moved.rotation() != State::default().with_orientation(orientation).rotation() {
+                let unturned = match orientation {
+                    DVec3::ZERO => State::default(),
+                    angles => State::default().with_orientation(angles),
+                };
+                if moved.rotation() != unturned.rotation() {
                     state.orientation = moved.orientation();
                 }
             }

@@ -76,10 +76,11 @@ impl<'s> Parser<'s> {
                 }
                 Kind::Word if next.text.starts_with(char::is_alphabetic) => {
                     let header = self.header();
-                    if !table.knows(&header.text) && self.take_end() {
+                    let index = table.index(&header.text);
+                    if index.is_none() && self.take_end() {
                         break;
                     }
-                    self.property(&header, table, target, &mut given);
+                    self.property(&header, index, table, target, &mut given);
                 }
                 _ if self.take_end() => break,
                 _ => {
@@ -129,6 +130,7 @@ impl<'s> Parser<'s> {
     fn property<T>(
         &mut self,
         header: &Header,
+        index: Option<usize>,
         table: &Table<T>,
         target: &mut T,
         given: &mut Given,
@@ -136,12 +138,12 @@ impl<'s> Parser<'s> {
         for _ in 0..header.words {
             self.tokens.take();
         }
-        let Some(index) = table.index(&header.text).or_else(|| self.unknown(header, table)) else {
+        let Some(index) = index.or_else(|| self.unknown(header, table)) else {
             return self.skip_rest_of_block();
         };
         let property = &table.properties[index];
         let block = Block { keyword: property.keyword, span: header.span };
-        let first = *given.0[index].get_or_insert(header.span);
+        let first = given.note(index, header.span);
         if first != header.span && !property.repeats {
             self.log.add(header.span, || {
                 Note::new(format!("`{}` is given twice", block.keyword)).first_used_at(first)

@@ -2,7 +2,7 @@
 
 use super::{Parser, Span};
 
-const MOST_PROPERTIES: usize = 32;
+const MOST_PROPERTIES: usize = u32::BITS as usize;
 
 /// Reads what is between a keyword's braces into a `T`. It must call one of [`Parser::blocks`],
 /// [`Parser::value`] and [`Parser::list`], once.
@@ -57,10 +57,33 @@ impl<T> Vocabulary for Table<T> {
 
 /// Where a block gave each of its table's keywords first, with a good value or not.
 #[derive(Clone, Copy, Default)]
-pub struct Given(pub(super) [Option<Span>; MOST_PROPERTIES]);
+pub struct Given {
+    /// One for each property.
+    bits: u32,
+    spans: [Span; MOST_PROPERTIES],
+}
 
 impl Given {
+    /// `keyword` is spelt as in the table.
     pub fn span<T>(&self, table: &Table<T>, keyword: &str) -> Option<Span> {
-        self.0[table.index(keyword)?]
+        // A block gives few of its table's keywords, so only those are compared.
+        let mut bits = self.bits;
+        while bits != 0 {
+            let index = bits.trailing_zeros() as usize;
+            if table.properties[index].keyword == keyword {
+                return Some(self.spans[index]);
+            }
+            bits &= bits - 1;
+        }
+        None
+    }
+
+    /// Notes a use of the property at `index`, and returns its first.
+    pub(super) fn note(&mut self, index: usize, span: Span) -> Span {
+        if self.bits & (1 << index) == 0 {
+            self.bits |= 1 << index;
+            self.spans[index] = span;
+        }
+        self.spans[index]
     }
 }

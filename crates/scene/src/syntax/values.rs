@@ -87,7 +87,10 @@ pub struct Id(pub Span);
 
 impl Id {
     pub fn text(self, source: &str) -> Cow<'_, str> {
-        id_text(&source[self.0.range()]).unwrap_or_default()
+        match &source[self.0.range()] {
+            name if name.starts_with(|first: char| first.is_ascii_alphabetic()) => name.into(),
+            written => id_text(written).unwrap_or_default(),
+        }
     }
 }
 
