@@ -6,8 +6,7 @@ use std::fmt::Write;
 
 #[test]
 fn no_byte_of_a_large_run_depends_on_the_threads() {
-    let scene =
-        "global { gravity { 0 0 -9.81 } gconstant { 1e-3 } } plane { friction { 0.5 } }
+    let scene = "global { gravity { 0 0 -9.81 } gconstant { 1e-3 } } plane { friction { 0.5 } }
         cloth {
             position { 0 0 0.05 } size { 15 15 } count { 150 150 } pin { 1 all }
             objects { radius { 0.051 } velocity { 1 0 -1 } grecipient { false } }

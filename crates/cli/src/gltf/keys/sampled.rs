@@ -17,12 +17,14 @@ pub struct Thinner<V> {
     /// Samples have been dropped before this index, and strayed by no more than `slack`.
     thinned: usize,
     slack: f64,
+    /// No dropped sample was further than this from the last key.
+    radius: f64,
 }
 
 impl<V: Value> Thinner<V> {
     pub fn new(start: V, tolerance: f64) -> Self {
         let window = vec![(Duration::ZERO, start)];
-        Self { keys: Keys::new(start, tolerance), window, thinned: 0, slack: 0.0 }
+        Self { keys: Keys::new(start, tolerance), window, thinned: 0, slack: 0.0, radius: 0.0 }
     }
 
     /// Times must rise.
@@ -51,11 +53,12 @@ impl<V: Value> Thinner<V> {
     /// Makes a key of the sample at `end`.
     fn cut(&mut self, end: usize) {
         let (time, value) = self.window[end];
+        self.radius += value.distance_from(self.window[0].1);
         self.keys.glide(time, value);
         self.window.drain(..end);
         self.thinned = self.thinned.saturating_sub(end);
         if self.thinned == 0 {
-            self.slack = 0.0;
+            (self.slack, self.radius) = (0.0, 0.0);
         }
     }
 
@@ -66,6 +69,10 @@ impl<V: Value> Thinner<V> {
         let first = if self.thinned < WINDOW / 2 { self.thinned } else { 0 };
         let stray = stray(&self.window[first..]);
         let slack = if first == 0 { self.slack + stray } else { self.slack.max(stray) };
+        // Or a tremor at rest would add up to a key now and then, for ever.
+        let distances = self.window.iter().map(|(_, value)| value.distance_from(self.window[0].1));
+        self.radius = distances.fold(self.radius, f64::max);
+        let slack = slack.min(2.0 * self.radius);
         if slack > self.keys.allowance() / 2.0 {
             return self.cut(last);
         }
@@ -145,6 +152,11 @@ mod tests {
     #[test]
     fn even_motion_keeps_two_keys_of_a_million_samples() {
         assert_eq!(key_count(1_000_000, |time| DVec3::new(0.3, -0.7, 0.1) * time), 2);
+    }
+
+    #[test]
+    fn so_does_a_tremor_at_rest() {
+        assert_eq!(key_count(1_000_000, |time| DVec3::X * 1e-4 * (900.0 * time).sin()), 2);
     }
 
     #[test]
