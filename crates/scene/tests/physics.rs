@@ -27,16 +27,37 @@ fn the_defaults_are_those_of_the_manual() {
         format!("object {{ id {{ a }} }} {ends} connection {{ connect {{ a b }} }} plane {{ }}");
     let spelt_out = format!(
         "object {{ id {{ a }} position {{ 0 0 0 }} orientation {{ 0 0 0 }} velocity {{ 0 0 0 }}
-            spin {{ 0 0 0 }} force {{ 0 0 0 }} mass {{ 1 }} radius {{ 0 }} gsource {{ false }}
-            grecipient {{ true }} fixed {{ false }} k {{ 10000 }} damp {{ 10 }} tolerance {{ none }}
-            friction {{ 0 }} }} {ends}
-         connection {{ connect {{ a b }} k {{ 100 }} damp {{ 0 }} tolerance {{ none }}
-            rope {{ false }} yield {{ none }} hardening {{ 0 }} }}
-         plane {{ position {{ 0 0 0 }} up {{ 0 0 7 }} k {{ 10000 }} damp {{ 10 }} friction {{ 0 }} }}"
+            spin {{ 0 0 0 }} force {{ 0 0 0 }} mass {{ 1 }} radius {{ 0 }} fixed {{ false }} }} {ends}
+         connection {{ connect {{ a b }} rope {{ false }} yield {{ none }} hardening {{ 0 }} }}
+         plane {{ position {{ 0 0 0 }} up {{ 0 0 7 }} }}"
     );
     assert_eq!(Scene::parse(bare).unwrap(), Scene::parse(spelt_out).unwrap());
     let pair = "object { } object { position { 2 0 0 } mass { 4e10 } gsource { true } }";
     assert_near(state_at(pair, 0.0).force.x, 0.66743, 1e-12);
+}
+
+#[test]
+fn so_are_those_that_the_physics_supplies() {
+    // `a` falls, slides on the plane, hits `c`, pulls at `b`, and would attract both.
+    let states = |object: &str, connection: &str, plane: &str| {
+        let text = format!(
+            "global {{ gravity {{ 0 0 -10 }} gconstant {{ 1 }} }} plane {{ {plane} }}
+             object {{ id {{ a }} radius {{ 0.5 }} position {{ 0 0 0.6 }} velocity {{ 9 0 0 }} {object} }}
+             object {{ id {{ b }} position {{ 0 3 1 }} }} connection {{ connect {{ a b }} {connection} }}
+             object {{ id {{ c }} radius {{ 0.5 }} position {{ 1.5 0 0.5 }} tolerance {{ 0 }} }}"
+        );
+        stage_at(&text, 1.0).objects().map(|(_, state)| state).collect::<Vec<_>>()
+    };
+    let surface = "k { 10000 } damp { 10 } friction { 0 }";
+    let object =
+        format!("{surface} gsource {{ false }} grecipient {{ true }} tolerance {{ none }}");
+    let bare = states("", "", "");
+    assert_eq!(bare, states(&object, "k { 100 } damp { 0 } tolerance { none }", surface));
+    for other in
+        ["k { 9999 }", "damp { 9 }", "friction { 0.1 }", "gsource { true }", "tolerance { 9 }"]
+    {
+        assert_ne!(bare, states(other, "", ""), "{other}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::ids::Ids;
 use super::play::{LOOPING, Play};
 use super::templates::Inherits;
 use crate::mistakes::{Log, Note};
-use crate::scene::{Change, Connection, Object, Spring};
+use crate::scene::{Amount, Change, Connection, Object, Spring};
 use crate::syntax::values::{
     AMOUNT, BOOLEAN, ID, Id, LENGTH, NOT_NEGATIVE, THRESHOLD, TIME, Type, number,
 };
@@ -155,17 +155,17 @@ impl Draft {
 
     pub fn spring(&self, animations: &[Animation]) -> Spring {
         let change = Change {
-            yield_force: self.yield_force.unwrap_or(f64::INFINITY),
-            hardening: self.hardening.unwrap_or(0.0),
+            yield_force: Amount::of(self.yield_force),
+            hardening: Amount::of(self.hardening),
             playback: self.play.finish(animations),
             phase: self.phase.unwrap_or_default(),
         };
-        let changes = change.yield_force.is_finite() || change.playback.is_some();
+        let changes = self.yield_force.is_some_and(f64::is_finite) || change.playback.is_some();
         Spring {
-            length: self.length,
-            stiffness: self.stiffness.unwrap_or(100.0),
-            damping: self.damping.unwrap_or(0.0),
-            tolerance: self.tolerance.unwrap_or(f64::INFINITY),
+            length: Amount::of(self.length),
+            stiffness: Amount::of(self.stiffness),
+            damping: Amount::of(self.damping),
+            tolerance: Amount::of(self.tolerance),
             is_rope: self.is_rope.unwrap_or(false),
             change: changes.then(|| change.into()),
         }

@@ -4,7 +4,7 @@ use super::animation::Animation;
 use super::play::{LOOPING, Play};
 use super::templates::Inherits;
 use crate::mistakes::Log;
-use crate::scene::{Body, Member, Object, Surface, Traits};
+use crate::scene::{Amount, Body, Member, Object, Surface, Traits};
 use crate::syntax::values::{
     AMOUNT, BOOLEAN, COLOR_PART, COMPONENT, COORDINATE, ID, Id, NOT_NEGATIVE, POSITIVE, RADIUS,
     THRESHOLD,
@@ -105,22 +105,21 @@ impl Draft {
     }
 
     pub fn traits(&self, animations: &[Animation]) -> Traits {
-        let default = Body::DEFAULT;
         Traits {
             orientation: self.orientation.unwrap_or_default(),
             color: self.color,
             playback: self.play.finish(animations),
             is_fixed: self.is_fixed.unwrap_or(false),
             body: Body {
-                spin: self.spin.unwrap_or(default.spin),
-                force: self.force.unwrap_or(default.force),
-                is_source: self.is_source.unwrap_or(default.is_source),
-                is_recipient: self.is_recipient.unwrap_or(default.is_recipient),
-                tolerance: self.tolerance.unwrap_or(default.tolerance),
+                spin: self.spin.unwrap_or_default(),
+                force: self.force.unwrap_or_default(),
+                is_source: self.is_source,
+                is_recipient: self.is_recipient,
+                tolerance: Amount::of(self.tolerance),
                 surface: Surface {
-                    stiffness: self.stiffness.unwrap_or(default.surface.stiffness),
-                    damping: self.damping.unwrap_or(default.surface.damping),
-                    friction: self.friction.unwrap_or(default.surface.friction),
+                    stiffness: Amount::of(self.stiffness),
+                    damping: Amount::of(self.damping),
+                    friction: Amount::of(self.friction),
                 },
             },
         }

@@ -1,6 +1,6 @@
 //! Connections.
 
-use super::{Member, Object, Playback};
+use super::{Amount, Member, Object, Playback};
 use std::time::Duration;
 
 /// A connection as the file describes it. [`Stage::connections`](crate::Stage::connections) tells
@@ -25,17 +25,17 @@ impl Connection {
     /// The x from which a muscle's timeline counts, within the range that a timeline takes.
     pub(crate) fn muscle_origin(&self, objects: &[Object]) -> f64 {
         let [a, b] = self.ends().map(|end| objects[end].start());
-        self.spring.length.unwrap_or(a.distance(b).min(1e30))
+        self.spring.length.map_or(a.distance(b).min(1e30), f64::from)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Spring {
     /// `None` for the distance at the start.
-    pub length: Option<f64>,
-    pub stiffness: f64,
-    pub damping: f64,
-    pub tolerance: f64,
+    pub length: Option<Amount>,
+    pub stiffness: Option<Amount>,
+    pub damping: Option<Amount>,
+    pub tolerance: Option<Amount>,
     pub is_rope: bool,
     /// Kept apart, since few springs have it.
     pub change: Option<Box<Change>>,
@@ -54,8 +54,8 @@ impl Spring {
 /// How a rest length changes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Change {
-    pub yield_force: f64,
-    pub hardening: f64,
+    pub yield_force: Option<Amount>,
+    pub hardening: Option<Amount>,
     /// Makes it a muscle, whose rest length is the timeline's x.
     pub playback: Option<Playback>,
     /// How long the muscle has played by time 0.

@@ -1,5 +1,6 @@
 //! What a file describes, with every id, template and builder resolved.
 
+mod amount;
 mod batch;
 mod connection;
 mod graphics;
@@ -9,6 +10,7 @@ pub use connection::Connection;
 pub use graphics::{Camera, Graphics, Shape, ShapeKind};
 pub use object::{Object, Plane};
 
+pub(crate) use amount::Amount;
 pub(crate) use batch::{Batch, Member, Names};
 pub(crate) use connection::{Change, Spring};
 pub(crate) use object::{Body, Surface, Traits};

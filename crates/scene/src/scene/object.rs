@@ -1,6 +1,6 @@
 //! Objects and planes.
 
-use super::{Member, Playback};
+use super::{Amount, Member, Playback};
 use glam::DVec3;
 use motile_timeline::Pose;
 use std::time::Duration;
@@ -56,7 +56,7 @@ impl Object {
     /// Whether the file says anything of it that only the physics needs.
     pub(crate) fn is_physical(&self) -> bool {
         (self.velocity, self.mass, self.radius) != (DVec3::ZERO, Self::DEFAULT_MASS, 0.0)
-            || self.traits.body != Body::DEFAULT
+            || self.traits.body != Body::default()
     }
 
     /// The pose that its timeline counts from.
@@ -73,37 +73,22 @@ impl Object {
 }
 
 /// What else the laws need to know of an object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Body {
     pub spin: DVec3,
     pub force: DVec3,
-    pub is_source: bool,
-    pub is_recipient: bool,
-    pub tolerance: f64,
+    pub is_source: Option<bool>,
+    pub is_recipient: Option<bool>,
+    pub tolerance: Option<Amount>,
     pub surface: Surface,
 }
 
-impl Body {
-    pub const DEFAULT: Self = Self {
-        spin: DVec3::ZERO,
-        force: DVec3::ZERO,
-        is_source: false,
-        is_recipient: true,
-        tolerance: f64::INFINITY,
-        surface: Surface::DEFAULT,
-    };
-}
-
 /// One side of a contact.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Surface {
-    pub stiffness: f64,
-    pub damping: f64,
-    pub friction: f64,
-}
-
-impl Surface {
-    pub const DEFAULT: Self = Self { stiffness: 10_000.0, damping: 10.0, friction: 0.0 };
+    pub stiffness: Option<Amount>,
+    pub damping: Option<Amount>,
+    pub friction: Option<Amount>,
 }
 
 /// The face of an endless fixed solid.

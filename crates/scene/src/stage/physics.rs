@@ -97,12 +97,12 @@ fn object(object: &Object, script: Option<Script>) -> physics::Object {
         .force(body.force)
         .mass(object.mass)
         .radius(object.radius)
-        .gravity_source(body.is_source)
-        .gravity_recipient(body.is_recipient)
-        .stiffness(body.surface.stiffness)
-        .damping(body.surface.damping)
-        .friction(body.surface.friction)
-        .tolerance(body.tolerance)
+        .given(body.is_source, physics::Object::gravity_source)
+        .given(body.is_recipient, physics::Object::gravity_recipient)
+        .given(body.surface.stiffness, physics::Object::stiffness)
+        .given(body.surface.damping, physics::Object::damping)
+        .given(body.surface.friction, physics::Object::friction)
+        .given(body.tolerance, physics::Object::tolerance)
 }
 
 fn connection(
@@ -111,12 +111,14 @@ fn connection(
     script: Option<Script>,
 ) -> physics::Connection {
     let connection = physics::Connection::between(a, b)
-        .stiffness(spring.stiffness)
-        .damping(spring.damping)
-        .tolerance(spring.tolerance)
+        .given(spring.stiffness, physics::Connection::stiffness)
+        .given(spring.damping, physics::Connection::damping)
+        .given(spring.tolerance, physics::Connection::tolerance)
         .rope(spring.is_rope);
     let connection = match &spring.change {
-        Some(change) => connection.yield_force(change.yield_force).hardening(change.hardening),
+        Some(change) => connection
+            .given(change.yield_force, physics::Connection::yield_force)
+            .given(change.hardening, physics::Connection::hardening),
         None => connection,
     };
     let phase = spring.phase();
@@ -127,7 +129,7 @@ fn connection(
                 .muscle(move |time| script.rest_length(time.saturating_add(phase)))
                 .corners(move |time| Some(same.corner_after(time.saturating_add(phase))? - phase))
         }
-        (None, Some(length)) => connection.length(length),
+        (None, Some(length)) => connection.length(length.into()),
         (None, None) => connection,
     }
 }
@@ -135,7 +137,19 @@ fn connection(
 fn plane(plane: &Plane) -> physics::Plane {
     physics::Plane::at(plane.position)
         .up(plane.up)
-        .stiffness(plane.surface.stiffness)
-        .damping(plane.surface.damping)
-        .friction(plane.surface.friction)
+        .given(plane.surface.stiffness, physics::Plane::stiffness)
+        .given(plane.surface.damping, physics::Plane::damping)
+        .given(plane.surface.friction, physics::Plane::friction)
 }
+
+/// Leaves what the file does not give to the physics' default.
+trait Given: Sized {
+    fn given<T>(self, value: Option<impl Into<T>>, set: fn(Self, T) -> Self) -> Self {
+        match value {
+            Some(value) => set(self, value.into()),
+            None => self,
+        }
+    }
+}
+
+impl<Part> Given for Part {}
