@@ -3,7 +3,7 @@
 //! z    = z_last − rate · (deadline − now)
 //! pose = centre + reach · copysign(h(|z|), z)
 //!
-//! Each [`Family`]'s curve h is computed and one is selected, which costs less than sorting
+//! Each common [`Family`]'s curve h is computed and one is selected, which costs less than sorting
 //! lanes by easing.
 //!
 //! Layout: blocks of 16 lanes. What feeds h is one array for each field. Poses stay whole, so that
@@ -14,8 +14,8 @@ use super::shape::Family;
 use crate::Pose;
 use crate::easing::curve::{BOUNCE_ARCS, BOUNCE_GRAVITY};
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
-use fearless_simd::{f32x16, i32x16, prelude::*};
-use std::f32::consts::{LN_2, TAU};
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
+use std::{f32::consts::LN_2, hint::black_box};
 
 pub const WIDTH: usize = 16;
 const CHANNELS: usize = 6;
@@ -45,6 +45,16 @@ pub struct Block {
 pub struct Poses(pub [Pose; WIDTH]);
 
 type Channels = [f32; WIDTH * CHANNELS];
+
+/// For vectors of eight: where each byte of four poses comes from, among four lanes.
+static SPREAD_FOUR: [[u8; 32]; 3] = {
+    let (mut sources, mut byte) = ([[0; 32]; 3], 0);
+    while byte < 3 * 32 {
+        sources[byte / 32][byte % 32] = (byte / size_of::<Pose>() * 4 + byte % 4) as u8;
+        byte += 1;
+    }
+    sources
+};
 
 /// One bit for each lane of up to four blocks, set if its deadline has passed.
 #[inline(always)]
@@ -79,12 +89,20 @@ pub fn write_poses<S: Simd>(simd: S, block: &Block, eased: &[f32; WIDTH], out: &
     let centre: &Channels = cast_ref(&block.centre);
     let reach: &Channels = cast_ref(&block.reach);
     let out: &mut Channels = cast_mut(&mut out.0);
+    // Hidden from the compiler, which would swap each of these shuffles for two slower ones.
+    let spread_four = black_box(&SPREAD_FOUR);
     for first in (0..WIDTH).step_by(width) {
-        let eased = S::f32s::from_slice(simd, &eased[first..][..width]);
+        let whole = S::f32s::from_slice(simd, &eased[first..][..width]);
         // Each lane's value goes to its six channels, by shuffles that are fixed at compile time.
         macro_rules! write_vectors {
             ($($vector:literal)*) => {$(
-                let spread = S::f32s::from_fn(simd, #[inline(always)] |at| eased[($vector * width + at) / CHANNELS]);
+                let spread = if width == 8 {
+                    let four = f32x4::from_slice(simd, &eased[first + $vector / 3 * 4..][..4]);
+                    let bytes = S::u8s::from_slice(simd, &spread_four[$vector % 3]);
+                    S::f32s::block_splat(four).swizzle_dyn_within_blocks(bytes)
+                } else {
+                    S::f32s::from_fn(simd, #[inline(always)] |at| whole[($vector * width + at) / CHANNELS])
+                };
                 let at = first * CHANNELS + $vector * width;
                 let scale = S::f32s::from_slice(simd, &reach[at..][..width]);
                 let offset = S::f32s::from_slice(simd, &centre[at..][..width]);
@@ -99,9 +117,8 @@ pub fn write_poses<S: Simd>(simd: S, block: &Block, eased: &[f32; WIDTH], out: &
 fn curve<S: Simd>(t: f32x16<S>, family: i32x16<S>, a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
     let one = f32x16::splat(t.token(), 1.0);
     let x = one - t;
-    let wave = exp2(a * t) * cos_turns(b * t);
-    let power = family.simd_eq(Family::HighPolynomial as i32).select(x * x * x, x);
-    let polynomial = power * b.mul_add(t, a).mul_add(t, one);
+    let wave = exp2(a, t) * cos_turns(b, t);
+    let polynomial = x * b.mul_add(t, a).mul_add(t, one);
     let smooth = one - family.simd_eq(Family::Wave as i32).select(wave, polynomial);
 
     // The parabolas share their t² term, so the lowest is found among the lines that remain.
@@ -113,17 +130,20 @@ fn curve<S: Simd>(t: f32x16<S>, family: i32x16<S>, a: f32x16<S>, b: f32x16<S>) -
     let bounce = t.mul_add(t, line) * BOUNCE_GRAVITY as f32;
     let h = family.simd_eq(Family::Bounce as i32).select(bounce, smooth);
 
-    // The one branch: a square root is slow, and circles are rare.
-    let is_circle = family.simd_eq(Family::Circle as i32);
-    if is_circle.any_true() { is_circle.select(x.mul_add(t, t).abs().sqrt(), h) } else { h }
+    // The one branch. These families are the least used, and a square root is slow.
+    if !family.simd_lt(0).any_true() {
+        return h;
+    }
+    let h = family.simd_eq(Family::HighPolynomial as i32).select(one - x * x * polynomial, h);
+    family.simd_eq(Family::Circle as i32).select(x.mul_add(t, t).abs().sqrt(), h)
 }
 
-/// 2^x for |x| < 126, as 2^n · 2^f with |f| ≤ ½. The polynomial is good to 1e-7.
+/// 2^(a·t) for |a·t| < 126, as 2^n · 2^f with |f| ≤ ½. The polynomial is good to 1e-7.
 #[inline(always)]
-fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+fn exp2<S: Simd>(a: f32x16<S>, t: f32x16<S>) -> f32x16<S> {
     // The sum's low bits are n + 127, the exponent field of 2^n.
-    let shifted = x + (ROUNDER + 127.0);
-    let f = x - (shifted - (ROUNDER + 127.0));
+    let shifted = a.mul_add(t, ROUNDER + 127.0);
+    let f = a.mul_sub(t, shifted - (ROUNDER + 127.0));
     let f2 = f * f;
     let (low, middle, high) = (
         f.mul_add(LN_2, 1.0000001),
@@ -133,11 +153,11 @@ fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     high.mul_add(f2, middle).mul_add(f2, low) * (shifted.to_bits() << 23).bitcast::<f32x16<S>>()
 }
 
-/// cos(2πx) = sin(2πs) with s = ¼ − |x − round(x)|, so |s| ≤ ¼. The polynomial is good to 1e-8.
+/// cos(2π·b·t), as cos(2πs) with |s| ≤ ½. The polynomial is good to 3e-8, and its rounding to 5e-7.
 #[inline(always)]
-fn cos_turns<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    let s = f32x16::splat(x.token(), 0.25) - (x - ((x + ROUNDER) - ROUNDER)).abs();
-    let s2 = s * s;
-    let high = s2.mul_add(39.535812, -76.54966).mul_add(s2, 81.601);
-    s * high.mul_add(s2 * s2, s2.mul_add(-41.341656, TAU))
+fn cos_turns<S: Simd>(b: f32x16<S>, t: f32x16<S>) -> f32x16<S> {
+    let s = b.mul_sub(t, b.mul_add(t, ROUNDER) - ROUNDER);
+    let (s2, s4) = (s * s, (s * s) * (s * s));
+    let high = s4.mul_add(6.5286584, s2.mul_add(-25.9676, 60.16763));
+    high.mul_add(s4, s2.mul_add(-85.45014, 64.93912)).mul_add(s4, s2.mul_add(-19.739204, 1.0))
 }

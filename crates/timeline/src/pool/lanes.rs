@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 
 /// In place of a family: the lane has given its animator's final pose.
-const RESTING: i32 = -1;
+const RESTING: i32 = i32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lanes {
@@ -55,7 +55,7 @@ impl Lanes {
         copy!(z_last, rate, family, a, b, centre, reach);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize, clock: u64, segment: &Segment) {
         let (block, lane) = (&mut self.blocks[index / WIDTH], index % WIDTH);
         self.deadlines[index / WIDTH].0[lane] = (clock as i32).wrapping_add(segment.lasts);

@@ -159,9 +159,14 @@ impl Pool {
             if let Some(mark) = self.records[index].playhead.take_unticked_mark(self.clock) {
                 self.cursors[at].start_at(mark);
             }
-            let segment = Segment::current(Animator::new(self, index));
-            self.any_came_to_rest |= segment.is_last();
-            self.lanes.set(index, self.clock, &segment);
+            match Segment::current(Animator::new(self, index)) {
+                Ok(segment) => self.lanes.set(index, self.clock, &segment),
+                Err(hold) => {
+                    let segment = Segment::still(Animator::new(self, index), hold);
+                    self.any_came_to_rest |= segment.is_last();
+                    self.lanes.set(index, self.clock, &segment);
+                }
+            }
         }
         self.lanes.evaluate(self.level, self.clock);
 

@@ -27,9 +27,23 @@ pub struct Segment {
     pub reach: Pose,
 }
 
+/// What the kernel cannot do: the exact pose, held for so many nanoseconds.
+#[derive(Clone, Copy)]
+pub struct Hold(i32);
+
+impl Hold {
+    /// Until the next tick, if anything is moving.
+    #[cold]
+    fn for_a_tick(animator: Animator) -> Self {
+        let is_moving = animator.and_groups().any(|it| it.state() == State::Playing);
+        Self(if is_moving { 0 } else { FINAL })
+    }
+}
+
 impl Segment {
-    fn still(centre: Pose, lasts: i32) -> Self {
-        Self { centre, lasts, ..Self::default() }
+    #[cold]
+    pub fn still(animator: Animator, Hold(lasts): Hold) -> Self {
+        Self { centre: animator.pose(), lasts, ..Self::default() }
     }
 
     #[inline]
@@ -37,49 +51,40 @@ impl Segment {
         self.lasts == FINAL
     }
 
-    /// For what the kernel cannot do: the pose is worked out afresh on each tick.
-    #[cold]
-    fn scalar(animator: Animator) -> Self {
-        let is_moving = animator.and_groups().any(|it| it.state() == State::Playing);
-        Self::still(animator.pose(), if is_moving { 0 } else { FINAL })
-    }
-
-    #[inline]
-    pub fn current(animator: Animator) -> Self {
+    /// No branch here depends on which node comes next, which a processor could not predict.
+    #[inline(always)]
+    pub fn current(animator: Animator) -> Result<Self, Hold> {
         let (record, clock) = (animator.record, animator.clock());
         if !animator.is_plain() || record.playhead.delay_left(clock) > 0 {
-            return Self::scalar(animator);
+            return Err(Hold::for_a_tick(animator));
         }
         let place = record.place(clock);
-        let Some((index, entry)) = record.node_ahead(&place) else {
-            return Self::still(animator.pose(), FINAL);
-        };
+        let (index, entry) = record.node_ahead(&place).ok_or(Hold(FINAL))?;
 
         let speed = animator.speed();
         let (entrance, exit) =
             if place.backward { (entry.end, entry.start) } else { (entry.start, entry.end) };
         if place.time == entrance || speed == 0.0 || entry.end - entry.start < SHORTEST_NODE {
             // Exact, which the kernel is not.
-            return Self::still(animator.pose(), if speed == 0.0 { LONGEST } else { 0 });
+            return Err(Hold(if speed == 0.0 { LONGEST } else { 0 }));
         }
-        // Rounded down: a lane that runs out early is merely set again.
-        let room = (place.time.abs_diff(exit) - 1) as f64 * (1.0 - 4.0 * f64::EPSILON);
-        let lasts = if speed == 1.0 { room } else { room / speed } as i32;
+        let room = place.time.abs_diff(exit) - 1;
+        let lasts = if speed == 1.0 {
+            room.min(LONGEST as u64) as i32
+        } else {
+            // Rounded down: a lane that runs out early is merely set again.
+            (room as f64 * (1.0 - 4.0 * f64::EPSILON) / speed) as i32
+        };
 
-        let from = record.timeline.key(&record.origin, index);
-        if entry.is_still {
-            return Self::still(from, lasts);
-        }
-
-        let Some(shape) = Shape::of(&entry.easing) else { return Self::scalar(animator) };
-        let z_per_nano = (shape.z_end - shape.z_start) / (entry.end - entry.start) as f64;
+        let shape = Shape::of(entry.curve.ok_or_else(|| Hold::for_a_tick(animator))?);
+        let z_per_nano = (shape.z_end - shape.z_start) * entry.per_nano;
         let z_now = shape.z_start + (place.time - entry.start) as f64 * z_per_nano;
         let pace = if lasts == 0 { 0.0 } else { speed };
         let rate = z_per_nano * if place.backward { -pace } else { pace };
 
-        let to = record.timeline.key(&record.origin, index + 1);
+        let [from, to] = record.timeline.keys_around(&record.origin, index);
         let (travel, turn) = (to.position - from.position, to.rotation - from.rotation);
-        Self {
+        Ok(Self {
             lasts,
             z_last: (z_now + rate * f64::from(lasts)) as f32,
             rate: rate as f32,
@@ -91,6 +96,6 @@ impl Segment {
                 from.rotation + turn * shape.base,
             ),
             reach: Pose::new(travel * shape.gain, turn * shape.gain),
-        }
+        })
     }
 }

@@ -8,20 +8,20 @@ use crate::Easing;
 use crate::easing::curve::{Curve, EXPO_HALVINGS, Form, decaying_wave};
 use std::sync::LazyLock;
 
-/// Which h(t) a lane takes, with x = 1 − t.
+/// Which h(t) a lane takes, with x = 1 − t. The kernel computes the negative ones only on demand.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Family {
     /// 1 − x·(1 + a·t + b·t²)
     #[default]
-    LowPolynomial,
+    LowPolynomial = 0,
     /// 1 − x³·(1 + a·t + b·t²)
-    HighPolynomial,
+    HighPolynomial = -1,
     /// 1 − 2^(a·t)·cos(2π·b·t)
-    Wave,
+    Wave = 1,
     /// √(t·(2 − t))
-    Circle,
+    Circle = -2,
     /// The lowest of four parabolas.
-    Bounce,
+    Bounce = 2,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,19 +39,19 @@ static SHAPES: LazyLock<[Shape; Easing::ALL.len()]> =
     LazyLock::new(|| std::array::from_fn(|index| Shape::derive(Easing::ALL[index])));
 
 impl Shape {
+    /// For the easing of this place in [`Easing::ALL`].
     #[inline]
-    pub fn of(easing: &Easing) -> Option<&'static Self> {
-        Some(&SHAPES[easing.number()?])
+    pub fn of(number: u8) -> &'static Self {
+        &SHAPES[usize::from(number)]
     }
 
     fn derive(easing: Easing) -> Self {
         use Family::{Bounce, Circle, HighPolynomial, LowPolynomial, Wave};
         let (form, curve) = easing.definition();
         let (family, a, b) = match curve {
-            // A step stands still, so it never reaches the kernel.
             Curve::Power(1) | Curve::Step => (LowPolynomial, 0.0, 0.0),
             Curve::Power(2) => (LowPolynomial, -1.0, 0.0),
-            Curve::Power(3) => (HighPolynomial, 0.0, 0.0),
+            Curve::Power(3) => (LowPolynomial, -2.0, 1.0),
             Curve::Power(4) => (HighPolynomial, -1.0, 0.0),
             Curve::Power(_) => (HighPolynomial, -2.0, 1.0),
             Curve::Back { overshoot } => (LowPolynomial, -2.0 - overshoot, 1.0 + overshoot),
@@ -63,6 +63,8 @@ impl Shape {
             Curve::Bounce => (Bounce, 0.0, 0.0),
         };
         let (z_start, z_end, base, gain) = match (curve, form) {
+            // A step stands still until its end, which is exact.
+            (Curve::Step, _) => (0.0, 0.0, 0.0, 0.0),
             // For sine, h is the "in" form, and it runs on to give the in-out form by itself.
             (Curve::Sine, Form::InOut) => (0.0, 2.0, 0.0, 0.5),
             (Curve::Sine, Form::In) => (0.0, 1.0, 0.0, 1.0),

@@ -8,11 +8,15 @@ use std::sync::Arc;
 pub struct Entry {
     pub start: u64,
     pub end: u64,
+    /// 1/(end − start), which spares the pool a division.
+    pub per_nano: f64,
     /// Only in a plain timeline: the pose that it leaves.
     pub(super) end_key: Key,
     /// Only in a plain timeline: whether the pose is the same throughout, whatever the origin.
     pub is_still: bool,
     pub easing: Easing,
+    /// The number of the easing that the kernel plays, if it can: that of a step for a still node.
+    pub curve: Option<u8>,
     pub(super) is_label: bool,
     pub(super) name: Option<Arc<str>>,
 }

@@ -40,7 +40,7 @@ impl Channel {
         Ok(Self { base, offset })
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve(&self, origin: Vec3, winding: &Winding) -> DVec3 {
         match self.base {
             Base::Origin => origin.as_dvec3() + self.offset,
@@ -71,6 +71,11 @@ pub(super) struct Key {
 }
 
 impl Key {
+    pub const ORIGIN: Self = {
+        let unchanged = Channel { base: Base::Origin, offset: DVec3::ZERO };
+        Self { position: unchanged, rotation: unchanged }
+    };
+
     pub fn after(
         &self,
         position: Change,
@@ -92,7 +97,7 @@ impl Key {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, origin: &Pose, winding: &Winding) -> Pose {
         Pose {
             position: self.position.resolve(origin.position, winding).as_vec3(),

@@ -178,6 +178,15 @@ impl Timeline {
         }
     }
 
+    /// The [keys](Self::key) before and after a node, with no branch for the first.
+    #[inline(always)]
+    pub(crate) fn keys_around(&self, origin: &Pose, index: usize) -> [Pose; 2] {
+        let Table { entries, winding, .. } = &*self.0;
+        let before = &entries[index.saturating_sub(1)].end_key;
+        let before = std::hint::select_unpredictable(index == 0, &Key::ORIGIN, before);
+        [before.resolve(origin, winding), entries[index].end_key.resolve(origin, winding)]
+    }
+
     /// [`key`](Self::key), before it is rounded.
     pub(crate) fn exact_key(&self, origin: &Pose, index: usize) -> Exact {
         let key = index.checked_sub(1).map_or(Key::default(), |it| self.0.entries[it].end_key);

@@ -112,7 +112,19 @@ impl Table {
             _ => (None, false),
         };
         let is_still = end_key == start_key || easing == Easing::Step;
-        self.entries.push(Entry { start, end, end_key, is_still, easing, is_label, name });
+        let curve = if is_still { Easing::Step } else { easing }.number().map(|it| it as u8);
+        let per_nano = ((end - start) as f64).recip();
+        self.entries.push(Entry {
+            start,
+            end,
+            per_nano,
+            end_key,
+            is_still,
+            easing,
+            curve,
+            is_label,
+            name,
+        });
         if let Some((compound, effect)) = self.compound.as_mut().zip(effect) {
             compound.add(&self.entries, action, effect);
         }
