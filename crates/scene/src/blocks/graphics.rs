@@ -13,6 +13,7 @@ pub struct Draft {
     camera: Camera,
     camera_mount: Option<Id>,
     is_wireframe: Option<bool>,
+    has_trails: Option<bool>,
     shapes: Vec<ShapeDraft>,
     given: Given,
 }
@@ -31,6 +32,7 @@ static GRAPHICS: Table<Draft> = Table::<Draft>::new(&[
     Property::once("window", |parser, it| it.window = parser.list(&PIXELS)),
     Property::once("camera", |parser, it| it.read_camera(parser)),
     Property::once("wireframe", |parser, it| it.is_wireframe = parser.value(&BOOLEAN)),
+    Property::once("trails", |parser, it| it.has_trails = parser.value(&BOOLEAN)),
     Property::many("sphere", |parser, it| it.read_shape(parser, &SPHERE, None)),
     Property::many("line", |parser, it| it.read_shape(parser, &LINE, None)),
     Property::many("triangle", |parser, it| it.read_shape(parser, &TRIANGLE, None)),
@@ -121,7 +123,8 @@ impl Draft {
         };
         let shapes = self.shapes.iter().filter_map(finish).collect();
         let camera = Camera { mount, ..self.camera };
-        Graphics { window: self.window, camera, is_wireframe, shapes }
+        let has_trails = self.has_trails.unwrap_or(false);
+        Graphics { window: self.window, camera, is_wireframe, has_trails, shapes }
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Graphics {
     pub(crate) window: Option<[u32; 2]>,
     pub(crate) camera: Camera,
     pub(crate) is_wireframe: bool,
+    pub(crate) has_trails: bool,
     pub(crate) shapes: Vec<Shape>,
 }
 
@@ -37,6 +38,11 @@ impl Graphics {
     /// Whether to draw only edges, where no shape says otherwise.
     pub fn is_wireframe(&self) -> bool {
         self.is_wireframe
+    }
+
+    /// Whether moving objects leave lines behind them.
+    pub fn has_trails(&self) -> bool {
+        self.has_trails
     }
 
     /// In the order of the file. With none, every object and connection is to be drawn.

@@ -68,19 +68,18 @@ impl Stage {
     /// Every connection and its state now, broken or not, in the order of
     /// [`Scene::connections`](crate::Scene::connections).
     pub fn connections(&self) -> impl ExactSizeIterator<Item = (&Connection, ConnectionState)> {
-        self.scene.connections.iter().enumerate().map(|(index, connection)| {
-            let physics = self.physics.as_ref().expect("a scene with connections has physics");
-            let (world, id) = (&physics.world, physics.connections[index]);
-            let state = |end: usize| world.state(physics.objects[end]).expect(OWN_ID);
-            let [a, b] = connection.ends().map(|end| state(end).position());
-            let state = ConnectionState {
-                force: world.tension(id).expect(OWN_ID),
-                length: a.distance(b),
-                rest_length: world.rest_length(id).expect(OWN_ID),
-                is_broken: world.is_broken(id).expect(OWN_ID),
-            };
-            (connection, state)
-        })
+        let connections = self.scene.connections.iter().enumerate();
+        connections.map(|(index, it)| (it, self.connection_state(index, it)))
+    }
+
+    /// One of [`objects`](Self::objects), without the cost of the others.
+    pub fn object(&self, index: usize) -> Option<(&Object, ObjectState)> {
+        self.scene.objects.get(index).map(|it| (it, self.object_state(index, it)))
+    }
+
+    /// One of [`connections`](Self::connections), without the cost of the others.
+    pub fn connection(&self, index: usize) -> Option<(&Connection, ConnectionState)> {
+        self.scene.connections.get(index).map(|it| (it, self.connection_state(index, it)))
     }
 
     /// The pose at any time, past or to come, of the object at `index`, if timelines move it.
@@ -96,6 +95,19 @@ impl Stage {
             momentum: physics.world.momentum(),
             angular_momentum: physics.world.angular_momentum(),
         })
+    }
+
+    fn connection_state(&self, index: usize, connection: &Connection) -> ConnectionState {
+        let physics = self.physics.as_ref().expect("a scene with connections has physics");
+        let (world, id) = (&physics.world, physics.connections[index]);
+        let state = |end: usize| world.state(physics.objects[end]).expect(OWN_ID);
+        let [a, b] = connection.ends().map(|end| state(end).position());
+        ConnectionState {
+            force: world.tension(id).expect(OWN_ID),
+            length: a.distance(b),
+            rest_length: world.rest_length(id).expect(OWN_ID),
+            is_broken: world.is_broken(id).expect(OWN_ID),
+        }
     }
 
     fn object_state(&self, index: usize, object: &Object) -> ObjectState {
