@@ -1,11 +1,12 @@
 //! The command line.
 
-use crate::frames::USUAL_RATE;
 use motile_scene::parse_time;
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 const EXAMPLES: &str = "\
 Examples:
+  motile view                        Open the gallery of examples
+  motile view gate.scene             Watch a scene, and pull at it
   motile run gate.scene              Print the motion as CSV
   motile run gate.scene -o gate.csv  Save it
   motile check *.scene               Look for mistakes
@@ -22,6 +23,7 @@ The CSV has one row for each object in each frame: time,id,x,y,z,rx,ry,rz,vx,vy,
 Examples:
   motile run gate.scene --time 1500ms --fps 10
   motile run gate.scene -o gate.csv --events events.csv
+  motile run bridge.scene -o bridge.mp4 --size 1920x1080
   motile run bridge.scene -o bridge.glb --tolerance 0.01
   motile run bridge.scene -o bridge.csv --readings energy.csv --forces forces.csv
   motile run beacon.scene --time 86400 --fps 0.001";
@@ -41,15 +43,18 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Run a scene and write its motion as CSV or glTF
+    /// Run a scene and write its motion as CSV, glTF, a picture or a video
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
+    /// Play a scene in a window, and again whenever its file is saved
+    #[command(after_help = "In the window, H lists the controls.")]
+    View(ViewArgs),
     /// Report the mistakes in scenes without running them
     #[command(after_help = CHECK_EXAMPLES)]
     Check(CheckArgs),
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct RunArgs {
     /// The scene file
     pub scene: PathBuf,
@@ -58,14 +63,18 @@ pub struct RunArgs {
     #[arg(long, value_name = "T", value_parser = parse_time, allow_hyphen_values = true)]
     pub time: Option<Duration>,
 
-    /// Frames a second: any positive number. The last frame is at exactly T
-    #[arg(long, value_name = "F", default_value_t = USUAL_RATE, value_parser = parse_rate)]
+    /// Frames a second: any positive number. The last is at exactly T [default: 60; 25 for a .gif]
+    #[arg(long, value_name = "F", value_parser = parse_rate)]
     #[arg(allow_negative_numbers = true)]
-    pub fps: f64,
+    pub fps: Option<f64>,
 
-    /// Write the frames to FILE, ending in .csv or .glb [default: standard output]
+    /// Write the frames to FILE, ending in .csv, .glb, .png, .gif or .mp4 [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+
+    /// A picture's size in pixels [default: the scene's `window`, or 1280x720; 640x360 for a .gif]
+    #[arg(long, value_name = "WxH", value_parser = parse_size, allow_hyphen_values = true)]
+    pub size: Option<[u32; 2]>,
 
     /// How far a .glb's keys may stray from the motion [default: 0.001, or less in a tiny scene]
     #[arg(long, value_name = "METRES", value_parser = parse_tolerance)]
@@ -90,6 +99,12 @@ pub struct RunArgs {
 }
 
 #[derive(clap::Args)]
+pub struct ViewArgs {
+    /// The scene file [default: a gallery of examples]
+    pub scene: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
 pub struct CheckArgs {
     /// The scene files
     #[arg(required = true, value_name = "SCENE")]
@@ -99,6 +114,13 @@ pub struct CheckArgs {
 fn parse_rate(text: &str) -> Result<f64, &'static str> {
     let rate = text.parse().ok().filter(|&rate: &f64| rate.is_finite() && rate > 0.0);
     rate.ok_or("a frame rate is a number above 0, such as 60 or 29.97")
+}
+
+/// The limit is that of a scene's `window`.
+fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|pixels| (1..=16_384).contains(pixels));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([side(w)?, side(h)?]));
+    size.ok_or("a size is a width and a height from 1 to 16384 pixels, such as 1280x720")
 }
 
 fn parse_tolerance(text: &str) -> Result<f64, &'static str> {

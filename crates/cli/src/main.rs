@@ -2,22 +2,29 @@
 
 mod args;
 mod check;
+mod examples;
 mod failure;
+mod format;
 mod frames;
 mod gltf;
 mod input;
 mod output;
+mod plan;
 mod progress;
 mod run;
 mod threads;
+#[cfg_attr(not(feature = "viewer"), path = "without_viewer.rs")]
+mod viewing;
 
 use args::{Args, Command};
 use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    match Args::parse().command {
-        Command::Run(args) => run::run(&args).map_or_else(|it| it.report(), |()| ExitCode::SUCCESS),
-        Command::Check(args) => check::check(&args.scenes),
-    }
+    let result = match Args::parse().command {
+        Command::Run(args) => run::run(&args),
+        Command::View(args) => viewing::view(args.scene.as_deref()),
+        Command::Check(args) => return check::check(&args.scenes),
+    };
+    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

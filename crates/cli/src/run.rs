@@ -1,12 +1,16 @@
 //! `motile run`.
 
 use crate::args::RunArgs;
-use crate::failure::Failure;
+use crate::failure::{Failure, say};
+use crate::format::Format;
 use crate::frames::frame_times;
 use crate::gltf::Glb;
 use crate::input;
 use crate::output::{Content, Destination, Sheet};
+use crate::plan::Plan;
 use crate::progress::Progress;
+use crate::viewing::{self, Film, View};
+use anyhow::{Context, anyhow};
 use motile_scene::{NoticeKind, Stage};
 use std::{path::Path, time::Duration};
 
@@ -14,34 +18,73 @@ use std::{path::Path, time::Duration};
 const WORK_BETWEEN_LOOKS: usize = 100_000;
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
-    let mut outputs = outputs(args)?;
-    let is_glb = has_ending(&outputs[0].1, "glb");
-    if args.tolerance.is_some() && !is_glb {
-        return Err(Failure::Usage("--tolerance is for a .glb; add -o FILE.glb".into()));
+    let plan = Plan::new(args)?;
+    if let Format::Picture(_) = plan.format {
+        viewing::prepare();
+    }
+    if args.fps.is_some_and(|asked| asked > plan.rate) {
+        say(&format!("note: the run has {} frames a second, the most for a GIF", plan.rate));
     }
     crate::threads::limit(args.threads)?;
-    let stage = input::load(&args.scene)?;
+    play(args, plan, input::load(&args.scene)?, None, &|_| true)
+}
+
+/// For the window, which has its own stage and camera. The run fails once `goes_on`, which is told
+/// each time that is reached, gives `false`.
+#[cfg(feature = "viewer")]
+pub fn run_stage(
+    args: &RunArgs,
+    stage: Stage,
+    view: View,
+    goes_on: &dyn Fn(Duration) -> bool,
+) -> Result<(), Failure> {
+    play(args, Plan::new(args)?, stage, Some(view), goes_on)
+}
+
+fn play(
+    args: &RunArgs,
+    Plan { mut outputs, format, rate }: Plan,
+    stage: Stage,
+    view: Option<View>,
+    goes_on: &dyn Fn(Duration) -> bool,
+) -> Result<(), Failure> {
     let end = args.time.unwrap_or(stage.duration());
     let progress = Progress::new(end, outputs.iter().any(|(_, it)| it.is_standard_output()));
-    let glb =
-        is_glb.then(|| Glb::create(outputs.remove(0).1, &stage, args.tolerance)).transpose()?;
+    let (mut glb, mut film) = (None, None);
+    match format {
+        Format::Csv => {}
+        Format::Glb => glb = Some(Glb::create(outputs.remove(0).1, &stage, args.tolerance)?),
+        Format::Picture(picture) => {
+            let size = args.size.or(stage.scene().graphics().window());
+            let size = size.unwrap_or(picture.usual_size());
+            let view = || view.unwrap_or_else(|| View::new(&stage, end));
+            film = Some(Film::create(picture, outputs.remove(0).1, size, rate, view)?);
+        }
+    }
     let sheets = create_sheets(outputs)?;
-    let mut run = Run { scene: &args.scene, stage, sheets, glb, progress, notices_told: 0 };
+    let mut run =
+        Run { scene: &args.scene, stage, sheets, glb, progress, goes_on, notices_told: 0 };
 
-    let mut times = frame_times(end, args.fps);
-    while run.glb.is_some() || run.sheets.iter().any(Sheet::is_open) {
+    let mut times = frame_times(end, rate);
+    while film.is_some() || run.glb.is_some() || run.sheets.iter().any(Sheet::is_open) {
         // With no frames to write, the events are still owed in full.
         let wants_frames = run.sheets.iter().any(|sheet| sheet.wants_frames(&run.stage))
+            || film.as_ref().is_some_and(Film::wants_frames)
             || run.glb.as_ref().is_some_and(|glb| glb.recorder.wants_frames());
         let time = times.next().filter(|_| wants_frames).unwrap_or(end);
         run.advance_to(time)?;
         run.sheets.iter_mut().try_for_each(|sheet| sheet.write_frame(&run.stage))?;
+        film.iter_mut().try_for_each(|film| film.write_frame(&run.stage))?;
         if time == end {
             break;
         }
     }
     let glb = run.glb.map(|glb| glb.write(&run.stage)).transpose()?;
+    let film = film.map(|film| film.finish(&run.stage)).transpose()?;
     Sheet::finish_all(run.sheets)?;
+    if let Some((destination, Some(file))) = film {
+        file.commit().with_context(|| format!("cannot write {destination}"))?;
+    }
     if let Some(glb) = glb {
         glb.commit()?;
         for note in &glb.notes {
@@ -57,6 +100,7 @@ struct Run<'a> {
     sheets: Vec<Sheet>,
     glb: Option<Glb>,
     progress: Progress,
+    goes_on: &'a dyn Fn(Duration) -> bool,
     notices_told: usize,
 }
 
@@ -82,6 +126,9 @@ impl Run<'_> {
             self.tell_notices();
             written.map_err(|error| Failure::stopped(self.scene, &error))??;
             self.progress.reach(self.stage.time());
+            if !(self.goes_on)(self.stage.time()) {
+                return Err(anyhow!("the run was cancelled").into());
+            }
             if self.stage.time() >= time {
                 return Ok(());
             }
@@ -94,46 +141,6 @@ impl Run<'_> {
             self.progress.say(&format!("{}: {level}: {notice}", self.scene.display()));
             self.notices_told += 1;
         }
-    }
-}
-
-fn outputs(args: &RunArgs) -> Result<Vec<(Content, Destination)>, Failure> {
-    let frames = Destination::new(args.output.as_deref().unwrap_or(Path::new("-")))?;
-    check_ending(&frames)?;
-    let mut outputs = vec![(Content::Frames, frames)];
-    for (content, path) in [
-        (Content::Events, &args.events),
-        (Content::Readings, &args.readings),
-        (Content::Forces, &args.forces),
-    ] {
-        let Some(path) = path else { continue };
-        let output = Destination::new(path)?;
-        if let Some((other, _)) = outputs.iter().find(|(_, other)| output.collides_with(other)) {
-            return Err(Failure::Usage(format!(
-                "{other} and {content} would both go to {output}; give each its own file"
-            )));
-        }
-        outputs.push((content, output));
-    }
-    match outputs.iter().find(|(_, output)| output.overwrites(&args.scene)) {
-        Some((_, output)) => {
-            Err(Failure::Usage(format!("{output} is the scene itself; write to another file")))
-        }
-        None => Ok(outputs),
-    }
-}
-
-fn has_ending(output: &Destination, ending: &str) -> bool {
-    output.name().extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
-}
-
-fn check_ending(frames: &Destination) -> Result<(), Failure> {
-    match frames.name().extension() {
-        _ if has_ending(frames, "csv") || has_ending(frames, "glb") => Ok(()),
-        None if !frames.is_file() => Ok(()),
-        _ => Err(Failure::Usage(format!(
-            "the ending of {frames} names no format that can be written; use .csv or .glb"
-        ))),
     }
 }
 

@@ -47,6 +47,12 @@ impl PendingFile {
         Ok(Self { file, target: target.into() })
     }
 
+    /// For another program to write to. It has none once it is committed.
+    #[cfg(feature = "viewer")]
+    pub fn path(&self) -> Option<PathBuf> {
+        temporaries().by_target.get(&self.target).map(|path| path.to_path_buf())
+    }
+
     pub fn writer(&self) -> io::Result<fs::File> {
         self.file.try_clone()
     }

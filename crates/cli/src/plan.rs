@@ -1,0 +1,69 @@
+//! What the arguments of `motile run` ask for, checked before anything is read or written.
+
+use crate::args::RunArgs;
+use crate::failure::Failure;
+use crate::format::{Format, Picture};
+use crate::frames::USUAL_RATE;
+use crate::output::{Content, Destination};
+use std::path::Path;
+
+/// A GIF counts time in hundredths of a second, and players slow down a frame that lasts only one.
+const USUAL_GIF_RATE: f64 = 25.0;
+const FASTEST_GIF_RATE: f64 = 50.0;
+
+pub struct Plan {
+    /// The frames come first.
+    pub outputs: Vec<(Content, Destination)>,
+    /// That of the frames.
+    pub format: Format,
+    pub rate: f64,
+}
+
+impl Plan {
+    pub fn new(args: &RunArgs) -> Result<Self, Failure> {
+        let frames = Destination::new(args.output.as_deref().unwrap_or(Path::new("-")))?;
+        let format = Format::of(&frames)?;
+        if args.tolerance.is_some() && format != Format::Glb {
+            return Err(Failure::Usage("--tolerance is for a .glb; add -o FILE.glb".into()));
+        }
+        if args.size.is_some() && !matches!(format, Format::Picture(_)) {
+            return Err(Failure::Usage(
+                "--size is for a .png, .gif or .mp4; add -o FILE.png".into(),
+            ));
+        }
+        Ok(Self { outputs: outputs(frames, args)?, format, rate: rate(args.fps, format) })
+    }
+}
+
+fn rate(asked: Option<f64>, format: Format) -> f64 {
+    match (asked, format) {
+        (Some(rate), Format::Picture(Picture::Gif)) => rate.min(FASTEST_GIF_RATE),
+        (Some(rate), _) => rate,
+        (None, Format::Picture(Picture::Gif)) => USUAL_GIF_RATE,
+        (None, _) => USUAL_RATE,
+    }
+}
+
+fn outputs(frames: Destination, args: &RunArgs) -> Result<Vec<(Content, Destination)>, Failure> {
+    let mut outputs = vec![(Content::Frames, frames)];
+    for (content, path) in [
+        (Content::Events, &args.events),
+        (Content::Readings, &args.readings),
+        (Content::Forces, &args.forces),
+    ] {
+        let Some(path) = path else { continue };
+        let output = Destination::new(path)?;
+        if let Some((other, _)) = outputs.iter().find(|(_, other)| output.collides_with(other)) {
+            return Err(Failure::Usage(format!(
+                "{other} and {content} would both go to {output}; give each its own file"
+            )));
+        }
+        outputs.push((content, output));
+    }
+    match outputs.iter().find(|(_, output)| output.overwrites(&args.scene)) {
+        Some((_, output)) => {
+            Err(Failure::Usage(format!("{output} is the scene itself; write to another file")))
+        }
+        None => Ok(outputs),
+    }
+}
