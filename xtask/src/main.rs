@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod pictures;
 mod real_server;
 mod target;
 mod test;

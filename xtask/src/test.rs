@@ -1,7 +1,7 @@
 //! Every test that this machine can run.
 
 use crate::target::{self, TARGET};
-use crate::{real_server, validator};
+use crate::{pictures, real_server, validator};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
@@ -12,6 +12,8 @@ pub fn run(shell: &Shell) -> Result<()> {
         Err(error) => Some(format!("Khronos's validation of glTF exports: {error:#}")),
     };
     cmd!(shell, "cargo test --workspace --locked").run()?;
+    let undrawn = pictures::test(shell)?;
+    pictures::test_without_viewer(shell)?;
 
     let skipped = match target::set_up(shell) {
         Ok(()) => {
@@ -26,7 +28,7 @@ pub fn run(shell: &Shell) -> Result<()> {
             vec![format!("all tests of the 32-bit plugin, and those on a real server: {error:#}")]
         }
     };
-    for line in unvalidated.into_iter().chain(skipped) {
+    for line in unvalidated.into_iter().chain(undrawn).chain(skipped) {
         println!("SKIPPED {line}");
     }
     Ok(())

@@ -6,7 +6,7 @@ use motile_scene::{DVec3, Graphics, Scene, ShapeKind};
 fn every_property_reaches_the_viewer() {
     let scene = Scene::parse(
         "graphics {
-             window { 800 600 }
+             window { 800 600 } trails { true }
              camera { position { 1 2 3 } lookat { 4 5 6 } up { 0 2 0 } orientation { 7 8 9 } mount { r.2 } }
              sphere { mount { a } scale { 2 } color { 1 0 0.5 } wireframe { false } }
              line { mount { r.1 a } }
@@ -22,6 +22,7 @@ fn every_property_reaches_the_viewer() {
         [camera.position(), camera.look_at(), camera.up(), camera.orientation()],
         [[1., 2., 3.], [4., 5., 6.], [0., 1., 0.], [7., 8., 9.]].map(|it| Some(DVec3::from(it)))
     );
+    assert!(graphics.has_trails());
     let shapes = graphics.shapes().iter();
     let shapes: Vec<_> =
         shapes.map(|it| (it.kind(), it.scale(), it.color(), it.is_wireframe())).collect();

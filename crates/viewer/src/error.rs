@@ -19,11 +19,11 @@ pub enum Error {
     NoDisplay(String),
     /// A library that windows need is not installed.
     #[error(
-        "the library {file} is missing; install it. On Debian and Ubuntu: apt install {package}"
+        "the library {name} is missing; install it. On Debian and Ubuntu: apt install {package}"
     )]
     NoLibrary {
-        /// The library's file.
-        file: &'static str,
+        /// The library's name.
+        name: &'static str,
         /// The Debian package that holds it.
         package: &'static str,
     },

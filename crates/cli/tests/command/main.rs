@@ -8,10 +8,14 @@ mod gltf;
 mod large;
 mod outcome;
 mod physics;
+#[cfg(feature = "viewer")]
+mod pictures;
 mod results;
 #[cfg(unix)]
 mod unix;
 mod usage;
+#[cfg(not(feature = "viewer"))]
+mod without_viewer;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use std::{fs, path::PathBuf, process::Command};

@@ -184,6 +184,9 @@ impl Player {
         self.is_gripping = grip.is_some() && result.is_ok();
         self.is_playing |= self.is_gripping;
         if result.is_ok() {
+            if std::mem::take(&mut self.is_seeking) {
+                self.goal = self.time();
+            }
             self.records.forget_after(self.time());
             self.span = self.time().max(self.history.stage().duration());
         }

@@ -30,6 +30,10 @@ pub fn run(window: Window, scene: Option<&Path>) -> Result<(), Error> {
         eframe::Error::AppCreation(it) => {
             it.downcast().map_or_else(|it| Error::Driver(it.to_string()), |it| *it)
         }
+        other if other.to_string().contains("shared libraries") => Error::NoLibrary {
+            name: "libXcursor, libXi or libX11-xcb",
+            package: "libxcursor1 libxi6 libx11-xcb1",
+        },
         other => Error::NoDisplay(without_source_place(&other.to_string()).into()),
     })
 }
@@ -53,9 +57,9 @@ fn check_desktop() -> Result<(), Error> {
     if !is_wayland && !is_set("DISPLAY") {
         Err(Error::NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into()))
     } else if xkbcommon_dl::xkbcommon_option().is_none() {
-        Err(Error::NoLibrary { file: "libxkbcommon.so.0", package: "libxkbcommon0" })
+        Err(Error::NoLibrary { name: "libxkbcommon.so.0", package: "libxkbcommon0" })
     } else if !is_wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-        Err(Error::NoLibrary { file: "libxkbcommon-x11.so.0", package: "libxkbcommon-x11-0" })
+        Err(Error::NoLibrary { name: "libxkbcommon-x11.so.0", package: "libxkbcommon-x11-0" })
     } else {
         Ok(())
     }

@@ -12,6 +12,8 @@ use std::{fs::File, io::Read};
 
 /// A scene is shown after this much of its survey, and framed better when the rest is done.
 const FIRST_LOOK: Duration = Duration::from_millis(400);
+/// After this the survey ends, so as to leave the processor to the player.
+const LONGEST_SURVEY: Duration = Duration::from_secs(15);
 /// An editor saves in several writes. The file is read when they have paused for this long.
 const QUIET: Duration = Duration::from_millis(80);
 
@@ -98,7 +100,7 @@ fn load(source: &Source, saved: &Receiver<()>, tell: impl Fn(News)) -> bool {
             }
             let look = |survey: &Survey| Arc::new(Look::new(stage.scene(), survey.extent()));
             tell(News::Loaded(Box::new(stage.clone()), look(&survey)));
-            while survey.proceed() {
+            while started.elapsed() < LONGEST_SURVEY && survey.proceed() {
                 match saved.try_recv() {
                     Err(TryRecvError::Empty) => {}
                     other => return other.is_ok(),

@@ -60,8 +60,8 @@ pub fn show(ui: &mut Ui, moment: &Moment, plotted: &mut Quantity) {
 fn table(ui: &mut Ui, name: &str, rows: &[(&str, String)]) {
     egui::Grid::new(name).min_col_width(82.0).show(ui, |ui| {
         for (name, value) in rows {
-            let label = ui.label(*name);
-            ui.label(egui::RichText::new(value).monospace().size(11.0)).labelled_by(label.id);
+            ui.label(*name);
+            ui.label(egui::RichText::new(value).monospace().size(11.0));
             ui.end_row();
         }
     });

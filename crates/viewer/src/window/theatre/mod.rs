@@ -2,6 +2,7 @@
 
 mod icons;
 mod inspector;
+mod notices;
 mod picking;
 mod plots;
 mod transport;
@@ -13,8 +14,9 @@ use super::loader::{Loader, News, Source};
 
 use crate::look::Look;
 use crate::player::{Command, Moment, Remote, Settings};
-use eframe::egui::{self, Context, Key, RichText, Ui};
+use eframe::egui::{self, Context, Key, Ui};
 use motile_scene::Stage;
+use notices::Notices;
 use std::{path::Path, sync::Arc, time::Duration};
 use transport::Transport;
 use viewport::Viewport;
@@ -25,8 +27,7 @@ pub struct Theatre {
     /// That of the last good scene.
     player: Option<Remote>,
     moment: Option<Arc<Moment>>,
-    /// What is wrong with the file as it is now.
-    mistake: Option<String>,
+    notices: Notices,
     settings: Settings,
     /// As the player has them.
     settings_sent: Settings,
@@ -43,7 +44,7 @@ impl Theatre {
             source,
             player: None,
             moment: None,
-            mistake: None,
+            notices: Notices::default(),
             settings: Settings::default(),
             settings_sent: Settings::default(),
             shows_values: true,
@@ -101,10 +102,11 @@ impl Theatre {
                 self.transport.show(ui, moment, &mut self.settings, has_keys, &mut commands);
             });
         }
-        self.show_messages(ui);
+        let warnings = moment.iter().flat_map(|moment| moment.messages.iter().cloned());
+        self.notices.show(ui, warnings.chain(self.loader.watch_failure()));
         let Some(moment) = &moment else {
             egui::CentralPanel::default().show(ui, |ui| {
-                ui.centered_and_justified(|ui| match self.mistake {
+                ui.centered_and_justified(|ui| match self.notices.mistake {
                     Some(_) => {
                         ui.label("The scene will play when its file is saved without mistakes.")
                     }
@@ -143,7 +145,7 @@ impl Theatre {
             match news {
                 News::Loaded(stage, look) => self.start(context, *stage, look),
                 News::Surveyed(look) => self.send([Command::Restyle(look)]),
-                News::Mistake(mistake) => self.mistake = Some(mistake),
+                News::Mistake(mistake) => self.notices.mistake = Some(mistake),
             }
         }
         self.moment = self.player.as_ref().and_then(Remote::latest).or(self.moment.take());
@@ -161,37 +163,7 @@ impl Theatre {
         self.viewport.change_scene(old.map(|old| &*old.frame.look), &look);
         let (settings, first) = (self.settings, first.unwrap_or_default());
         self.player = Some(Remote::start(stage, look, settings, first, waker(context)));
-        (self.settings_sent, self.mistake) = (settings, None);
-    }
-
-    fn show_messages(&self, ui: &mut Ui) {
-        let from_player = self.moment.iter().flat_map(|moment| moment.messages.iter().cloned());
-        let warnings: Vec<_> = from_player.chain(self.loader.watch_failure()).collect();
-        if warnings.is_empty() && self.mistake.is_none() {
-            return;
-        }
-        // It floats, as a panel would change the picture's size.
-        let room = ui.available_rect_before_wrap().shrink(10.0);
-        let area = egui::Area::new(egui::Id::unique("messages")).pivot(egui::Align2::LEFT_BOTTOM);
-        area.fixed_pos(room.left_bottom()).default_size(room.size()).show(ui.ctx(), |ui| {
-            egui::Frame::popup(ui.style()).show(ui, |ui| {
-                ui.set_max_size(egui::vec2(room.width() - 20.0, room.height() / 2.0));
-                egui::ScrollArea::vertical().min_scrolled_height(room.height() / 2.0).show(
-                    ui,
-                    |ui| {
-                        if let Some(mistake) = &self.mistake {
-                            let text = RichText::new(mistake)
-                                .monospace()
-                                .color(ui.visuals().error_fg_color);
-                            ui.label(text);
-                        }
-                        for warning in warnings {
-                            ui.colored_label(ui.visuals().warn_fg_color, warning);
-                        }
-                    },
-                );
-            });
-        });
+        (self.settings_sent, self.notices) = (settings, Notices::default());
     }
 }
 

@@ -1,0 +1,89 @@
+//! `.gif` and `.mp4`, as ffmpeg plays them.
+
+use super::image::{Image, MAGENTA, assert_pixels};
+use super::{CAMERA, CROSSING, scale};
+use crate::Folder;
+use predicates::str::contains;
+use std::process::Command;
+
+fn folder() -> Folder {
+    Folder::new().with("a.scene", &format!("{CAMERA} {CROSSING}"))
+}
+
+/// `rate` pictures for each second that the file lasts.
+fn play(folder: &Folder, name: &str, [width, height]: [usize; 2], rate: u32) -> Vec<Image> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-loglevel", "error", "-i"]).arg(folder.path(name));
+    let options = format!("-vf fps={rate} -f rawvideo -pix_fmt rgb24 -");
+    let output = ffmpeg.args(options.split(' ')).output().unwrap();
+    assert!(output.status.success() && output.stdout.len().is_multiple_of(width * height * 3));
+    let frames = output.stdout.as_chunks().0.chunks(width * height);
+    frames.map(|pixels| Image { width, pixels: pixels.into() }).collect()
+}
+
+#[test]
+#[ignore = "needs a graphics driver and ffmpeg"]
+fn each_frame_shows_the_ball_where_it_is_at_that_time() {
+    let folder = folder();
+    // A video's sides are made even.
+    for (name, size) in [("a.gif", [319, 199]), ("a.mp4", [320, 200])] {
+        folder
+            .motile(&format!("run a.scene --fps 10 --size 319x199 -o {name}"))
+            .success()
+            .stderr("");
+        let frames = play(&folder, name, size, 10);
+        assert_eq!(frames.len(), 11);
+        for (frame, tenths) in frames.iter().zip(0..) {
+            let x = -2.0 + 0.4 * f64::from(tenths);
+            assert_pixels(frame.find(MAGENTA).unwrap().center, [x * scale(size[1]), 0.0]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver and ffmpeg"]
+fn a_gif_keeps_time_at_any_rate_and_ends_as_the_png_does() {
+    let folder = folder();
+    folder.motile("run a.scene --size 320x200 -o a.png").success();
+    let still = Image::read_png(&folder.path("a.png"));
+    for (rate, note) in [(30, ""), (60, "the most for a GIF")] {
+        let run = folder.motile(&format!("run a.scene --fps {rate} --size 320x200 -o a.gif"));
+        run.success().stderr(contains(note));
+        let frames = play(&folder, "a.gif", [320, 200], 100);
+        // A second, and the last frame's own time.
+        assert_eq!(frames.len(), 100 + 100 / rate.min(50));
+        let pairs =
+            frames[frames.len() - 1].pixels.as_flattened().iter().zip(still.pixels.as_flattened());
+        let error: f64 = pairs.map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
+        assert!(error / (320.0 * 200.0 * 3.0) < 2.0, "{error}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver and ffmpeg"]
+fn no_name_means_anything_to_ffmpeg() {
+    let folder = folder();
+    let names = ["-version.mp4", "a b;$(c)'%d.mp4", "concat:a.mp4"];
+    for name in names {
+        let mut command = folder.command("run a.scene --fps 2 --size 64x64");
+        assert!(command.arg(format!("--output={name}")).status().unwrap().success());
+    }
+    assert_eq!(folder.names(), [names[0], names[1], "a.scene", names[2], "gate.scene"]);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a graphics driver"]
+fn a_missing_or_failing_ffmpeg_is_named_and_the_old_file_stays() {
+    use assert_cmd::assert::OutputAssertExt;
+    use std::os::unix::fs::symlink;
+
+    let folder = folder().with("a.mp4", "old");
+    let run = || folder.command("run a.scene -o a.mp4").env("PATH", folder.path("")).assert();
+    run().code(1).stderr(contains("apt install ffmpeg"));
+    // The shell refuses ffmpeg's options, and says so.
+    symlink("/bin/sh", folder.path("ffmpeg")).unwrap();
+    run().code(1).stderr(contains("ffmpeg failed (exit status: "));
+    assert_eq!(folder.read("a.mp4"), "old");
+    assert_eq!(folder.names(), ["a.mp4", "a.scene", "ffmpeg", "gate.scene"]);
+}

@@ -1,0 +1,56 @@
+//! The tests that draw, which need a driver and programs that not every machine has.
+
+use anyhow::{Result, ensure};
+use std::path::Path;
+use xshell::{Shell, cmd};
+
+/// Returns a line for each group that it had to skip.
+pub fn test(shell: &Shell) -> Result<Vec<String>> {
+    let runs = |program: &str, option: &str| {
+        cmd!(shell, "{program} {option}").quiet().ignore_stdout().ignore_stderr().run().is_ok()
+    };
+    // Every other system has a driver of its own.
+    let drivers = ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].map(Path::new);
+    let has_driver = !cfg!(target_os = "linux")
+        || drivers.iter().any(|folder| shell.read_dir(folder).is_ok_and(|files| !files.is_empty()));
+    let driver = ("mesa-vulkan-drivers libvulkan1", has_driver);
+    let ffmpeg = ("ffmpeg", runs("ffmpeg", "-version"));
+    let desktop = (
+        "xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1",
+        cfg!(target_os = "linux") && runs("Xvfb", "-help") && runs("xdotool", "version"),
+    );
+
+    let (mut filters, mut skipped) = (Vec::new(), Vec::new());
+    for (filter, needs) in [
+        ("pictures::stills::", &[driver][..]),
+        ("pictures::films::", &[driver, ffmpeg]),
+        ("pictures::window::", &[driver, desktop]),
+    ] {
+        let missing: Vec<_> = needs.iter().filter(|need| !need.1).map(|need| need.0).collect();
+        match missing.join(" ").as_str() {
+            "" => filters.push(filter),
+            packages => skipped.push(format!("the tests {filter}*: on Debian, install {packages}")),
+        }
+    }
+    ensure!(
+        skipped.is_empty() || shell.var_os("CI").is_none(),
+        "CI must run {}",
+        skipped.join("; ")
+    );
+    if !filters.is_empty() {
+        cmd!(shell, "cargo test --workspace --locked --test command -- --ignored {filters...}")
+            .run()?;
+    }
+    Ok(skipped)
+}
+
+/// The command must build and work with no graphics library.
+pub fn test_without_viewer(shell: &Shell) -> Result<()> {
+    let package = ["--locked", "-p", "motile", "--no-default-features"];
+    let libraries = cmd!(shell, "cargo tree {package...} --edges normal --prefix none").read()?;
+    for name in ["wgpu", "winit", "egui", "png", "gif"] {
+        let is_used = libraries.lines().any(|line| line.split(' ').next() == Some(name));
+        ensure!(!is_used, "a build without the viewer needs {name}");
+    }
+    Ok(cmd!(shell, "cargo test {package...} --test command without_viewer").run()?)
+}
