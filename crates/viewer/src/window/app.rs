@@ -35,6 +35,8 @@ pub struct App {
 impl App {
     pub fn new(context: &Context, window: Window, scene: Option<&Path>) -> Self {
         context.set_theme(egui::Theme::Light);
+        // Or a click that spans one slow frame would count as a drag.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         context.global_style_mut(|style| {
             style.spacing.button_padding = egui::vec2(8.0, 4.0);
             style.spacing.interact_size.y = 24.0;

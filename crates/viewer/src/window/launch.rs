@@ -1,6 +1,6 @@
 //! Opens the native window, or says what is missing.
 
-use super::{Window, app::App, easel::GpuEasel};
+use super::{Window, app::App, backlog::Backlog, easel::GpuEasel};
 use crate::{Error, gpu};
 use eframe::egui;
 use eframe::egui_wgpu::{WgpuError, WgpuSetup};
@@ -22,7 +22,7 @@ pub fn run(window: Window, scene: Option<&Path>) -> Result<(), Error> {
     let create = Box::new(|creation: &eframe::CreationContext| {
         let easel = GpuEasel::new(creation.wgpu_render_state.clone().ok_or(Error::NoDriver)?)?;
         let app = App::new(&creation.egui_ctx, window, scene);
-        Ok(Box::new(Native { app, easel }) as Box<dyn eframe::App>)
+        Ok(Box::new(Native { app, easel, backlog: Backlog::default() }) as Box<dyn eframe::App>)
     });
     eframe::run_native("Motile", options, create).map_err(|error| match error {
         eframe::Error::Wgpu(WgpuError::RequestDeviceError(it)) => Error::Driver(it.to_string()),
@@ -41,9 +41,16 @@ pub fn run(window: Window, scene: Option<&Path>) -> Result<(), Error> {
 struct Native {
     app: App,
     easel: GpuEasel,
+    backlog: Backlog,
 }
 
 impl eframe::App for Native {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.backlog.deal(&mut input.events) {
+            context.request_repaint();
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.easel.clear_unused();
         self.app.show(ui, &mut self.easel);

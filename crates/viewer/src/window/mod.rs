@@ -1,6 +1,7 @@
 //! The window: a gallery, the theatre in which a scene plays, and the SmoothMove demo.
 
 mod app;
+mod backlog;
 mod demo;
 mod easel;
 mod export;

@@ -6,8 +6,8 @@ const ROD_SIDES = 8.0;
 struct MeshPoint {
     @builtin(position) clip: vec4f,
     @location(0) seen: vec3f,
-    // Zero for what is not lit.
-    @location(1) normal: vec3f,
+    // Zero for what is not lit. Without `centroid`, a rod thinner than a pixel would look dashed.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(flat) color: vec4f,
 }
 

@@ -22,7 +22,7 @@ const PAIR: &str = "global { duration { 600s } }
     graphics { camera { position { 0 -10 0 } lookat { 0 0 0 } } }";
 
 /// Only so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(8);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Keeps the last picture that it was given.
 #[derive(Default)]

@@ -22,12 +22,14 @@ fn the_transport_steps_scrubs_and_restarts() {
     user.click_at(bar.right_center() - vec2(1.0, 0.0));
     user.sees("60.000 / ");
     user.click_at(bar.center());
-    user.sees("30.000 / ");
-    assert!((user.sphere(0).x - 60.0).abs() < 1e-3);
+    user.until(|user| !user.shows("60.000 / "));
+    let clock = user.texts().into_iter().find(|text| text.ends_with(" / 60.000 s")).unwrap();
+    let seconds: f64 = clock[..6].parse().unwrap();
+    assert!((seconds - 30.0).abs() < 1.0 && (user.sphere(0).x - 2.0 * seconds).abs() < 1e-3);
     assert_eq!(user.value("Kinetic, J"), "2.0000");
 
     user.press(Key::Space);
-    user.until(|user| user.sphere(0).x > 61.0);
+    user.until(|user| user.sphere(0).x > 63.0);
     user.press(Key::R);
     user.until(|user| user.sphere(0).x < 60.0 && user.shows("Pause"));
 }

@@ -17,7 +17,7 @@ impl Notices {
             return;
         }
         let room = ui.available_rect_before_wrap().shrink(10.0);
-        let most = egui::vec2(room.width() - 20.0, room.height() / 2.0);
+        let most = egui::vec2(room.width() - 20.0, room.height() / 3.0);
         let contents = |ui: &mut Ui| {
             if let Some(mistake) = &self.mistake {
                 ui.label(RichText::new(mistake).monospace().color(ui.visuals().error_fg_color));

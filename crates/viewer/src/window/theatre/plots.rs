@@ -72,6 +72,7 @@ fn plot<T>(
         .height(150.0)
         .grid_spacing(12.0..=200.0)
         .custom_x_axes(vec![AxisHints::new_x().label_spacing(18.0..=22.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=14.0)])
         .include_x(0.0)
         .include_x(moment.span.as_secs_f64())
         .allow_drag(false)

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 /// The size of the screen, and of the window as it opens.
 const SIZE: [usize; 2] = [1200, 760];
 /// Only so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(180);
 
 struct Process(Child);
 

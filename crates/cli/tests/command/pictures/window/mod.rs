@@ -55,12 +55,9 @@ fn the_camera_orbits_and_rolls_and_an_export_sees_what_it_sees() {
     let (desktop, [magenta, green]) = open_pair();
     // The scene turns with the pointer, which brings the left ball nearer.
     desktop.point_at([0.0, 200.0]);
-    desktop.input("mousedown 1");
-    desktop.until(|| {
-        desktop.input("mousemove_relative 5 0");
-        desktop.screen().find(MAGENTA).filter(|it| it.area > 1.08 * magenta.area)
-    });
-    desktop.input("mouseup 1 key f");
+    desktop.input("mousedown 1 mousemove_relative 100 0 mouseup 1");
+    desktop.sees(MAGENTA, |it| it.area > 1.08 * magenta.area);
+    desktop.input("key f");
     desktop.sees(GREEN, |it| *it == green);
 
     desktop.input("keydown x");
