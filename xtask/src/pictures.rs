@@ -6,8 +6,15 @@ use xshell::{Shell, cmd};
 
 /// Returns a line for each group that it had to skip.
 pub fn test(shell: &Shell) -> Result<Vec<String>> {
+    // It is enough that it starts: with no display, xdotool fails even to tell its version.
     let runs = |program: &str, option: &str| {
-        cmd!(shell, "{program} {option}").quiet().ignore_stdout().ignore_stderr().run().is_ok()
+        cmd!(shell, "{program} {option}")
+            .quiet()
+            .ignore_status()
+            .ignore_stdout()
+            .ignore_stderr()
+            .run()
+            .is_ok()
     };
     // Every other system has a driver of its own.
     let drivers = ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].map(Path::new);
