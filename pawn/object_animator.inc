@@ -12,6 +12,9 @@
 
 const Animator:INVALID_ANIMATOR = Animator:0;
 const Animation:INVALID_ANIMATION = Animation:0;
+const World:INVALID_WORLD = World:0;
+const Body:INVALID_BODY = Body:0;
+const Link:INVALID_LINK = Link:0;
 
 // An action returns true, or false with one of these in OA_GetLastError and nothing changed.
 enum
@@ -43,12 +46,44 @@ enum
 	OA_EASE_SMOOTHSTEP, OA_EASE_SMOOTHERSTEP, OA_EASE_STEP
 }
 
+// What OA_GetTargetType gives.
+enum
+{
+	OA_TARGET_NONE,
+	OA_TARGET_OBJECT,
+	OA_TARGET_PLAYER_OBJECT,
+	OA_TARGET_DYNAMIC_OBJECT,
+	OA_TARGET_VEHICLE,
+	OA_TARGET_ACTOR,
+	OA_TARGET_CAMERA
+}
+
+// For OA_MovePath. Join them with |.
+enum
+{
+	OA_PATH_CLOSED = 1,
+	OA_PATH_FACE = 2,
+	OA_PATH_RELATIVE = 4
+}
+
+// In place of a node's ms: metres a second, or degrees a second for a turn.
+stock OA_SPEED(Float:speed)
+{
+	return _:speed > 0 ? (_:speed | cellmin) : -1;
+}
+
 // Animators. The target's pose at creation is the origin, from which relative nodes count.
 native Animator:OA_Create(objectid);
 native Animator:OA_CreatePlayerObject(playerid, objectid);
-//     Animator:OA_CreateDynamicObject(objectid) is further down.
+native Animator:OA_CreateGroup(Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0);
+//     OA_CreateDynamicObject, OA_CreateVehicle, OA_CreateActor and OA_CreateCamera are further down.
 native bool:OA_Destroy(Animator:animator);
 native bool:OA_IsValid(Animator:animator);
+native bool:OA_SetData(Animator:animator, {Animator, Animation, World, Body, Link, bool, _}:data);
+native OA_GetData(Animator:animator);
+native OA_GetTarget(Animator:animator);
+native OA_GetTargetType(Animator:animator);
+native OA_GetTargetPlayer(Animator:animator);
 
 // Nodes. Each starts when the one before it ends.
 native bool:OA_MoveTo(Animator:animator, Float:x, Float:y, Float:z, ms, easing = OA_EASE_LINEAR);
@@ -61,22 +96,43 @@ native bool:OA_SetPosition(Animator:animator, Float:x, Float:y, Float:z);
 native bool:OA_SetRotation(Animator:animator, Float:rx, Float:ry, Float:rz);
 native bool:OA_Wait(Animator:animator, ms);
 native bool:OA_Event(Animator:animator, const name[]);
+native bool:OA_MoveLocal(Animator:animator, Float:x, Float:y, Float:z, ms, easing = OA_EASE_LINEAR);
+native bool:OA_MovePath(Animator:animator, const Float:points[][3], ms, easing = OA_EASE_LINEAR, flags = 0, Float:front = 0.0, count = sizeof points);
+native bool:OA_Hinge(Animator:animator, Float:pivotX, Float:pivotY, Float:pivotZ, Float:axisX, Float:axisY, Float:axisZ, Float:degrees, ms, easing = OA_EASE_LINEAR);
+native bool:OA_Orbit(Animator:animator, Float:pivotX, Float:pivotY, Float:pivotZ, Float:axisX, Float:axisY, Float:axisZ, Float:degrees, ms, easing = OA_EASE_LINEAR);
+native bool:OA_LookAt(Animator:animator, Float:x, Float:y, Float:z, ms = 0, easing = OA_EASE_LINEAR);
+native bool:OA_Label(Animator:animator, const name[]);
+native bool:OA_Append(Animator:animator, Animation:other);
+native bool:OA_Together(Animator:animator, ms = 0);
+
+// Each of these replaces the nodes, or what they count from.
 native bool:OA_Clear(Animator:animator);
 native bool:OA_SetOrigin(Animator:animator, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz);
 native bool:OA_SmoothMove(Animator:animator, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, ms = 2000);
+native bool:OA_Retarget(Animator:animator, Float:x, Float:y, Float:z, ms);
+native bool:OA_RetargetTransform(Animator:animator, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, ms);
+
+// Easings of your own, to use wherever an EASE_ constant goes.
+native OA_EaseBezier(Float:x1, Float:y1, Float:x2, Float:y2);
+native OA_EaseSteps(count);
+native OA_EaseSpring(Float:dampingRatio);
 
 // Playback.
 native bool:OA_Play(Animator:animator);
+native bool:OA_PlayAfter(Animator:animator, ms);
+native bool:OA_PlayStaggered(const Animator:animators[], ms, count = sizeof animators);
 native bool:OA_Pause(Animator:animator);
 native bool:OA_Resume(Animator:animator);
 native bool:OA_Stop(Animator:animator);
 native bool:OA_Reset(Animator:animator);
 native bool:OA_Reverse(Animator:animator);
 native bool:OA_Seek(Animator:animator, ms);
+native bool:OA_SeekLabel(Animator:animator, const name[]);
 native bool:OA_SetSpeed(Animator:animator, Float:speed);
 native bool:OA_SetLoop(Animator:animator, bool:on);
 native bool:OA_SetLoopCount(Animator:animator, count);
 native bool:OA_SetPingPong(Animator:animator, bool:on);
+native bool:OA_SetCarryOn(Animator:animator, bool:on);
 native bool:OA_IsPlaying(Animator:animator);
 native bool:OA_IsPaused(Animator:animator);
 native Float:OA_GetSpeed(Animator:animator);
@@ -84,8 +140,14 @@ native OA_GetTime(Animator:animator);
 native OA_GetDuration(Animator:animator);
 native bool:OA_GetPose(Animator:animator, &Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz);
 
+// Groups. Any animator can carry others.
+native bool:OA_Attach(Animator:part, Animator:group);
+native bool:OA_AttachUpright(Animator:part, Animator:group, Float:pivotX = 0.0, Float:pivotY = 0.0, Float:pivotZ = 0.0);
+native bool:OA_Detach(Animator:part);
+
 // Templates: timelines with no target, for many animators to share.
 native Animation:OA_AnimationCreate();
+native Animation:OA_LoadAnimation(const file[], const id[]);
 native bool:OA_AnimationDestroy(Animation:animation);
 native bool:OA_AnimationClear(Animation:animation);
 native bool:OA_AnimationMoveTo(Animation:animation, Float:x, Float:y, Float:z, ms, easing = OA_EASE_LINEAR);
@@ -96,7 +158,37 @@ native bool:OA_AnimationTransformTo(Animation:animation, Float:x, Float:y, Float
 native bool:OA_AnimationTransformBy(Animation:animation, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, ms, easing = OA_EASE_LINEAR);
 native bool:OA_AnimationWait(Animation:animation, ms);
 native bool:OA_AnimationEvent(Animation:animation, const name[]);
+native bool:OA_AnimationMoveLocal(Animation:animation, Float:x, Float:y, Float:z, ms, easing = OA_EASE_LINEAR);
+native bool:OA_AnimationMovePath(Animation:animation, const Float:points[][3], ms, easing = OA_EASE_LINEAR, flags = 0, Float:front = 0.0, count = sizeof points);
+native bool:OA_AnimationHinge(Animation:animation, Float:pivotX, Float:pivotY, Float:pivotZ, Float:axisX, Float:axisY, Float:axisZ, Float:degrees, ms, easing = OA_EASE_LINEAR);
+native bool:OA_AnimationOrbit(Animation:animation, Float:pivotX, Float:pivotY, Float:pivotZ, Float:axisX, Float:axisY, Float:axisZ, Float:degrees, ms, easing = OA_EASE_LINEAR);
+native bool:OA_AnimationLookAt(Animation:animation, Float:x, Float:y, Float:z, ms = 0, easing = OA_EASE_LINEAR);
+native bool:OA_AnimationLabel(Animation:animation, const name[]);
+native bool:OA_AnimationAppend(Animation:animation, Animation:other);
+native bool:OA_AnimationTogether(Animation:animation, ms = 0);
 native bool:OA_ApplyAnimation(Animator:animator, Animation:animation);
+
+// Live physics, in kilograms and newtons. A body of mass 0.0 is fixed.
+native World:OA_WorldCreate(Float:gravity = 9.81, Float:air = 0.0);
+native World:OA_WorldLoad(const file[], Float:x = 0.0, Float:y = 0.0, Float:z = 0.0);
+native bool:OA_WorldDestroy(World:world);
+native Body:OA_WorldAddBody(World:world, Float:x, Float:y, Float:z, Float:mass = 1.0, Float:radius = 0.0, Float:stiffness = 10000.0, Float:damping = 10.0, Float:friction = 0.5);
+native bool:OA_WorldAddPlane(World:world, Float:x, Float:y, Float:z, Float:upX = 0.0, Float:upY = 0.0, Float:upZ = 1.0, Float:stiffness = 10000.0, Float:damping = 10.0, Float:friction = 0.5);
+native Link:OA_WorldAddSpring(World:world, Body:first, Body:second, Float:stiffness = 5000.0, Float:damping = 20.0, Float:strength = 0.0, Float:length = 0.0);
+native Link:OA_WorldAddRope(World:world, Body:first, Body:second, Float:stiffness = 5000.0, Float:damping = 20.0, Float:strength = 0.0, Float:length = 0.0);
+native Body:OA_WorldFindBody(World:world, const id[]);
+native Link:OA_WorldFindLink(World:world, const id[]);
+native bool:OA_WorldStart(World:world);
+native bool:OA_WorldPause(World:world);
+native bool:OA_WorldReset(World:world);
+native Float:OA_WorldGetPace(World:world);
+native bool:OA_BodyPush(Body:body, Float:x, Float:y, Float:z);
+native bool:OA_BodyPlace(Body:body, Float:x, Float:y, Float:z, Float:vx = 0.0, Float:vy = 0.0, Float:vz = 0.0);
+native bool:OA_BodyGetPosition(Body:body, &Float:x, &Float:y, &Float:z);
+native bool:OA_BodyGetVelocity(Body:body, &Float:x, &Float:y, &Float:z);
+native bool:OA_TieToBody(Animator:animator, Body:body);
+native bool:OA_TieToLink(Animator:animator, Link:link);
+native bool:OA_Untie(Animator:animator);
 
 // The network.
 native bool:OA_SetTolerance(Animator:animator, Float:metres, Float:degrees);
@@ -120,6 +212,8 @@ forward OnOALoop(Animator:animator, loop_index);
 forward OnOANodeStart(Animator:animator, node_index);
 forward OnOANodeFinish(Animator:animator, node_index);
 forward OnOAEvent(Animator:animator, const event[]);
+forward OnOAHit(Body:body, Body:other, Float:speed);
+forward OnOABreak(Link:link);
 
 // Names with two underscores, from here on, are private to this file.
 
@@ -205,6 +299,50 @@ stock Animator:OA_CreateDynamicObject({DynamicObject, _}:objectid)
 	#endif
 	}
 	return OA__CreateDynamicObject(_:objectid);
+}
+
+native Animator:OA__CreateVehicle(vehicleid) = OA_CreateVehicle;
+native Animator:OA__CreateActor(actorid) = OA_CreateActor;
+native Animator:OA__CreateCamera(playerid, Float:x, Float:y, Float:z) = OA_CreateCamera;
+
+stock Animator:OA_CreateVehicle(vehicleid)
+{
+	if (OA__never)
+	{
+		new Float:OA__f;
+		GetVehicleModel(0);
+		GetVehiclePos(0, OA__f, OA__f, OA__f);
+		GetVehicleZAngle(0, OA__f);
+		SetVehiclePos(0, OA__f, OA__f, OA__f);
+		SetVehicleZAngle(0, OA__f);
+		IsVehicleStreamedIn(0, 0);
+	}
+	return OA__CreateVehicle(vehicleid);
+}
+
+stock Animator:OA_CreateActor(actorid)
+{
+	if (OA__never)
+	{
+		new Float:OA__f;
+		IsValidActor(0);
+		GetActorPos(0, OA__f, OA__f, OA__f);
+		GetActorFacingAngle(0, OA__f);
+		SetActorPos(0, OA__f, OA__f, OA__f);
+		SetActorFacingAngle(0, OA__f);
+		IsActorStreamedIn(0, 0);
+	}
+	return OA__CreateActor(actorid);
+}
+
+stock Animator:OA_CreateCamera(playerid, Float:x, Float:y, Float:z)
+{
+	if (OA__never)
+	{
+		InterpolateCameraPos(0, x, y, z, x, y, z, 0);
+		InterpolateCameraLookAt(0, x, y, z, x, y, z, 0);
+	}
+	return OA__CreateCamera(playerid, x, y, z);
 }
 
 // An animation is sent as many short moves. These hooks keep their arrivals from the script.

@@ -5,23 +5,27 @@ use crate::host::{Cell, Object, ScriptId};
 use crate::quota::{Quota, Share};
 use motile_timeline::{Handle, Timeline, Tolerance};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
 const MOST_OF_EACH: usize = 250_000;
 
 pub struct Animator {
     pub handle: Handle,
-    pub target: Object,
+    /// `None` for a group that is only a frame for its parts.
+    pub target: Option<Object>,
     /// The target has been destroyed, and its id may now mean another object.
     pub is_lost: bool,
     pub tolerance: Tolerance,
     pub share: Share,
+    /// What `OA_Together` has asked of the next node.
+    pub lag: Option<Duration>,
     owner: ScriptId,
 }
 
 pub struct Template {
     pub timeline: Timeline,
     pub share: Share,
+    pub lag: Option<Duration>,
     owner: ScriptId,
 }
 
@@ -53,7 +57,7 @@ impl Animators {
     pub fn add(
         &mut self,
         owner: ScriptId,
-        target: Object,
+        target: Option<Object>,
         insert: impl FnOnce() -> Result<Handle, Failure>,
     ) -> Result<Cell, Failure> {
         if self.animators.len() == MOST_OF_EACH {
@@ -61,25 +65,31 @@ impl Animators {
         }
         let (handle, id, share) = (insert()?, self.next_id(), self.quota.empty_share());
         let tolerance = Tolerance::default();
-        self.animators
-            .insert(id, Animator { handle, target, is_lost: false, tolerance, share, owner });
+        self.animators.insert(
+            id,
+            Animator { handle, target, is_lost: false, tolerance, share, lag: None, owner },
+        );
         self.ids.insert(handle, id);
-        self.by_target.insert((target, id));
+        self.by_target.extend(target.map(|target| (target, id)));
         Ok(id)
     }
 
     pub fn get(&mut self, id: Cell) -> Result<&mut Animator, Failure> {
-        self.animators.get_mut(&id).ok_or(Failure::NoSuchAnimator(id))
+        self.animators.get_mut(&id).ok_or(Failure::NoSuch("an animator", id))
     }
 
     pub fn id_of(&self, handle: Handle) -> Option<Cell> {
         self.ids.get(&handle).copied()
     }
 
+    pub fn by_handle(&self, handle: Handle) -> Option<&Animator> {
+        self.animators.get(self.ids.get(&handle)?)
+    }
+
     pub fn remove(&mut self, id: Cell) -> Result<Animator, Failure> {
-        let animator = self.animators.remove(&id).ok_or(Failure::NoSuchAnimator(id))?;
+        let animator = self.animators.remove(&id).ok_or(Failure::NoSuch("an animator", id))?;
         self.ids.remove(&animator.handle);
-        self.by_target.remove(&(animator.target, id));
+        animator.target.inspect(|&target| _ = self.by_target.remove(&(target, id)));
         Ok(animator)
     }
 
@@ -91,6 +101,11 @@ impl Animators {
         self.by_target.iter().map(|&(target, _)| target)
     }
 
+    pub fn handles_of(&self, target: Object) -> Vec<Handle> {
+        let ids = self.by_target.range((target, 0)..=(target, Cell::MAX));
+        ids.map(|(_, id)| self.animators[id].handle).collect()
+    }
+
     /// Marks one animator of `target` as lost, until there are no more.
     pub fn lose_one(&mut self, target: Object) -> Option<Handle> {
         let &(_, id) = self.by_target.range((target, 0)..=(target, Cell::MAX)).next()?;
@@ -100,21 +115,26 @@ impl Animators {
         Some(animator.handle)
     }
 
-    pub fn add_template(&mut self, owner: ScriptId) -> Result<Cell, Failure> {
+    pub fn add_template(
+        &mut self,
+        owner: ScriptId,
+        timeline: Timeline,
+        share: Share,
+    ) -> Result<Cell, Failure> {
         if self.templates.len() == MOST_OF_EACH {
             return Err(Failure::Full { what: "animations", most: MOST_OF_EACH });
         }
-        let (id, share) = (self.next_id(), self.quota.empty_share());
-        self.templates.insert(id, Template { timeline: Timeline::new(), share, owner });
+        let id = self.next_id();
+        self.templates.insert(id, Template { timeline, share, lag: None, owner });
         Ok(id)
     }
 
     pub fn template(&mut self, id: Cell) -> Result<&mut Template, Failure> {
-        self.templates.get_mut(&id).ok_or(Failure::NoSuchAnimation(id))
+        self.templates.get_mut(&id).ok_or(Failure::NoSuch("an animation", id))
     }
 
     pub fn remove_template(&mut self, id: Cell) -> Result<(), Failure> {
-        self.templates.remove(&id).map(drop).ok_or(Failure::NoSuchAnimation(id))
+        self.templates.remove(&id).map(drop).ok_or(Failure::NoSuch("an animation", id))
     }
 
     /// Removes a script's templates and animators, and returns the animators.

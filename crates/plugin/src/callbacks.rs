@@ -4,7 +4,7 @@ use crate::host::Cell;
 use motile_timeline::EventKind;
 use std::{collections::VecDeque, ffi::CStr, sync::Arc};
 
-pub const NAMES: [&CStr; 9] = [
+pub const NAMES: [&CStr; 11] = [
     c"OnOAStart",
     c"OnOAPause",
     c"OnOAResume",
@@ -14,21 +14,34 @@ pub const NAMES: [&CStr; 9] = [
     c"OnOANodeStart",
     c"OnOANodeFinish",
     c"OnOAEvent",
+    c"OnOAHit",
+    c"OnOABreak",
 ];
+const HIT: usize = 9;
+const BREAK: usize = 10;
 
-/// Bounds the memory of one tick. Past it, only the callbacks without a second argument are kept.
+/// Bounds the memory of one tick. Past it, only the callbacks with one argument are kept.
 const MOST_QUEUED: usize = 1 << 20;
 
+/// What follows the first argument.
 pub enum Argument {
     Number(Cell),
+    Pair(Cell, Cell),
     Text(Arc<str>),
 }
 
 pub struct Callback {
     /// Its place in [`NAMES`].
     pub index: usize,
-    pub animator: Cell,
+    /// The first argument: an animator, a body or a link.
+    pub subject: Cell,
     pub argument: Option<Argument>,
+}
+
+impl Callback {
+    pub fn is_from_a_world(&self) -> bool {
+        self.index >= HIT
+    }
 }
 
 #[derive(Default)]
@@ -54,17 +67,34 @@ impl Queue {
             EventKind::Named(name) => (8, Some(Argument::Text(name))),
             _ => return,
         };
+        self.add(index, animator, argument);
+    }
+
+    pub fn push_hit(&mut self, body: Cell, other: Cell, speed: f32) {
+        self.add(HIT, || Some(body), Some(Argument::Pair(other, speed.to_bits() as Cell)));
+    }
+
+    pub fn push_break(&mut self, link: Cell) {
+        self.add(BREAK, || Some(link), None);
+    }
+
+    pub fn pop(&mut self) -> Option<Callback> {
+        self.callbacks.pop_front()
+    }
+
+    fn add(
+        &mut self,
+        index: usize,
+        subject: impl FnOnce() -> Option<Cell>,
+        argument: Option<Argument>,
+    ) {
         if !self.defined[index] {
             return;
         }
         if argument.is_some() && self.callbacks.len() >= MOST_QUEUED {
             self.has_overflowed = true;
-        } else if let Some(animator) = animator() {
-            self.callbacks.push_back(Callback { index, animator, argument });
+        } else if let Some(subject) = subject() {
+            self.callbacks.push_back(Callback { index, subject, argument });
         }
-    }
-
-    pub fn pop(&mut self) -> Option<Callback> {
-        self.callbacks.pop_front()
     }
 }

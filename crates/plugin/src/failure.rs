@@ -5,10 +5,8 @@ use motile_timeline::Error;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    #[error("{0} is not an animator, or no longer one")]
-    NoSuchAnimator(Cell),
-    #[error("{0} is not an animation, or no longer one")]
-    NoSuchAnimation(Cell),
+    #[error("{1} is not {0}, or no longer one")]
+    NoSuch(&'static str, Cell),
     #[error("{0} does not exist")]
     NoSuchObject(Object),
     #[error("its target, {0}, has been destroyed")]
@@ -31,6 +29,29 @@ pub enum Failure {
     UnknownEasing(Cell),
     #[error("there is room for {most} {what}")]
     Full { what: &'static str, most: usize },
+    #[error("a duration must be 0 ms or more, or an OA_SPEED from 0.0001 to 100000")]
+    BadTime,
+    #[error("a count must be from 1 to {most}, not {given}")]
+    BadCount { most: usize, given: Cell },
+    #[error("{what} must be {rule}, not {given}")]
+    BadNumber { what: &'static str, rule: &'static str, given: f32 },
+    #[error("{0}")]
+    Refused(&'static str),
+    #[error("the animator is tied to a world; call OA_Untie first")]
+    Tied,
+    #[error("nothing can be added to a world that was loaded or has been started")]
+    WorldIsBuilt,
+    #[error("the world is already running")]
+    WorldIsRunning,
+    #[error("the world is not running")]
+    WorldIsNotRunning,
+    #[error("{0}")]
+    Unsound(String),
+    /// One line for each mistake. It is logged with or without debugging.
+    #[error("{0}")]
+    BadFile(String),
+    #[error(transparent)]
+    Physics(#[from] motile_scene::RunError),
     #[error(transparent)]
     Engine(#[from] Error),
 }
@@ -52,16 +73,22 @@ pub enum Code {
 impl Failure {
     pub fn code(&self) -> Code {
         match self {
-            Self::NoSuchAnimator(_)
-            | Self::NoSuchAnimation(_)
-            | Self::Engine(Error::StaleHandle) => Code::InvalidHandle,
+            Self::NoSuch(..) | Self::Engine(Error::StaleHandle) => Code::InvalidHandle,
             Self::NoSuchObject(_) | Self::TargetLost(_) | Self::MissingNative(_) => {
                 Code::ObjectNotFound
             }
             Self::Engine(Error::EmptyTimeline) => Code::EmptyTimeline,
-            Self::Engine(Error::AlreadyPlaying) => Code::AlreadyPlaying,
-            Self::Engine(Error::NotPlaying | Error::NotPaused) => Code::NotPlaying,
-            Self::Full { .. } | Self::Engine(Error::TooManyNodes) => Code::MaxCapacity,
+            Self::Engine(Error::AlreadyPlaying)
+            | Self::Tied
+            | Self::WorldIsBuilt
+            | Self::WorldIsRunning => Code::AlreadyPlaying,
+            Self::Engine(Error::NotPlaying | Error::NotPaused) | Self::WorldIsNotRunning => {
+                Code::NotPlaying
+            }
+            Self::Full { .. }
+            | Self::Engine(Error::TooManyNodes | Error::TooManyOverlapping | Error::TooDeep) => {
+                Code::MaxCapacity
+            }
             _ => Code::InvalidParameter,
         }
     }

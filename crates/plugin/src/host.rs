@@ -19,6 +19,17 @@ pub enum Object {
     },
     /// One of the Streamer plugin's.
     Dynamic(Cell),
+    Vehicle(Cell),
+    Actor(Cell),
+    /// That of this player.
+    Camera(Cell),
+}
+
+/// Where a camera is, and the point that it looks at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub eye: Vec3,
+    pub aim: Vec3,
 }
 
 impl Object {
@@ -26,8 +37,26 @@ impl Object {
         matches!(self, Self::Dynamic(_))
     }
 
-    pub fn belongs_to(self, owner: usize) -> bool {
-        matches!(self, Self::Player { player, .. } if player == owner as Cell)
+    /// Whether it is an object in the game's own sense, which `MoveObject` glides.
+    pub fn is_moved_by_legs(self) -> bool {
+        matches!(self, Self::Global(_) | Self::Player { .. } | Self::Dynamic(_))
+    }
+
+    /// Whether it is sent only to the players near it.
+    pub fn is_streamed(self) -> bool {
+        matches!(self, Self::Dynamic(_) | Self::Vehicle(_) | Self::Actor(_))
+    }
+
+    /// The one player who has it.
+    pub fn owner(self) -> Option<usize> {
+        match self {
+            Self::Player { player, .. } | Self::Camera(player) => Some(player as usize),
+            _ => None,
+        }
+    }
+
+    pub fn belongs_to(self, player: usize) -> bool {
+        self.owner() == Some(player)
     }
 }
 
@@ -37,6 +66,9 @@ impl fmt::Display for Object {
             Self::Global(id) => write!(formatter, "object {id}"),
             Self::Player { player, id } => write!(formatter, "object {id} of player {player}"),
             Self::Dynamic(id) => write!(formatter, "Streamer object {id}"),
+            Self::Vehicle(id) => write!(formatter, "vehicle {id}"),
+            Self::Actor(id) => write!(formatter, "actor {id}"),
+            Self::Camera(player) => write!(formatter, "the camera of player {player}"),
         }
     }
 }
@@ -62,18 +94,27 @@ pub trait Host {
     fn stop(&mut self, object: Object);
     fn set_position(&mut self, object: Object, position: Vec3);
     fn set_rotation(&mut self, object: Object, rotation: Vec3);
+    fn move_camera(&mut self, player: Cell, from_and_to: [Shot; 2], time: Duration);
 
     fn player_slots(&mut self) -> usize;
     fn is_connected(&mut self, player: usize) -> bool;
     fn is_npc(&mut self, player: usize) -> bool;
-    fn has_streamed_in(&mut self, player: usize, dynamic_object: Cell) -> bool;
+    fn has_streamed_in(&mut self, player: usize, object: Object) -> bool;
 }
 
 /// What a script did to an object behind the plugin's back.
 #[derive(Clone, Copy, Debug)]
 pub enum Sighting {
-    Created { angles: Vec3 },
+    Created {
+        angles: Vec3,
+    },
     Destroyed,
-    Turned { angles: Vec3 },
-    Moved { angles: Vec3 },
+    Turned {
+        angles: Vec3,
+    },
+    Moved {
+        angles: Vec3,
+    },
+    /// A camera was given back to its player.
+    Released,
 }

@@ -2,16 +2,24 @@
 
 use crate::animators::{Animator, Animators};
 use crate::callbacks::{Callback, Queue};
+use crate::easings::Easings;
 use crate::failure::Code;
+use crate::files::Simulated;
 use crate::host::{Host, Object, ScriptId, Sighting};
-use crate::sender::{News, Sender};
-use motile_timeline::Pool;
+use crate::movers::Movers;
+use crate::sender::{Change, News, Sender};
+use motile_timeline::Handle;
 use std::time::Duration;
 
 #[derive(Default)]
 pub struct Plugin {
-    pub pool: Pool,
+    pub movers: Movers,
     pub animators: Animators,
+    pub easings: Easings,
+    /// The scene file that was last loaded, until the next tick.
+    pub last_file: Option<Simulated>,
+    /// Animators whose motion has changed with no call on them, for the next round of sending.
+    pub changed: Vec<(Handle, Change)>,
     pub sender: Sender,
     pub callbacks: Queue,
     pub last_error: Code,
@@ -36,8 +44,11 @@ impl Plugin {
         if std::mem::take(&mut self.must_check_targets) {
             self.lose_all(|target| !host.exists(target));
         }
+        self.last_file = None;
         self.advance(host);
-        self.sender.watch_players(self.pool.clock(), host);
+        self.movers.worlds.step(self.movers.clock(), &mut self.callbacks, host);
+        self.movers.worlds.take_changes(|rider, change| self.changed.push((rider, change)));
+        self.sender.watch_players(self.movers.clock(), host);
         self.send(host);
         if self.callbacks.has_overflowed && !std::mem::replace(&mut self.has_logged_overflow, true)
         {
@@ -46,10 +57,12 @@ impl Plugin {
         self.spent = host.now() - began;
     }
 
-    /// The next callback of an animator that still exists.
+    /// The next callback of something that still exists.
     pub fn next_callback(&mut self) -> Option<Callback> {
-        std::iter::from_fn(|| self.callbacks.pop())
-            .find(|it| self.animators.get(it.animator).is_ok())
+        std::iter::from_fn(|| self.callbacks.pop()).find(|it| match it.is_from_a_world() {
+            true => self.movers.worlds.has_member(it.subject),
+            false => self.animators.get(it.subject).is_ok(),
+        })
     }
 
     /// Sends what the callbacks started, so that a chain of animations has no gap.
@@ -70,8 +83,8 @@ impl Plugin {
     fn advance(&mut self, host: &mut dyn Host) {
         let Some(epoch) = self.epoch else { return };
         self.is_clock_fresh = true;
-        let elapsed = host.now().saturating_sub(epoch + self.pool.clock());
-        let events = self.pool.tick(elapsed);
+        let elapsed = host.now().saturating_sub(epoch + self.movers.clock());
+        let events = self.movers.pool.tick(elapsed);
         if self.callbacks.defined.contains(&true) {
             for event in events {
                 self.callbacks.push(event.kind, || self.animators.id_of(event.handle));
@@ -80,7 +93,10 @@ impl Plugin {
     }
 
     fn send(&mut self, host: &mut dyn Host) {
-        self.sender.send_due(&self.pool, host);
+        while let Some((handle, change)) = self.changed.pop() {
+            self.report(handle, change, host);
+        }
+        self.sender.send_due(&self.movers, host);
         self.hear_news();
     }
 
@@ -89,7 +105,10 @@ impl Plugin {
             match news {
                 News::Gone(object) => self.lose(object),
                 News::Left(player) => self.lose_all(|target| target.belongs_to(player)),
-                News::Refused(handle) => drop(self.pool.stop(handle)),
+                News::Refused(handle) => {
+                    let _ = self.movers.pool.stop(handle);
+                    self.changed.push((handle, Change::Course));
+                }
             }
         }
     }
@@ -99,13 +118,20 @@ impl Plugin {
         if matches!(sighting, Sighting::Created { .. } | Sighting::Destroyed) {
             self.lose(object);
         }
+        if let Sighting::Released = sighting {
+            for handle in self.animators.handles_of(object) {
+                self.set_free(handle);
+            }
+            self.sender.forget(object);
+        }
         self.sender.note(object, sighting);
     }
 
     pub fn lose(&mut self, object: Object) {
         while let Some(handle) = self.animators.lose_one(object) {
             // An idle one has nothing to stop.
-            let _ = self.pool.stop(handle);
+            let _ = self.movers.pool.stop(handle);
+            self.changed.push((handle, Change::Course));
         }
         self.sender.forget(object);
     }
@@ -117,14 +143,22 @@ impl Plugin {
 
     /// Ends an animator that has left the table. Its target halts on the next occasion.
     pub fn dispose(&mut self, animator: &Animator) {
-        self.sender.release(animator.target, animator.handle, &self.pool);
-        let _ = self.pool.remove(animator.handle);
+        let handle = animator.handle;
+        let parts = self.movers.pool.get(handle).map_or(&[][..], |it| it.parts());
+        self.changed.extend(parts.iter().map(|&part| (part, Change::Course)));
+        self.sender.release(handle, &self.movers);
+        self.movers.worlds.untie(handle);
+        let _ = self.movers.pool.remove(handle);
     }
 
     /// Calls nothing in the server, which may be shutting down.
     pub fn unload_script(&mut self, script: ScriptId) {
         for animator in self.animators.remove_all_of(script) {
             self.dispose(&animator);
+        }
+        let owned = self.movers.worlds.iter().filter(|(_, world)| world.owner == script);
+        for id in owned.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.destroy_world(id);
         }
         self.must_check_targets = true;
     }

@@ -4,7 +4,9 @@ use crate::failure::Failure;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const MOST_NODES: usize = 2_000_000;
+const MOST_NODES: usize = 1_000_000;
+/// What takes more than a plain node counts as several.
+pub const BYTES_IN_A_NODE: usize = 200;
 
 #[derive(Default)]
 pub struct Quota(Arc<AtomicUsize>);
@@ -28,9 +30,18 @@ impl Quota {
     pub fn empty_share(&self) -> Share {
         Share(Arc::new(Held { nodes: 0, total: self.0.clone() }))
     }
+
+    pub fn share_of(&self, nodes: usize) -> Result<Share, Failure> {
+        let mut share = self.empty_share();
+        share.grow(nodes, || Ok(())).map(|()| share)
+    }
 }
 
 impl Share {
+    pub fn nodes(&self) -> usize {
+        self.0.nodes
+    }
+
     /// Runs `push` if there is room for `more` nodes, and for the copy that a shared timeline makes.
     pub fn grow(
         &mut self,

@@ -219,7 +219,7 @@ impl Amx {
             return Err(CallError::NoRoom);
         }
         let (mut address, mut start, mut result) = (0, std::ptr::null_mut(), 0);
-        // SAFETY: there is room for the cells that are allotted and written, and for both pushes.
+        // SAFETY: there is room for the cells that are allotted and written, and for the pushes.
         let error = unsafe {
             if let Some(text) = text {
                 if (self.exports.allot)(self.raw, cells as c_int, &mut address, &mut start) != 0 {
@@ -229,8 +229,11 @@ impl Amx {
                 (self.exports.push)(self.raw, address);
             } else if let Some(Argument::Number(number)) = callback.argument {
                 (self.exports.push)(self.raw, number);
+            } else if let Some(Argument::Pair(second, third)) = callback.argument {
+                (self.exports.push)(self.raw, third);
+                (self.exports.push)(self.raw, second);
             }
-            (self.exports.push)(self.raw, callback.animator);
+            (self.exports.push)(self.raw, callback.subject);
             (self.exports.exec)(self.raw, &mut result, public)
         };
         if cells > 0 && super::with_state(|state| state.scripts.id_of(self.raw)).flatten().is_some()

@@ -1,20 +1,23 @@
 //! The functions that scripts call: one for each row of the table of natives.
 
-use super::amx::{MOST_ARGUMENTS, NativeInfo, RawAmx, arguments};
+use super::amx::{MOST_ARGUMENTS, NativeFn, NativeInfo, RawAmx, arguments};
 use super::with_state;
 use crate::host::Cell;
 use crate::natives::NATIVES;
 
-macro_rules! table {
-    ($($index:literal)*) => {
-        [$(NativeInfo { name: NATIVES[$index].name.as_ptr(), function: native::<$index> }),*]
-    };
-}
+/// A native is not told which it is, so each needs a function of its own. Raise the count as needed.
+const FUNCTIONS: [NativeFn; 128] = seq_macro::seq!(INDEX in 0..128 { [#(native::<INDEX>,)*] });
 
-pub static NATIVE_TABLE: [NativeInfo; NATIVES.len()] = table!(
-    0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29
-    30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55
-);
+pub static NATIVE_TABLE: [NativeInfo; NATIVES.len()] = {
+    let mut table = [NativeInfo { name: std::ptr::null(), function: FUNCTIONS[0] }; NATIVES.len()];
+    let mut index = 0;
+    while index < NATIVES.len() {
+        table[index] =
+            NativeInfo { name: NATIVES[index].name.as_ptr(), function: FUNCTIONS[index] };
+        index += 1;
+    }
+    table
+};
 
 unsafe extern "C" fn native<const INDEX: usize>(raw: *mut RawAmx, params: *const Cell) -> Cell {
     let mut buffer = [0; MOST_ARGUMENTS];

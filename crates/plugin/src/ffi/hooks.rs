@@ -3,7 +3,7 @@
 //! An id is used again at once, so only seeing the calls tells one object from the next.
 
 use super::amx::{MOST_ARGUMENTS, NativeFn, RawAmx, arguments};
-use super::server::Kind;
+use super::names::Kind;
 use super::with_state;
 use crate::host::{Cell, Sighting};
 use motile_timeline::Vec3;
@@ -15,6 +15,7 @@ enum Deed {
     Destroy,
     Turn,
     Move,
+    Release,
 }
 
 pub struct Hook {
@@ -30,7 +31,7 @@ macro_rules! hooks {
     };
 }
 
-pub const COUNT: usize = 12;
+pub const COUNT: usize = 19;
 
 pub static HOOKS: [Hook; COUNT] = hooks![
     0 c"CreateObject" Global Create,
@@ -45,6 +46,13 @@ pub static HOOKS: [Hook; COUNT] = hooks![
     9 c"CreateDynamicObjectEx" Dynamic Create,
     10 c"DestroyDynamicObject" Dynamic Destroy,
     11 c"MoveDynamicObject" Dynamic Move,
+    12 c"CreateVehicle" Vehicle Create,
+    13 c"AddStaticVehicle" Vehicle Create,
+    14 c"AddStaticVehicleEx" Vehicle Create,
+    15 c"DestroyVehicle" Vehicle Destroy,
+    16 c"CreateActor" Actor Create,
+    17 c"DestroyActor" Actor Destroy,
+    18 c"SetCameraBehindPlayer" Camera Release,
 ];
 
 unsafe extern "C" fn hook<const INDEX: usize>(raw: *mut RawAmx, params: *const Cell) -> Cell {
@@ -75,6 +83,10 @@ impl Hook {
         };
         let id = *cells.first()?;
         let (id, sighting) = match self.deed {
+            Deed::Create if matches!(self.kind, Kind::Vehicle | Kind::Actor) => {
+                (result, Sighting::Created { angles: Vec3::ZERO })
+            }
+            Deed::Release => (id, Sighting::Released),
             Deed::Create => (result, Sighting::Created { angles: angles_at(4)? }),
             Deed::Destroy => (id, Sighting::Destroyed),
             Deed::Turn => (id, Sighting::Turned { angles: angles_at(1)? }),

@@ -5,6 +5,7 @@
 mod amx;
 mod entry;
 mod hooks;
+mod names;
 mod scripts;
 mod server;
 

@@ -1,66 +1,14 @@
 //! The [`Host`], made of the natives that the include has every script name.
 
 use super::amx::{Amx, ENTRY_BYTES, Header, NativeFn, RawAmx};
-use crate::host::{Cell, Host, Object};
+use super::names::{GET_MAX_PLAYERS, IS_PLAYER_NPC, Kind, MOST_PLAYERS, NAMES, Verb};
+use crate::host::{Cell, Host, Object, Shot};
 use motile_timeline::{Pose, Vec3};
-use std::ffi::{CStr, CString, c_char, c_void};
+use std::ffi::{CString, c_char, c_void};
 use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Global,
-    Player,
-    Dynamic,
-}
-
-const INVALID_OBJECT_ID: Cell = 0xFFFF;
-const MOST_PLAYERS: Cell = 1000;
-
-impl Kind {
-    /// `None` for an id that no such object can have.
-    pub fn object(self, player: Cell, id: Cell) -> Option<Object> {
-        let is_plain = (0..INVALID_OBJECT_ID).contains(&id);
-        match self {
-            Self::Global => is_plain.then_some(Object::Global(id)),
-            Self::Player => (is_plain && (0..MOST_PLAYERS).contains(&player))
-                .then_some(Object::Player { player, id }),
-            Self::Dynamic => (id > 0).then_some(Object::Dynamic(id)),
-        }
-    }
-}
-
-/// The rows of `NAMES`.
-#[derive(Clone, Copy)]
-enum Verb {
-    IsValid,
-    GetPos,
-    GetRot,
-    IsMoving,
-    Move,
-    Stop,
-    SetPos,
-    SetRot,
-}
-
-/// Each verb for a global, a player and a Streamer object, and then the rest.
-#[rustfmt::skip]
-const NAMES: [&CStr; 28] = [
-    c"IsValidObject", c"IsValidPlayerObject", c"IsValidDynamicObject",
-    c"GetObjectPos", c"GetPlayerObjectPos", c"GetDynamicObjectPos",
-    c"GetObjectRot", c"GetPlayerObjectRot", c"GetDynamicObjectRot",
-    c"IsObjectMoving", c"IsPlayerObjectMoving", c"IsDynamicObjectMoving",
-    c"MoveObject", c"MovePlayerObject", c"MoveDynamicObject",
-    c"StopObject", c"StopPlayerObject", c"StopDynamicObject",
-    c"SetObjectPos", c"SetPlayerObjectPos", c"SetDynamicObjectPos",
-    c"SetObjectRot", c"SetPlayerObjectRot", c"SetDynamicObjectRot",
-    c"GetMaxPlayers", c"IsPlayerConnected", c"IsPlayerNPC", c"Streamer_IsItemVisible",
-];
-const KINDS: usize = 3;
-const GET_MAX_PLAYERS: usize = 24;
-const IS_PLAYER_CONNECTED: usize = 25;
-const IS_PLAYER_NPC: usize = 26;
-const IS_ITEM_VISIBLE: usize = 27;
 const STREAMER_TYPE_OBJECT: Cell = 0;
+const CAMERA_MOVE: Cell = 1;
 
 const AMX_MAGIC: u16 = 0xF1E0;
 /// The addresses of the three cells that a native fills in.
@@ -91,7 +39,8 @@ impl Server {
 
     /// Natives belong to the server and its plugins, so their addresses outlive the script.
     pub fn learn(&mut self, amx: Amx, is_genuine: impl Fn(NativeFn) -> bool) {
-        for (native, name) in self.natives.iter_mut().zip(NAMES).filter(|(it, _)| it.is_none()) {
+        let unknown = self.natives.iter_mut().zip(NAMES).filter(|(it, _)| it.is_none());
+        for (native, name) in unknown.filter(|(_, name)| !name.is_empty()) {
             *native = amx.native(name).flatten().filter(|&it| is_genuine(it));
         }
     }
@@ -138,9 +87,9 @@ impl Server {
         object: Object,
         rest: impl IntoIterator<Item = Cell>,
     ) -> (Cell, [Cell; 3]) {
-        let (kind, player, id) = parts(object);
+        let (kind, player, id) = Kind::of(object);
         let arguments = player.into_iter().chain([id]).chain(rest);
-        self.call(verb as usize * KINDS + kind as usize, arguments).unwrap_or_default()
+        self.call(verb.native(kind), arguments).unwrap_or_default()
     }
 
     fn read(&self, verb: Verb, object: Object) -> Vec3 {
@@ -151,12 +100,8 @@ impl Server {
     }
 }
 
-fn parts(object: Object) -> (Kind, Option<Cell>, Cell) {
-    match object {
-        Object::Global(id) => (Kind::Global, None, id),
-        Object::Player { player, id } => (Kind::Player, Some(player), id),
-        Object::Dynamic(id) => (Kind::Dynamic, None, id),
-    }
+fn has_only_a_heading(object: Object) -> bool {
+    matches!(object, Object::Vehicle(_) | Object::Actor(_))
 }
 
 fn cells(vector: Vec3) -> [Cell; 3] {
@@ -176,14 +121,13 @@ impl Host for Server {
     }
 
     fn missing_native(&mut self, object: Object) -> Option<&'static str> {
-        let verbs = (parts(object).0 as usize..GET_MAX_PLAYERS).step_by(KINDS);
-        let mut needed = verbs.chain(object.is_dynamic().then_some(IS_ITEM_VISIBLE));
+        let mut needed = Kind::of(object).0.natives();
         NAMES[needed.find(|&native| self.natives[native].is_none())?].to_str().ok()
     }
 
     fn exists(&mut self, object: Object) -> bool {
         // SA-MP cuts some ids to 16 bits, so a wild one could pass for a real one.
-        let (kind, player, id) = parts(object);
+        let (kind, player, id) = Kind::of(object);
         kind.object(player.unwrap_or(0), id).is_some()
             && self.call_for(Verb::IsValid, object, []).0 != 0
     }
@@ -193,6 +137,10 @@ impl Host for Server {
     }
 
     fn rotation(&mut self, object: Object) -> Vec3 {
+        if has_only_a_heading(object) {
+            let [heading, ..] = self.call_for(Verb::GetRot, object, [RESULT_ADDRESSES[0]]).1;
+            return Vec3::Z * f32::from_bits(heading as u32);
+        }
         self.read(Verb::GetRot, object)
     }
 
@@ -218,7 +166,20 @@ impl Host for Server {
     }
 
     fn set_rotation(&mut self, object: Object, rotation: Vec3) {
-        self.call_for(Verb::SetRot, object, cells(rotation));
+        let unused = if has_only_a_heading(object) { 2 } else { 0 };
+        self.call_for(Verb::SetRot, object, cells(rotation).into_iter().skip(unused));
+    }
+
+    fn move_camera(&mut self, player: Cell, [from, to]: [Shot; 2], time: Duration) {
+        let rest = [time.as_millis().try_into().unwrap_or(Cell::MAX), CAMERA_MOVE];
+        for (verb, from, to) in [(Verb::SetPos, from.eye, to.eye), (Verb::SetRot, from.aim, to.aim)]
+        {
+            self.call_for(
+                verb,
+                Object::Camera(player),
+                cells(from).into_iter().chain(cells(to)).chain(rest),
+            );
+        }
     }
 
     fn player_slots(&mut self) -> usize {
@@ -226,14 +187,19 @@ impl Host for Server {
     }
 
     fn is_connected(&mut self, player: usize) -> bool {
-        self.is_true(IS_PLAYER_CONNECTED, [player as Cell])
+        self.is_true(Verb::IsValid.native(Kind::Camera), [player as Cell])
     }
 
     fn is_npc(&mut self, player: usize) -> bool {
         self.is_true(IS_PLAYER_NPC, [player as Cell])
     }
 
-    fn has_streamed_in(&mut self, player: usize, dynamic_object: Cell) -> bool {
-        self.is_true(IS_ITEM_VISIBLE, [player as Cell, STREAMER_TYPE_OBJECT, dynamic_object])
+    fn has_streamed_in(&mut self, player: usize, object: Object) -> bool {
+        let ((kind, _, id), player) = (Kind::of(object), player as Cell);
+        let native = Verb::IsStreamedIn.native(kind);
+        match kind {
+            Kind::Dynamic => self.is_true(native, [player, STREAMER_TYPE_OBJECT, id]),
+            _ => self.is_true(native, [id, player]),
+        }
     }
 }

@@ -2,10 +2,13 @@
 
 use crate::failure::Failure;
 use crate::host::Cell;
-use motile_timeline::{Easing, Pose, Vec3};
+use motile_timeline::{Node, Pose, Vec3};
 use std::time::Duration;
 
 const LONGEST_NAME: usize = 1023;
+/// `OA_SPEED` passes a speed as a negative float, in place of a time. In this range it is about −10⁹
+/// as an integer, which no mistake in a time comes to.
+const SPEEDS: std::ops::RangeInclusive<f32> = 1e-4..=1e5;
 const CELL_BYTES: Cell = 4;
 
 /// Compilers may store a byte above 127 as a negative cell. Such cells wrap round to the top of
@@ -37,6 +40,11 @@ impl<'a> Args<'a> {
         self.cells[self.taken - 1]
     }
 
+    /// The argument so many after the next one.
+    pub fn peek(&self, ahead: usize) -> Cell {
+        self.cells[self.taken + ahead]
+    }
+
     pub fn float(&mut self) -> f32 {
         f32::from_bits(self.cell() as u32)
     }
@@ -60,19 +68,53 @@ impl<'a> Args<'a> {
         Ok(Duration::from_millis(self.at_least(0, "a time in milliseconds")?.into()))
     }
 
-    pub fn easing(&mut self) -> Result<Easing, Failure> {
-        let number = self.cell();
-        let easing = usize::try_from(number).ok().and_then(|index| Easing::ALL.get(index));
-        easing.copied().ok_or(Failure::UnknownEasing(number))
+    /// A node whose duration is the next argument: milliseconds, or an `OA_SPEED`.
+    pub fn timed(
+        &mut self,
+        node: impl FnOnce(Duration) -> Result<Node, Failure>,
+    ) -> Result<Node, Failure> {
+        let speed = -f32::from_bits(self.peek(0) as u32);
+        if SPEEDS.contains(&speed) {
+            self.cell();
+            return Ok(node(Duration::ZERO)?.at_speed(speed));
+        }
+        let time = self.millis().map_err(|_| Failure::BadTime);
+        node(time?)
+    }
+
+    pub fn array(&mut self, count: Cell, most: usize) -> Result<Vec<Cell>, Failure> {
+        let start = self.cell();
+        if !(1..=most as Cell).contains(&count) {
+            return Err(Failure::BadCount { most, given: count });
+        }
+        (0..count).map(|index| self.element(start, index)).collect()
+    }
+
+    /// An array of rows of three. It opens with a cell for each row: the distance from there to it.
+    pub fn points(&mut self, count: Cell, most: usize) -> Result<Vec<Vec3>, Failure> {
+        let start = self.peek(0);
+        let distances = self.array(count, most)?;
+        let point = |(distance, index): (Cell, Cell)| {
+            // The first row follows those cells, so it tells how many the array really has.
+            let row = distance
+                .checked_add(start + index * CELL_BYTES)
+                .filter(|_| distances[0] >= count * CELL_BYTES);
+            let row = row.ok_or(Failure::BadAddress(self.taken))?;
+            let part = |index| self.element(row, index).map(|cell| f32::from_bits(cell as u32));
+            Ok(Vec3::new(part(0)?, part(1)?, part(2)?))
+        };
+        distances.iter().copied().zip(0..).map(point).collect()
+    }
+
+    fn element(&self, start: Cell, index: Cell) -> Result<Cell, Failure> {
+        let address = start.checked_add(index * CELL_BYTES);
+        address.and_then(|it| self.memory.read(it)).ok_or(Failure::BadAddress(self.taken))
     }
 
     /// A packed or an unpacked string.
     pub fn text(&mut self) -> Result<String, Failure> {
         let start = self.cell();
-        let cell_at = |index: usize| {
-            let address = start.checked_add(index as Cell * CELL_BYTES);
-            address.and_then(|it| self.memory.read(it)).ok_or(Failure::BadAddress(self.taken))
-        };
+        let cell_at = |index: usize| self.element(start, index as Cell);
         let is_packed = !(LOWEST_CHARACTER..1 << 24).contains(&cell_at(0)?);
         let mut text = String::new();
         for index in 0..=LONGEST_NAME {

@@ -1,11 +1,11 @@
-//! What the natives share: finding an animator, and who drives its target.
+//! What the natives share: finding an animator and its target.
 
 use super::{Args, Outcome, TRUE};
 use crate::failure::Failure;
 use crate::host::{Cell, Host, Object, ScriptId};
 use crate::plugin::Plugin;
 use crate::sender::Change;
-use motile_timeline::{Handle, State};
+use motile_timeline::{Animator, Handle, Pool, Pose};
 
 /// One call of a native.
 pub struct Call<'a> {
@@ -16,60 +16,71 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// The first argument, as an animator's Pawn handle and the engine's.
-    pub fn animator(&mut self) -> Result<(Cell, Handle), Failure> {
-        let id = self.args.cell();
-        Ok((id, self.plugin.animators.get(id)?.handle))
+    /// The next argument, as an animator.
+    pub fn animator(&mut self) -> Result<Handle, Failure> {
+        Ok(self.plugin.animators.get(self.args.cell())?.handle)
     }
 
-    pub fn state(&self, handle: Handle) -> Result<State, Failure> {
-        Ok(self.plugin.pool.get(handle)?.state())
+    /// The same, for a call that would move it, which a world's animator leaves to the world.
+    pub fn untied_animator(&mut self) -> Result<Handle, Failure> {
+        let handle = self.animator()?;
+        self.require_untied(handle).map(|()| handle)
     }
 
-    pub fn require_target(&mut self, id: Cell) -> Result<Object, Failure> {
-        let animator = self.plugin.animators.get(id)?;
-        let target = animator.target;
-        if animator.is_lost {
+    pub fn require_untied(&self, handle: Handle) -> Result<(), Failure> {
+        self.plugin.movers.worlds.tied(handle).map_or(Ok(()), |_| Err(Failure::Tied))
+    }
+
+    pub fn pool(&mut self) -> &mut Pool {
+        &mut self.plugin.movers.pool
+    }
+
+    pub fn view(&self, handle: Handle) -> Result<Animator<'_>, Failure> {
+        Ok(self.plugin.movers.pool.get(handle)?)
+    }
+
+    /// The plugin's own record of an animator.
+    pub fn entry(&mut self, handle: Handle) -> Result<&mut crate::animators::Animator, Failure> {
+        let id: Cell = self.plugin.animators.id_of(handle).unwrap_or(0);
+        self.plugin.animators.get(id)
+    }
+
+    /// Fails if it had a target that is gone.
+    pub fn require_target(&mut self, handle: Handle) -> Result<Option<Object>, Failure> {
+        let animator = self.entry(handle)?;
+        let (Some(target), is_lost) = (animator.target, animator.is_lost) else { return Ok(None) };
+        if is_lost {
             return Err(Failure::TargetLost(target));
         }
         if !self.host.exists(target) {
             self.plugin.lose(target);
             return Err(Failure::TargetLost(target));
         }
-        Ok(target)
+        Ok(Some(target))
     }
 
-    /// Gives the target to an animator that has begun to play, and stops any other.
-    pub fn take_over(&mut self, id: Cell) -> Outcome {
-        let animator = self.plugin.animators.get(id)?;
-        let rival = self.plugin.sender.driver(animator.target).filter(|&it| it != animator.handle);
-        if let Some(rival) = rival
-            && self.state(rival)? == State::Playing
-        {
-            self.plugin.pool.stop(rival)?;
-        }
-        self.report(id, Change::Start)
+    /// The pose for new nodes to count from: the target's, which a script or another animator may
+    /// have changed. A part, and whatever cannot be asked, goes by its own.
+    pub fn present_pose(&mut self, handle: Handle) -> Result<Pose, Failure> {
+        let target = self.require_target(handle).ok().flatten();
+        let (Plugin { sender, movers, .. }, host) = (&*self.plugin, &mut *self.host);
+        let animator = movers.pool.get(handle)?;
+        let can_tell = |target: &Object| {
+            !matches!(target, Object::Camera(_)) || sender.driver(*target).is_some()
+        };
+        Ok(match target.filter(|it| animator.group().is_none() && can_tell(it)) {
+            Some(target) => sender.present_pose(target, movers, host),
+            None => animator.own_pose(),
+        })
     }
 
-    /// Passes a change on to the players, unless another animator is playing on the target.
-    pub fn report(&mut self, id: Cell, change: Change) -> Outcome {
-        let plugin = &mut *self.plugin;
-        let animator = plugin.animators.get(id)?;
-        let driver = plugin.sender.driver(animator.target);
-        let is_playing =
-            |handle| plugin.pool.get(handle).is_ok_and(|it| it.state() == State::Playing);
-        let has_a_say = driver == Some(animator.handle)
-            || (matches!(change, Change::Start | Change::Jump) && !driver.is_some_and(is_playing));
-        if has_a_say && !animator.is_lost {
-            plugin.sender.follow(
-                animator.target,
-                animator.handle,
-                animator.tolerance,
-                change,
-                &plugin.pool,
-                self.host,
-            );
-        }
+    pub fn take_over(&mut self, handle: Handle) -> Outcome {
+        self.plugin.take_over(handle, self.host);
+        TRUE
+    }
+
+    pub fn report(&mut self, handle: Handle, change: Change) -> Outcome {
+        self.plugin.report(handle, change, self.host);
         TRUE
     }
 }

@@ -1,52 +1,105 @@
-//! The natives that add nodes, to an animator or to a template.
+//! Nodes from a native's arguments, and adding them to an animator or to a template.
 
-use super::{Args, Call, Outcome, TRUE};
+use super::{Call, Outcome, TRUE};
 use crate::failure::Failure;
+use crate::quota::BYTES_IN_A_NODE;
 use crate::sender::Change;
-use motile_timeline::{Easing, Node, Timeline};
+use motile_timeline::{Easing, Node, Path, Pose, Vec3};
 use std::time::Duration;
 
 /// A node, and how many nodes' worth of memory it takes.
-type Parsed = Result<(Node, usize), Failure>;
+pub type Parsed = Result<(Node, usize), Failure>;
+type Turn = fn(Vec3, Vec3, f32, Duration, Easing) -> Node;
 
-const BYTES_IN_A_NODE: usize = 100;
+const PATH_CLOSED: i32 = 1;
+const PATH_FACE: i32 = 2;
+const PATH_RELATIVE: i32 = 4;
 
-pub fn eased<'a, T>(
-    args: &mut Args<'a>,
-    value: fn(&mut Args<'a>) -> T,
-    node: fn(T, Duration, Easing) -> Node,
-) -> Parsed {
-    Ok((node(value(args), args.millis()?, args.easing()?), 1))
+/// Reads the `ms` and the `easing` that end most nodes.
+fn eased(call: &mut Call, node: impl FnOnce(Duration, Easing) -> Node) -> Parsed {
+    let easing = call.plugin.easings.get(call.args.peek(1));
+    let node = call.args.timed(|time| easing.map(|easing| node(time, easing)))?;
+    call.args.cell();
+    Ok((node, 1))
 }
 
-pub fn wait(args: &mut Args) -> Parsed {
-    Ok((Node::wait(args.millis()?), 1))
+pub fn with_vector(call: &mut Call, node: fn(Vec3, Duration, Easing) -> Node) -> Parsed {
+    let vector = call.args.vector();
+    eased(call, |time, easing| node(vector, time, easing))
 }
 
-pub fn event(args: &mut Args) -> Parsed {
-    let name = args.text()?;
+pub fn with_pose(call: &mut Call, node: fn(Pose, Duration, Easing) -> Node) -> Parsed {
+    let pose = call.args.pose();
+    eased(call, |time, easing| node(pose, time, easing))
+}
+
+pub fn with_axis(call: &mut Call, node: Turn) -> Parsed {
+    let (pivot, axis, degrees) = (call.args.vector(), call.args.vector(), call.args.float());
+    eased(call, |time, easing| node(pivot, axis, degrees, time, easing))
+}
+
+pub fn with_name(call: &mut Call, node: fn(String) -> Node) -> Parsed {
+    let name = call.args.text()?;
     let size = 1 + name.len() / BYTES_IN_A_NODE;
-    Ok((Node::event(name), size))
+    Ok((node(name), size))
 }
 
-pub fn add_to_animator(call: &mut Call, parse: fn(&mut Args) -> Parsed) -> Outcome {
-    let id = call.args.cell();
-    let animator = call.plugin.animators.get(id)?;
-    let (node, size) = parse(&mut call.args)?;
-    animator.share.grow(size, || Ok(call.plugin.pool.push(animator.handle, node)?))?;
-    call.report(id, Change::Future)
+pub fn wait(call: &mut Call) -> Parsed {
+    Ok((Node::wait(call.args.millis()?), 1))
 }
 
-pub fn add_to_template(call: &mut Call, parse: fn(&mut Args) -> Parsed) -> Outcome {
+/// The points come first, and their flags, the model's front and their count after the easing.
+pub fn path(call: &mut Call) -> Parsed {
+    let (flags, front) = (call.args.peek(3), f32::from_bits(call.args.peek(4) as u32));
+    if flags & !(PATH_CLOSED | PATH_FACE | PATH_RELATIVE) != 0 {
+        return Err(Failure::Refused("the flags must be OA_PATH_ constants"));
+    }
+    let points = call.args.points(call.args.peek(5), Path::MAX_POINTS)?;
+    let size = 2 + points.len() * 3 / 2;
+    let mut path = if flags & PATH_RELATIVE == 0 { Path::to(points) } else { Path::by(points) };
+    if flags & PATH_CLOSED != 0 {
+        path = path.closed();
+    }
+    if flags & PATH_FACE != 0 {
+        path = path.facing_with(front);
+    }
+    Ok((eased(call, |time, easing| Node::follow(path, time, easing))?.0, size))
+}
+
+pub fn nested(call: &mut Call) -> Parsed {
     let template = call.plugin.animators.template(call.args.cell())?;
-    let (node, size) = parse(&mut call.args)?;
-    template.share.grow(size, || Ok(template.timeline.push(node)?))?;
+    // It keeps the template's nodes alive beside its own copy of them.
+    Ok((Node::nest(template.timeline.clone()), 2 * template.share.nodes()))
+}
+
+fn lagged(node: Node, lag: Option<Duration>) -> Node {
+    lag.into_iter().fold(node, Node::with_previous)
+}
+
+pub fn add_to_animator(call: &mut Call, parse: fn(&mut Call) -> Parsed) -> Outcome {
+    let id = call.args.cell();
+    call.plugin.animators.get(id)?;
+    let (node, size) = parse(call)?;
+    let animator = call.plugin.animators.get(id)?;
+    let (handle, lag) = (animator.handle, animator.lag);
+    animator.share.grow(size, || Ok(call.plugin.movers.pool.push(handle, lagged(node, lag))?))?;
+    animator.lag = None;
+    // A node that overlaps may have begun already.
+    call.report(handle, if lag.is_some() { Change::Course } else { Change::Future })
+}
+
+pub fn add_to_template(call: &mut Call, parse: fn(&mut Call) -> Parsed) -> Outcome {
+    let id = call.args.cell();
+    call.plugin.animators.template(id)?;
+    let (node, size) = parse(call)?;
+    let template = call.plugin.animators.template(id)?;
+    template.share.grow(size, || Ok(template.timeline.push(lagged(node, template.lag))?))?;
+    template.lag = None;
     TRUE
 }
 
-pub fn clear_template(call: &mut Call) -> Outcome {
-    let share = call.plugin.animators.quota.empty_share();
-    let template = call.plugin.animators.template(call.args.cell())?;
-    (template.timeline, template.share) = (Timeline::new(), share);
+pub fn together(call: &mut Call) -> Outcome {
+    let animator = call.plugin.animators.get(call.args.cell())?;
+    animator.lag = Some(call.args.millis()?);
     TRUE
 }

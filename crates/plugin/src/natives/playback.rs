@@ -1,85 +1,123 @@
 //! The natives that steer playback.
 
 use super::{Call, Outcome, TRUE};
+use crate::failure::Failure;
 use crate::sender::Change;
 use motile_timeline::{Error, Handle, Pool, State, Tolerance};
+use rustc_hash::FxHashSet;
+use std::time::Duration;
 
-pub fn play(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    call.require_target(id)?;
-    call.plugin.pool.play(handle)?;
-    call.take_over(id)
+const MOST_STAGGERED: usize = 250_000;
+
+pub fn play(call: &mut Call, takes_delay: bool) -> Outcome {
+    let handle = call.untied_animator()?;
+    let delay = if takes_delay { call.args.millis()? } else { Duration::ZERO };
+    call.require_target(handle)?;
+    call.pool().play_after(handle, delay)?;
+    call.take_over(handle)
+}
+
+/// Plays all of them or, if one cannot be played, none.
+pub fn play_staggered(call: &mut Call) -> Outcome {
+    let (ids, gap) = (call.args.array(call.args.peek(2), MOST_STAGGERED)?, call.args.millis()?);
+    let (mut handles, mut seen) = (Vec::new(), FxHashSet::default());
+    for id in ids {
+        let handle = call.plugin.animators.get(id)?.handle;
+        call.require_untied(handle)?;
+        call.require_target(handle)?;
+        let animator = call.view(handle)?;
+        if animator.state() == State::Playing || !seen.insert(handle) {
+            return Err(Failure::Engine(Error::AlreadyPlaying));
+        }
+        if animator.timeline().is_empty() {
+            return Err(Failure::Engine(Error::EmptyTimeline));
+        }
+        handles.push(handle);
+    }
+    for (handle, place) in handles.into_iter().zip(0..) {
+        call.pool().play_after(handle, gap * place)?;
+        call.take_over(handle)?;
+    }
+    TRUE
 }
 
 pub fn resume(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    if call.state(handle)? == State::Paused {
-        call.require_target(id)?;
+    let handle = call.animator()?;
+    if call.view(handle)?.state() == State::Paused {
+        call.require_target(handle)?;
     }
-    call.plugin.pool.resume(handle)?;
-    call.take_over(id)
+    call.pool().resume(handle)?;
+    call.take_over(handle)
 }
 
 pub fn reverse(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    call.require_target(id)?;
-    let was_idle = call.state(handle)? == State::Idle;
-    call.plugin.pool.reverse(handle)?;
-    if was_idle { call.take_over(id) } else { call.report(id, Change::Course) }
+    let handle = call.untied_animator()?;
+    call.require_target(handle)?;
+    let was_idle = call.view(handle)?.state() == State::Idle;
+    call.pool().reverse(handle)?;
+    if was_idle { call.take_over(handle) } else { call.report(handle, Change::Course) }
 }
 
 pub fn halt(call: &mut Call, how: fn(&mut Pool, Handle) -> Result<(), Error>) -> Outcome {
-    let (id, handle) = call.animator()?;
-    how(&mut call.plugin.pool, handle)?;
-    call.report(id, Change::Course)
+    let handle = call.animator()?;
+    how(call.pool(), handle)?;
+    call.report(handle, Change::Course)
 }
 
-pub fn reset(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    call.plugin.pool.reset(handle)?;
-    call.report(id, Change::Jump)
+/// A call after which the pose may be another.
+pub fn jump(call: &mut Call, how: fn(&mut Call, Handle) -> Result<(), Failure>) -> Outcome {
+    let handle = call.untied_animator()?;
+    how(call, handle)?;
+    call.report(handle, Change::Jump)
 }
 
-pub fn seek(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    call.plugin.pool.seek(handle, call.args.millis()?)?;
-    call.report(id, Change::Jump)
+pub fn reset(call: &mut Call, handle: Handle) -> Result<(), Failure> {
+    Ok(call.pool().reset(handle)?)
 }
 
-pub fn set_origin(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    call.plugin.pool.set_origin(handle, call.args.pose())?;
-    call.report(id, Change::Jump)
+pub fn seek(call: &mut Call, handle: Handle) -> Result<(), Failure> {
+    Ok(call.plugin.movers.pool.seek(handle, call.args.millis()?)?)
+}
+
+pub fn seek_label(call: &mut Call, handle: Handle) -> Result<(), Failure> {
+    Ok(call.plugin.movers.pool.seek_label(handle, &call.args.text()?)?)
+}
+
+pub fn set_origin(call: &mut Call, handle: Handle) -> Result<(), Failure> {
+    Ok(call.plugin.movers.pool.set_origin(handle, call.args.pose())?)
 }
 
 pub fn set_speed(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
+    let handle = call.animator()?;
     let speed = f64::from(call.args.float());
-    if speed == call.plugin.pool.get(handle)?.speed() {
+    if speed == call.view(handle)?.speed() {
         return TRUE;
     }
-    call.plugin.pool.set_speed(handle, speed)?;
-    call.report(id, Change::Course)
+    call.pool().set_speed(handle, speed)?;
+    call.report(handle, Change::Course)
 }
 
 pub fn switch(call: &mut Call, set: fn(&mut Pool, Handle, bool) -> Result<(), Error>) -> Outcome {
-    let (id, handle) = call.animator()?;
-    set(&mut call.plugin.pool, handle, call.args.cell() != 0)?;
-    call.report(id, Change::Future)
+    let handle = call.animator()?;
+    let before = call.view(handle)?.pose();
+    set(&mut call.plugin.movers.pool, handle, call.args.cell() != 0)?;
+    // A loop that no longer carries on drops what has built up.
+    let has_jumped = call.view(handle)?.pose() != before;
+    call.report(handle, if has_jumped { Change::Jump } else { Change::Future })
 }
 
 pub fn set_loop_count(call: &mut Call) -> Outcome {
-    let (id, handle) = call.animator()?;
-    call.plugin.pool.set_loop_count(handle, call.args.at_least(0, "a loop count")?)?;
-    call.report(id, Change::Future)
+    let handle = call.animator()?;
+    call.plugin.movers.pool.set_loop_count(handle, call.args.at_least(0, "a loop count")?)?;
+    call.report(handle, Change::Future)
 }
 
 pub fn set_tolerance(call: &mut Call) -> Outcome {
-    let id = call.args.cell();
-    let animator = call.plugin.animators.get(id)?;
-    let tolerance = Tolerance::new(call.args.float(), call.args.float())?;
+    let animator = call.plugin.animators.get(call.args.cell())?;
+    let (handle, tolerance) =
+        (animator.handle, Tolerance::new(call.args.float(), call.args.float())?);
     if std::mem::replace(&mut animator.tolerance, tolerance) == tolerance {
         return TRUE;
     }
-    call.report(id, Change::Course)
+    call.report(handle, Change::Course)
 }

@@ -140,11 +140,15 @@ impl Budget {
         !self.members(audience).and(&self.short).is_empty()
     }
 
-    /// Whether the audience can pay for one more object. If not, that object keeps its claim on
+    /// Whether the audience can pay for one more object, and for the `company` of messages that must
+    /// go with it, as far as a burst allows. If not, that object keeps its claim on
     /// all of them, or those who can pay would in turn be drained by others.
-    pub fn admit(&mut self, audience: &Audience) -> bool {
+    pub fn admit(&mut self, audience: &Audience, company: u32) -> bool {
         let members = self.members(audience);
-        let is_short = |account: &Account| account.tokens - account.reserved < LARGEST_SEND;
+        let is_short = |account: &Account| {
+            let company = (company as f32).min(0.9 * (account.bucket.burst - LARGEST_SEND));
+            account.tokens - account.reserved < LARGEST_SEND + company
+        };
         if !members.iter().any(|player| is_short(&self.accounts[player])) {
             return true;
         }

@@ -1,7 +1,8 @@
 //! Where an animator's next leg should end.
 
 use super::spelling::nearest_spelling;
-use motile_timeline::{Animator, Leg, Motion, Pose, Tolerance};
+use crate::movers::Course;
+use motile_timeline::{Leg, Motion, Pose, Tolerance};
 use std::time::Duration;
 
 /// Legs are fitted to this share of the tolerance. The rest is room for a nudge or a small gap.
@@ -16,24 +17,34 @@ const MOST_LEGS_A_TICK: usize = 4;
 const MOST_CORNERS: usize = 16;
 
 pub struct Fitter<'a> {
-    animator: Animator<'a>,
-    now: Duration,
+    pub course: Course<'a>,
+    pub now: Duration,
     horizon: Duration,
     tolerance: Tolerance,
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(animator: Animator<'a>, now: Duration, tolerance: Tolerance) -> Self {
-        let horizon = animator.finish_time().unwrap_or(Duration::MAX).min(now + LONGEST_LEG);
+    pub fn new(course: Course<'a>, now: Duration, tolerance: Tolerance) -> Self {
+        let horizon = course.moves_until(now).unwrap_or(now).min(now + LONGEST_LEG);
         // No more is asked than `f32` can give at this distance from the origin.
-        let grain = 4.0 * f32::EPSILON * animator.pose().position.abs().max_element();
+        let grain = 4.0 * f32::EPSILON * course.pose_at(now).position.abs().max_element();
         let usable =
             Tolerance::new(tolerance.metres().max(grain), tolerance.degrees()).unwrap_or(tolerance);
-        Self { animator, now, horizon, tolerance: scaled(usable, FITTED_SHARE) }
+        Self { course, now, horizon, tolerance: scaled(usable, FITTED_SHARE) }
+    }
+
+    pub fn ending_by(self, end: Duration) -> Self {
+        Self { horizon: self.horizon.min(end), ..self }
+    }
+
+    /// The leg from `start` to the horizon, and whether it keeps to the tolerance.
+    pub fn whole(&self, start: Duration) -> (Leg, bool) {
+        let leg = Leg::across(&self.course, start..self.horizon, self.tolerance);
+        (leg, leg.stray(&self.course, self.tolerance) <= 1.0)
     }
 
     pub fn until(&self, end: Duration) -> Leg {
-        Leg::across(&self.animator, self.now..end.min(self.horizon), self.tolerance)
+        Leg::across(&self.course, self.now..end.min(self.horizon), self.tolerance)
     }
 
     /// The first leg from `start` on that is not over yet, and whether a jump came before it.
@@ -44,7 +55,7 @@ impl<'a> Fitter<'a> {
         let tolerance = scaled(self.tolerance, share);
         let mut has_jumped = false;
         for _ in 0..MOST_LEGS_A_TICK {
-            let leg = Leg::fit(&self.animator, start..self.horizon, tolerance);
+            let leg = Leg::fit(&self.course, start..self.horizon, tolerance);
             if leg.end > self.now + SLACK || leg.end >= self.horizon {
                 return (leg, has_jumped);
             }
@@ -59,8 +70,7 @@ impl<'a> Fitter<'a> {
     /// loop as long as the leg does not seem to stand still.
     pub fn stretched(&self, length: Duration, shown: Pose) -> Leg {
         let at = |share: f32| self.now + length.mul_f32(share);
-        let corners =
-            std::iter::successors(Some(self.now), |&time| self.animator.corner_after(time));
+        let corners = std::iter::successors(Some(self.now), |&time| self.course.corner_after(time));
         let corners = corners.skip(1).take(MOST_CORNERS).take_while(|&corner| corner < at(1.5));
         if let Some(rest) =
             corners.clone().find(|&it| it < at(1.0) && self.rests_between(it, at(1.0)))
@@ -84,15 +94,15 @@ impl<'a> Fitter<'a> {
         let glide_to =
             Pose::new(leg.to.position, nearest_spelling(leg.to.rotation, shown.rotation));
         let error = |share: f64| {
-            let truth = self.animator.pose_at(leg.start + length.mul_f64(share));
+            let truth = self.course.pose_at(leg.start + length.mul_f64(share));
             self.tolerance.measure(&truth, &shown.lerp(&glide_to, share))
         };
         [0.1, 0.3, 0.5, 0.7, 0.9].map(error).iter().sum::<f32>() / length.as_secs_f32()
     }
 
     fn rests_between(&self, start: Duration, end: Duration) -> bool {
-        let pose = self.animator.pose_at(start);
-        (1..=4).all(|quarter| self.animator.pose_at(start + (end - start) * quarter / 4) == pose)
+        let pose = self.course.pose_at(start);
+        (1..=4).all(|quarter| self.course.pose_at(start + (end - start) * quarter / 4) == pose)
     }
 }
 

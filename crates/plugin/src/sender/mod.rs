@@ -2,8 +2,11 @@
 //!
 //! An object that needs attention has a [`Track`]. It sleeps until its leg ends, waits in line for
 //! the budget, and is then served: `plan` picks the next leg, and `wire` puts it into messages.
+//! Cameras, and the vehicles and actors that must be teleported, have simpler plans of their own.
 
+mod beat;
 mod budget;
+mod camera;
 mod demand;
 mod fitter;
 mod meter;
@@ -13,6 +16,7 @@ mod players;
 mod schedule;
 mod serve;
 mod spelling;
+mod teleport;
 mod track;
 mod wire;
 
@@ -20,9 +24,11 @@ pub use budget::LEAST_BUDGET;
 pub use meter::Readings;
 
 use crate::host::{Host, Object, Sighting};
+use crate::movers::Movers;
+use beat::Beat;
 use budget::Budget;
 use meter::Meter;
-use motile_timeline::{Handle, Pool, Pose, Tolerance};
+use motile_timeline::{Handle, Pose, Tolerance};
 use notes::Notes;
 use players::{Roster, Turnover};
 use rustc_hash::FxHashMap;
@@ -54,6 +60,10 @@ pub enum News {
 #[derive(Default)]
 pub struct Sender {
     tracks: FxHashMap<Object, Track>,
+    /// The object that each animator last drove.
+    driven: FxHashMap<Handle, Object>,
+    /// By the animator that leads them.
+    beats: FxHashMap<Handle, Beat>,
     schedule: Schedule,
     roster: Roster,
     budget: Budget,
@@ -74,21 +84,21 @@ impl Sender {
     }
 
     /// Where the object is meant to be now, in the angles that scripts know it by.
-    pub fn present_pose(&self, object: Object, pool: &Pool, host: &mut dyn Host) -> Pose {
+    pub fn present_pose(&self, object: Object, movers: &Movers, host: &mut dyn Host) -> Pose {
         match self.tracks.get(&object) {
-            Some(track) => track.goal(pool),
+            Some(track) => track.goal(movers),
             None => Pose::new(host.position(object), self.notes.angles(object, host).spelling),
         }
     }
 
-    /// Has the object follow an animator that was just changed.
+    /// Has the object follow an animator that was just changed. It waits for the next round.
     pub fn follow(
         &mut self,
         object: Object,
         handle: Handle,
         tolerance: Tolerance,
         change: Change,
-        pool: &Pool,
+        movers: &Movers,
         host: &mut dyn Host,
     ) {
         let source = Source::Animator(handle);
@@ -98,27 +108,27 @@ impl Sender {
             self.notes.reserve(object, angles);
             Track::new(object, source, pose, angles.raw.is_some())
         });
-        if change == Change::Future && track.leg_still_holds(pool) {
+        self.driven.insert(handle, object);
+        if change == Change::Future && track.leg_still_holds(movers) {
             return;
         }
         (track.source, track.tolerance) = (source, tolerance);
-        track.interrupt(pool.clock(), matches!(change, Change::Start | Change::Jump));
-        if let Object::Player { player, .. } = object {
+        track.interrupt(movers.clock(), matches!(change, Change::Start | Change::Jump));
+        if let Some(player) = object.owner() {
             // It may have connected since the last look.
-            self.look_at(player as usize, pool.clock(), host);
+            self.look_at(player, movers.clock(), host);
         }
         self.line_up(object);
-        if matches!(change, Change::Jump | Change::Course) {
-            self.hurry(object, pool, host);
-        }
     }
 
-    /// Has the object halt where this animator has it, if it is following that one.
-    pub fn release(&mut self, object: Object, handle: Handle, pool: &Pool) {
+    /// For an animator that is about to go. Its object halts where it has it, if it was driving.
+    pub fn release(&mut self, handle: Handle, movers: &Movers) {
+        self.beats.remove(&handle);
+        let Some(object) = self.driven.remove(&handle) else { return };
         if let Some(track) =
             self.tracks.get_mut(&object).filter(|it| it.source == Source::Animator(handle))
         {
-            track.source = Source::Rest(track.goal(pool));
+            track.source = Source::Rest(track.goal(movers));
             self.line_up(object);
         }
     }

@@ -52,14 +52,14 @@ impl Notes {
 
     pub fn record(&mut self, object: Object, sighting: Sighting) {
         // Streamer keeps angles as they are given, and a map may have 100,000 of its objects.
-        if object.is_dynamic() && !self.0.contains_key(&object) {
+        if !object.is_moved_by_legs() || object.is_dynamic() && !self.0.contains_key(&object) {
             return;
         }
         match sighting {
             Sighting::Created { angles } => {
                 self.reserve(object, Angles { spelling: angles, raw: Some(angles) })
             }
-            Sighting::Destroyed => {}
+            Sighting::Destroyed | Sighting::Released => {}
             Sighting::Turned { angles } => {
                 self.reserve(object, Angles { spelling: angles, raw: None })
             }

@@ -1,14 +1,15 @@
 //! What to do with an object whose turn has come.
 
+use super::beat::Beat;
 use super::budget::Pressure;
-use super::fitter::{CATCH_UP, FITTED_SHARE, Fitter};
+use super::fitter::{CATCH_UP, FITTED_SHARE, Fitter, SLACK};
 use super::players::TICK;
+use super::track::Track;
 use super::wire::Wire;
-use motile_timeline::{Animator, Leg, Pose};
+use crate::movers::Course;
+use motile_timeline::{Leg, Motion, Pose};
 use std::time::Duration;
 
-/// After a tick this late, the object catches up at once and not over the next leg.
-const LONGEST_LAG: Duration = Duration::from_millis(50);
 /// How long a server short of messages is given to land a last leg by itself.
 const LANDING_TIME: Duration = Duration::from_secs(1);
 const LANDING_CHECK: Duration = Duration::from_millis(50);
@@ -25,6 +26,26 @@ pub enum Served {
         stretch: f32,
     },
     ForGood,
+}
+
+/// What serving an object came to.
+pub struct Sent {
+    pub served: Served,
+    pub messages: u32,
+    pub has_moved: bool,
+}
+
+/// The leg to fly.
+pub struct Choice {
+    pub leg: Leg,
+    /// How long it would have been with no budget.
+    pub natural: Duration,
+    /// If the budget has made it longer: the error of that, in tolerances.
+    pub stretch: Option<f32>,
+}
+
+pub fn is_over(end: Duration, now: Duration) -> bool {
+    end <= now + SLACK
 }
 
 fn idle_until(alarm: Duration) -> Served {
@@ -49,14 +70,13 @@ fn is_worth_waiting(wire: &Wire, goal: Pose, pressure: Pressure) -> bool {
     wire.is_moving && is_heading_there && is_near && !pressure.has_spare
 }
 
-/// Sends the next leg of an animator that is playing.
-pub fn play(wire: &mut Wire, animator: &Animator, pressure: Pressure) -> Served {
+/// Sends the next leg of an animator that is moving.
+pub fn play(wire: &mut Wire, course: Course, pressure: Pressure, beat: Option<Beat>) -> Served {
     let (now, tolerance) = (wire.now, wire.track.tolerance);
-    let fitter = Fitter::new(*animator, now, tolerance);
+    let fitter =
+        Fitter::new(course, now, tolerance).ending_by(beat.map_or(Duration::MAX, |it| it.end));
 
-    let is_late = now > wire.track.resume_at + LONGEST_LAG;
-    let (mut leg, passed_a_jump) =
-        fitter.next(if is_late { now } else { wire.track.resume_at }, 1.0);
+    let (leg, passed_a_jump) = fitter.next(wire.track.next_start(now), 1.0);
     let has_jumped = std::mem::take(&mut wire.track.has_jumped) || passed_a_jump;
     let is_pressed = !pressure.shortest_leg.is_zero();
 
@@ -86,7 +106,7 @@ pub fn play(wire: &mut Wire, animator: &Animator, pressure: Pressure) -> Served 
 
     let gap = tolerance.measure(&wire.shown(), &leg.from) + doubt;
     if wire.must_respell(&leg, gap <= 1.0) {
-        wire.respell(if gap > 1.0 && is_pressed { wire.shown() } else { animator.pose() });
+        wire.respell(if gap > 1.0 && is_pressed { wire.shown() } else { course.pose_at(now) });
         (wire.track.leg, wire.track.resume_at, wire.track.is_owed_a_turn) = (None, now, true);
         return Served::Until {
             alarm: wire.track.flight.end,
@@ -95,19 +115,53 @@ pub fn play(wire: &mut Wire, animator: &Animator, pressure: Pressure) -> Served 
         };
     }
 
-    let natural = leg.end - leg.start;
-    let mut stretch = 0.0;
+    let kept = beat.and_then(|beat| keep_to(beat, &fitter, &leg, wire.track));
+    let Choice { leg, natural, stretch } =
+        kept.unwrap_or_else(|| choose(&fitter, leg, wire.track, gap, pressure));
+    wire.fly_to(leg.to, leg.end);
+    finish(wire, leg, natural, stretch.unwrap_or(0.0))
+}
+
+/// What [`play`] would choose for an object by itself.
+pub fn preview(track: &Track, fitter: &Fitter, pressure: Pressure) -> Choice {
+    let now = fitter.now;
+    let (leg, passed_a_jump) = fitter.next(track.next_start(now).min(now), 1.0);
+    let gap = track.tolerance.measure(&track.flight.pose_at(now), &leg.from);
+    // A wider gap is about to be closed by a jump.
+    let jumps = (track.has_jumped || passed_a_jump) && gap > 1.0;
+    choose(fitter, leg, track, if jumps { 0.0 } else { gap }, pressure)
+}
+
+/// Fits the natural leg to the budget, and to the gap at its start, which is in tolerances.
+fn choose(fitter: &Fitter, leg: Leg, track: &Track, gap: f32, pressure: Pressure) -> Choice {
+    let (now, natural) = (fitter.now, leg.end - leg.start);
     if leg.end < now + pressure.shortest_leg && pressure.shortest_leg > TICK {
-        leg = fitter.stretched(pressure.shortest_leg, wire.shown());
-        stretch = leg.stray(animator, tolerance);
-    } else if gap > WIDE_GAP {
-        leg = fitter.until(leg.end.min(now + CATCH_UP.max(pressure.shortest_leg)));
+        let leg = fitter.stretched(pressure.shortest_leg, track.flight.pose_at(now));
+        return Choice { leg, natural, stretch: Some(leg.stray(&fitter.course, track.tolerance)) };
+    }
+    let leg = if gap > WIDE_GAP {
+        fitter.until(leg.end.min(now + CATCH_UP.max(pressure.shortest_leg)))
     } else if gap > ON_TRACK {
         // The gap fades over the leg, and meanwhile uses up some of the tolerance.
-        leg = fitter.next(leg.start, 1.0 - gap).0;
-    }
-    wire.fly_to(leg.to, leg.end);
-    finish(wire, leg, natural, stretch)
+        fitter.next(leg.start, 1.0 - gap).0
+    } else {
+        leg
+    };
+    Choice { leg, natural, stretch: None }
+}
+
+/// The leg to the end of the group's beat, unless this part needs a shorter one and may have it.
+fn keep_to(beat: Beat, fitter: &Fitter, own: &Leg, track: &Track) -> Option<Choice> {
+    let (leg, fits) = fitter.whole(own.start);
+    // The search stops a few percent short of the longest leg, which is not worth another.
+    let is_nearly_there = fits && own.end - own.start >= (leg.end - leg.start).mul_f32(0.8);
+    let natural = beat.natural.min(own.end - own.start);
+    let stretch = beat.is_stretched.then(|| leg.stray(&fitter.course, track.tolerance));
+    (beat.is_stretched || is_nearly_there && !own.ends_in_jump).then_some(Choice {
+        leg,
+        natural,
+        stretch,
+    })
 }
 
 fn finish(wire: &mut Wire, leg: Leg, natural: Duration, stretch: f32) -> Served {

@@ -4,12 +4,12 @@ use super::budget::{Audience, Pressure};
 use super::demand::Wish;
 use super::fitter::SLACK;
 use super::notes::Angles;
-use super::plan::{self, Served};
+use super::plan::{self, Sent, Served};
 use super::track::{Source, Track};
 use super::wire::Wire;
-use super::{News, Sender};
+use super::{News, Sender, camera, teleport};
 use crate::host::{Host, Object};
-use motile_timeline::Pool;
+use crate::movers::Movers;
 use std::time::Duration;
 
 /// How often a moving Streamer object is checked for new viewers. Streamer's own idea of its
@@ -17,8 +17,8 @@ use std::time::Duration;
 const STREAMER_PERIOD: Duration = Duration::from_millis(250);
 
 impl Sender {
-    pub fn send_due(&mut self, pool: &Pool, host: &mut dyn Host) {
-        let now = pool.clock();
+    pub fn send_due(&mut self, movers: &Movers, host: &mut dyn Host) {
+        let now = movers.clock();
         while let Some(object) = self.schedule.next_alarm(now + SLACK, &self.tracks) {
             self.wake(object, now, host);
         }
@@ -29,20 +29,20 @@ impl Sender {
         for _ in 0..self.schedule.line.len() {
             let Some((ticket, object)) = self.schedule.line.pop_front() else { break };
             let is_current = self.tracks.get(&object).is_some_and(|it| it.ticket == Some(ticket));
-            if is_current && !self.try_to_serve(object, pool, host) {
+            if is_current && !self.try_to_serve(object, movers, host) {
                 self.tracks.entry(object).and_modify(|track| track.was_held = true);
                 self.schedule.line.push_back((ticket, object));
             }
         }
         self.schedule.is_backed_up = !self.schedule.line.is_empty();
-        self.do_chores(pool, host);
+        self.do_chores(movers, host);
     }
 
     /// Serves an object now, unless that would jump the line.
-    pub fn hurry(&mut self, object: Object, pool: &Pool, host: &mut dyn Host) {
+    pub fn hurry(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) {
         if !self.schedule.is_backed_up {
             self.budget.begin_round(host.now());
-            self.try_to_serve(object, pool, host);
+            self.try_to_serve(object, movers, host);
         }
     }
 
@@ -95,11 +95,11 @@ impl Sender {
     }
 
     fn find_viewers(&mut self, object: Object, now: Duration, host: &mut dyn Host) {
-        let (Object::Dynamic(id), Some(track)) = (object, self.tracks.get_mut(&object)) else {
+        let Some(track) = self.tracks.get_mut(&object).filter(|_| object.is_streamed()) else {
             return;
         };
         let viewers =
-            self.budget.players().iter().filter(|&it| host.has_streamed_in(it, id)).collect();
+            self.budget.players().iter().filter(|&it| host.has_streamed_in(it, object)).collect();
         let Audience::Only(before) = track.audience else { return };
         let since = now.saturating_sub(STREAMER_PERIOD).max(track.flight.start);
         if before.and(&viewers) != viewers && track.miss(since) {
@@ -108,7 +108,7 @@ impl Sender {
         Self::rewish(&mut self.budget, track, Audience::Only(viewers), track.wish);
     }
 
-    fn do_chores(&mut self, pool: &Pool, host: &mut dyn Host) {
+    fn do_chores(&mut self, movers: &Movers, host: &mut dyn Host) {
         while let Some(&object) = self.schedule.chores.front() {
             if let Some(track) = self.tracks.get_mut(&object) {
                 let is_needed =
@@ -119,9 +119,9 @@ impl Sender {
                 }
                 track.has_chore = false;
                 if is_needed {
-                    track.interrupt(pool.clock(), false);
+                    track.interrupt(movers.clock(), false);
                     self.join_line(object, None);
-                    self.try_to_serve(object, pool, host);
+                    self.try_to_serve(object, movers, host);
                 }
             }
             self.schedule.chores.pop_front();
@@ -129,17 +129,18 @@ impl Sender {
     }
 
     /// Says whether the object has left the line.
-    fn try_to_serve(&mut self, object: Object, pool: &Pool, host: &mut dyn Host) -> bool {
+    fn try_to_serve(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) -> bool {
         if self.tracks.get(&object).is_none_or(|track| self.budget.is_held_up(&track.audience)) {
             return false;
         }
-        self.find_viewers(object, pool.clock(), host);
-        let audience = self.tracks[&object].audience;
-        if !self.budget.admit(&audience) {
+        self.find_viewers(object, movers.clock(), host);
+        let (track, each) = (&self.tracks[&object], 1 + u32::from(object.is_dynamic()));
+        let audience = track.audience;
+        if !self.budget.admit(&audience, each * self.company(track, movers)) {
             return false;
         }
         if host.exists(object) {
-            self.serve(object, self.budget.pressure(&audience), pool, host);
+            self.serve(object, self.budget.pressure(&audience), movers, host);
         } else {
             self.end_track(object);
             self.news.push(News::Gone(object));
@@ -147,25 +148,37 @@ impl Sender {
         true
     }
 
-    fn serve(&mut self, object: Object, pressure: Pressure, pool: &Pool, host: &mut dyn Host) {
-        let now = pool.clock();
+    fn serve(&mut self, object: Object, pressure: Pressure, movers: &Movers, host: &mut dyn Host) {
+        let now = movers.clock();
         // A move starts from Streamer's own idea of the position, which only a read brings up to date.
         if object.is_dynamic() && self.streamer_refreshed != Some(now) && host.is_moving(object) {
             host.position(object);
             self.streamer_refreshed = Some(now);
         }
+        let leader = self.tracks.get(&object).and_then(|track| track.beat_leader(movers));
+        let beat = leader
+            .filter(|_| object.is_moved_by_legs())
+            .map(|it| self.beat_for(it, pressure, movers));
         let Some(track) = self.tracks.get_mut(&object) else { return };
         track.ticket = None;
-        let goal = track.goal(pool);
-        if std::mem::take(&mut track.was_held) {
+        let goal = track.goal(movers);
+        if std::mem::take(&mut track.was_held) && object.is_moved_by_legs() {
             self.meter.count_stretch(track.tolerance.measure(&track.flight.pose_at(now), &goal));
         }
-        let mut wire = Wire::new(object, now, track, host);
-        let served = match wire.track.playing(pool) {
-            Some(animator) => plan::play(&mut wire, &animator, pressure),
-            None => plan::settle(&mut wire, goal, pressure),
+        let Sent { served, messages, has_moved } = match object {
+            Object::Camera(player) => camera::serve(player, track, pressure, movers, host),
+            Object::Vehicle(_) | Object::Actor(_) => {
+                teleport::serve(object, track, pressure, movers, host)
+            }
+            _ => {
+                let mut wire = Wire::new(object, now, track, host);
+                let served = match wire.track.course(movers) {
+                    Some(course) => plan::play(&mut wire, course, pressure, beat),
+                    None => plan::settle(&mut wire, goal, pressure),
+                };
+                Sent { served, messages: wire.messages, has_moved: wire.has_moved }
+            }
         };
-        let (messages, has_moved) = (wire.messages, wire.has_moved);
 
         self.budget.charge(&track.audience, messages);
         if has_moved {

@@ -2,10 +2,13 @@
 
 use super::budget::Audience;
 use super::demand::Wish;
-use super::players::PlayerSet;
-use crate::host::Object;
-use motile_timeline::{Animator, Handle, Leg, Motion, Pool, Pose, State, Tolerance};
+use crate::host::{Object, Shot};
+use crate::movers::{Course, Movers, View};
+use motile_timeline::{Handle, Leg, Motion, Pose, Tolerance};
 use std::time::Duration;
+
+/// After a tick this late, the object catches up at once and not over the next leg.
+const LONGEST_LAG: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -28,12 +31,15 @@ impl Flight {
         Self { start: Duration::ZERO, end: Duration::ZERO, from: pose, to: pose }
     }
 
-    pub fn pose_at(&self, time: Duration) -> Pose {
+    pub fn share_at(&self, time: Duration) -> f64 {
         if time >= self.end {
-            return self.to;
+            return 1.0;
         }
-        self.from
-            .lerp(&self.to, time.saturating_sub(self.start).div_duration_f64(self.end - self.start))
+        time.saturating_sub(self.start).div_duration_f64(self.end - self.start)
+    }
+
+    pub fn pose_at(&self, time: Duration) -> Pose {
+        self.from.lerp(&self.to, self.share_at(time))
     }
 
     /// How far the game's orientation, on the shortest arc, is from the server's at this time.
@@ -41,7 +47,7 @@ impl Flight {
         if time >= self.end || !self.turns() {
             return 0.0;
         }
-        let share = time.saturating_sub(self.start).div_duration_f32(self.end - self.start);
+        let share = self.share_at(time) as f32;
         let on_arc = self.from.orientation().slerp(self.to.orientation(), share).normalize();
         on_arc.angle_between(self.pose_at(time).orientation()).to_degrees()
     }
@@ -63,6 +69,8 @@ pub struct Track {
     pub source: Source,
     pub tolerance: Tolerance,
     pub flight: Flight,
+    /// For a camera: the ends of the flight, once one has been sent.
+    pub shots: Option<[Shot; 2]>,
     /// Whether the server holds the flight's angles, and not some other spelling of them.
     pub server_has_angles: bool,
     /// The part of the timeline that the flight stands for.
@@ -91,16 +99,14 @@ impl Track {
     pub fn new(object: Object, source: Source, pose: Pose, server_has_angles: bool) -> Self {
         let audience = match object {
             Object::Global(_) => Audience::Everyone,
-            Object::Player { player, .. } => {
-                Audience::Only([player as usize].into_iter().collect())
-            }
-            // Streamer is asked before each send.
-            Object::Dynamic(_) => Audience::Only(PlayerSet::default()),
+            // Who has a streamed one is asked before each send.
+            _ => Audience::Only(object.owner().into_iter().collect()),
         };
         Self {
             source,
             tolerance: Tolerance::default(),
             flight: Flight::still(pose),
+            shots: None,
             server_has_angles,
             leg: None,
             resume_at: Duration::ZERO,
@@ -117,17 +123,32 @@ impl Track {
         }
     }
 
-    pub fn playing<'a>(&self, pool: &'a Pool) -> Option<Animator<'a>> {
+    /// Its animator's course, moving or not, in angles near those that players have.
+    pub fn last_course<'a>(&self, movers: &'a Movers) -> Option<Course<'a>> {
         let Source::Animator(handle) = self.source else { return None };
-        pool.get(handle).ok().filter(|animator| animator.state() == State::Playing)
+        Some(
+            movers
+                .course(handle)?
+                .seen_as(View::Near(self.flight.pose_at(movers.clock()).rotation)),
+        )
+    }
+
+    /// The same, while it is moving.
+    pub fn course<'a>(&self, movers: &'a Movers) -> Option<Course<'a>> {
+        self.last_course(movers).filter(|course| course.moves_until(movers.clock()).is_some())
     }
 
     /// The true pose now.
-    pub fn goal(&self, pool: &Pool) -> Pose {
+    pub fn goal(&self, movers: &Movers) -> Pose {
         match self.source {
-            Source::Animator(handle) => pool.get(handle).map_or(self.flight.to, |it| it.pose()),
+            Source::Animator(handle) => movers.pose(handle).unwrap_or(self.flight.to),
             Source::Rest(pose) => pose,
         }
+    }
+
+    /// Where the next leg takes up the timeline.
+    pub fn next_start(&self, now: Duration) -> Duration {
+        if now.abs_diff(self.resume_at) > LONGEST_LAG { now } else { self.resume_at }
     }
 
     pub fn interrupt(&mut self, now: Duration, may_have_jumped: bool) {
@@ -136,11 +157,12 @@ impl Track {
     }
 
     /// Whether a change to later nodes or passes leaves the present leg as it is.
-    pub fn leg_still_holds(&self, pool: &Pool) -> bool {
-        let (Some(leg), Some(animator)) = (self.leg, self.playing(pool)) else { return true };
-        let stays_in_node = animator.corner_after(pool.clock()).is_none_or(|it| it >= leg.end);
-        let fresh = Leg::across(&animator, leg.start..leg.end, self.tolerance);
-        leg.end <= pool.clock()
+    pub fn leg_still_holds(&self, movers: &Movers) -> bool {
+        let (Some(leg), Some(course)) = (self.leg, self.course(movers)) else { return true };
+        let course = course.seen_as(View::Near(leg.from.rotation));
+        let stays_in_node = course.corner_after(movers.clock()).is_none_or(|it| it >= leg.end);
+        let fresh = Leg::across(&course, leg.start..leg.end, self.tolerance);
+        leg.end <= movers.clock()
             || (stays_in_node && (fresh.to, fresh.ends_in_jump) == (leg.to, leg.ends_in_jump))
     }
 

@@ -29,7 +29,7 @@ impl Crowd {
             let animator = match kind(number) {
                 Id::Global(_) => ok!(script, OA_Create(number)),
                 Id::Player(player, _) => ok!(script, OA_CreatePlayerObject(player as Cell, number)),
-                Id::Dynamic(_) => ok!(script, OA_CreateDynamicObject(number)),
+                _ => ok!(script, OA_CreateDynamicObject(number)),
             };
             ok!(
                 script,

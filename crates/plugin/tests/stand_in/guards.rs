@@ -28,7 +28,7 @@ fn a_wrong_argument_count_is_refused_by_every_native() {
             ok!(script, OA_SetDebug(0));
             assert_eq!(
                 script.call_raw(name, &[&[claimed][..], &[animator; 12]].concat()),
-                0,
+                if name.starts_with("OA_Ease") { -1 } else { 0 },
                 "{name}"
             );
             assert_eq!(
@@ -97,7 +97,7 @@ fn capacity_runs_out_before_memory_does() {
     assert_eq!((1..).find(|_| call!(script, OA_Create(1)) == 0), Some(250_000));
     assert_eq!(call!(script, OA_GetLastError()), MAX_CAPACITY);
 
-    let name = script.store(&[&[65; 999][..], &[0]].concat()); // as large as ten nodes
+    let name = script.store(&[&[65; 999][..], &[0]].concat()); // as large as five nodes
     assert_eq!(
         (0..).find(|_| call!(script, OA_AnimationEvent(template, name)) == 0),
         Some(200_000)
@@ -123,11 +123,22 @@ fn call_at_random(
             true => random.choice(floats).unwrap().to_bits() as Cell,
             false => random.choice(integers).unwrap(),
         }));
-    if count > 0 && !name.contains("Create") {
+    if name.contains("Tie") {
+        arguments[1] = random.i32(1..12);
+    }
+    if name.contains("World") && !name.contains("Create") || name.contains("OA_Body") {
+        arguments
+            .iter_mut()
+            .take(if name.contains("Spring") { 3 } else { 1 })
+            .for_each(|it| *it = random.i32(1..12));
+    } else if count > 0 && !name.contains("Create") {
         arguments[0] = *random.choice(&handles[handles.len().saturating_sub(6)..]).unwrap();
     }
+    if count > 1 && ["Attach", "Append", "Apply"].iter().any(|it| name.contains(it)) {
+        arguments[1] = *random.choice(&*handles).unwrap();
+    }
     let result = script.call(name, &arguments);
-    if name.contains("Create") && result != 0 && random.u8(..) < 40 {
+    if name.contains("Create") && !name.contains("World") && result != 0 && random.u8(..) < 40 {
         handles.push(result);
     }
     name == "OA_Play" && result != 0
@@ -148,7 +159,7 @@ fn random_calls_from_anywhere_do_no_harm() {
             handles.push(heard.animator);
             call_at_random(script, random, natives, handles);
         });
-        for _ in 0..10_000 {
+        for _ in 0..20_000 {
             match random.u32(0..200) {
                 0 => {
                     _ = create(

@@ -55,6 +55,27 @@ fn the_include_the_plugin_and_the_manual_list_the_same_natives() {
             "the manual lacks {name}"
         );
     }
+    // That the plugin registers no others is checked as each script loads.
+    let include = include_str!("../../../../pawn/object_animator.inc");
+    let words = manual.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    for word in
+        words.filter(|word| word.starts_with("OnOA") || word.starts_with("OA_") && word != &"OA_Is")
+    {
+        assert!(
+            include.contains(&if word.ends_with(char::is_lowercase) {
+                format!("{word}(")
+            } else {
+                word.into()
+            }),
+            "the include lacks {word}"
+        );
+    }
+    for line in include.lines().filter_map(|line| line.strip_prefix("forward On")) {
+        assert!(
+            !line.starts_with("OA") || manual.contains(line.trim_end_matches(';')),
+            "the manual lacks On{line}"
+        );
+    }
 }
 
 #[test]

@@ -8,12 +8,12 @@ use std::{rc::Rc, time::Duration};
 /// The truth is recorded this often.
 const GRAIN: Duration = Duration::from_micros(250);
 
+pub fn floats(values: &[f32]) -> Vec<Cell> {
+    values.iter().map(|it| it.to_bits() as Cell).collect()
+}
+
 pub fn cells(pose: Pose) -> Vec<Cell> {
-    [pose.position, pose.rotation]
-        .iter()
-        .flat_map(Vec3::to_array)
-        .map(|it| it.to_bits() as Cell)
-        .collect()
+    floats([pose.position.to_array(), pose.rotation.to_array()].as_flattened())
 }
 
 pub fn create(script: &Script, native: &str, first: &[Cell], pose: Pose) -> Cell {

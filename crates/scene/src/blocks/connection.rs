@@ -157,7 +157,7 @@ impl Draft {
         let change = Change {
             yield_force: Amount::of(self.yield_force),
             hardening: Amount::of(self.hardening),
-            playback: self.play.finish(animations),
+            playback: self.play.finish(animations, ""), // A muscle has no `seek` to read.
             phase: self.phase.unwrap_or_default(),
         };
         let changes = self.yield_force.is_some_and(f64::is_finite) || change.playback.is_some();

@@ -3,11 +3,13 @@
 //! Blocks are read into drafts first, since they may refer to ids that come later.
 
 mod animation;
+mod attachments;
 mod builders;
 mod connection;
 mod global;
 mod graphics;
 mod ids;
+mod limits;
 mod object;
 mod plane;
 mod play;
@@ -17,11 +19,13 @@ mod written;
 use crate::mistakes::Log;
 use crate::syntax::{Parser, Property, Table};
 use crate::{Connection, Object, Plane, Scene, SceneError};
-use animation::Animation;
+use animation::{Animation, Nesting};
+use attachments::Groups;
 use builders::{Builder, Kind};
 use connection::CONNECTION;
 use global::Global;
 use ids::Ids;
+use limits::Room;
 use object::OBJECT;
 use written::{Written, members};
 
@@ -59,22 +63,27 @@ static SCENE: Table<Drafts> = Table::<Drafts>::new(&[
     Property::many("graphics", |parser, it| it.graphics.read(parser)),
 ]);
 
-pub fn read(source: &str) -> Result<Scene, SceneError> {
-    let mut drafts = Drafts::default();
+pub fn read(source: &str, most_built: usize) -> Result<Scene, SceneError> {
+    let (mut drafts, mut room) = (Drafts::default(), Room::for_objects(most_built));
     let mut log = Parser::read_file(source, &SCENE, &mut drafts);
-    let plays = drafts.find_animations(source, &mut log);
-    let (objects, ids) = drafts.make_objects(&plays, source, &mut log);
-    let connections = drafts.make_connections(&objects, [&ids, &plays], source, &mut log);
+    let plays = drafts.find_animations(source, &mut room, &mut log);
+    let (objects, ids) = drafts.make_objects(&plays, most_built, source, &mut room, &mut log);
+    let connections =
+        drafts.make_connections(&objects, [&ids, &plays], source, &mut room, &mut log);
     let graphics = drafts.graphics.finish(&ids, source, &mut log);
     log.finish(source)?;
     let (settings, planes) = (drafts.global.settings, drafts.planes);
-    Ok(Scene { settings, objects, connections, planes, graphics })
+    let staggers = drafts.builders.iter().filter_map(Builder::stagger).collect();
+    let named = |it: Animation| Some((it.id?.text(source).into(), it.timeline));
+    let animations = drafts.animations.into_iter().filter_map(named).collect();
+    Ok(Scene { settings, objects, connections, planes, graphics, animations, staggers })
 }
 
 impl Drafts {
     /// For templates and builders. Returns the animations' ids, for the written blocks.
-    fn find_animations<'s>(&mut self, source: &'s str, log: &mut Log) -> Ids<'s> {
+    fn find_animations<'s>(&mut self, source: &'s str, room: &mut Room, log: &mut Log) -> Ids<'s> {
         let ids = Ids::new("animation", self.animations.iter().map(|it| it.id), source, log);
+        Nesting { animations: &mut self.animations, ids: &ids, source, room, log }.finish_all();
         let objects = self.object_templates.iter_mut().map(|it| &mut it.play);
         let connections = self.connection_templates.iter_mut().map(|it| &mut it.play);
         let built = self.builders.iter_mut();
@@ -86,28 +95,45 @@ impl Drafts {
     fn make_objects<'s>(
         &mut self,
         animation_ids: &Ids,
+        most_built: usize,
         source: &'s str,
+        room: &mut Room,
         log: &mut Log,
     ) -> (Vec<Object>, Ids<'s>) {
         let written = std::mem::take(&mut self.objects);
         let Self { object_templates, builders, animations, .. } = self;
         let mut ids = Ids::new("object", written.ids.iter().copied(), source, log);
+        let mut groups = Groups::default();
+        for draft in
+            builders.iter_mut().flat_map(Builder::object_drafts).chain(&mut *object_templates)
+        {
+            draft.attach.find_group(&ids, &mut groups, log);
+        }
+        let context = (&animations[..], source);
         let templates = templates::resolve("object template", object_templates, source, log);
 
         let mut objects = Vec::with_capacity(written.ids.len());
         for (first, mut drafts) in written.into_batches() {
             for draft in &mut drafts {
                 draft.play.find_animation(animation_ids, log);
+                draft.attach.find_group(&ids, &mut groups, log);
                 templates.apply(draft, log);
                 draft.check(source, log);
+                draft.play.check_playing(1, context, room, log);
             }
-            let finish = |draft: &object::Draft| draft.traits(animations);
+            let finish = |draft: &object::Draft| draft.traits(animations, source);
             let traits = members((first, &drafts), object::Draft::likeness, finish, source);
             objects.extend(drafts.iter().zip(traits).map(|(draft, traits)| draft.finish(traits)));
         }
-        let built = builders.iter_mut().flat_map(Builder::object_drafts);
-        built.for_each(|draft| templates.apply(draft, log));
-        builders::make_objects(builders, animations, &mut objects, &mut ids, log);
+        for builder in builders.iter_mut() {
+            let count = builder.count();
+            for draft in builder.object_drafts() {
+                templates.apply(draft, log);
+                draft.play.check_playing(count, context, room, log);
+            }
+        }
+        builders::make_objects(builders, most_built, context, &mut objects, &mut ids, log);
+        groups.check(&objects, log);
         builders.iter().for_each(|builder| builder.objects.check(source, log));
         objects.shrink_to_fit();
         (objects, ids)
@@ -118,6 +144,7 @@ impl Drafts {
         objects: &[Object],
         [object_ids, animation_ids]: [&Ids; 2],
         source: &str,
+        room: &mut Room,
         log: &mut Log,
     ) -> Vec<Connection> {
         let written = std::mem::take(&mut self.connections);
@@ -143,7 +170,9 @@ impl Drafts {
             for (draft, spring) in drafts.iter().zip(springs) {
                 let Some(ends) = draft.ends else { continue };
                 let made = [Connection { ends, spring }];
-                draft.check_muscles(&made, objects, animations, log);
+                if draft.play.check_playing(1, (animations, source), room, log) {
+                    draft.check_muscles(&made, objects, animations, log);
+                }
                 connections.extend(made);
             }
         }
@@ -153,7 +182,10 @@ impl Drafts {
             templates.apply(&mut builder.connections, log);
             builder.make_connections(animations, &mut connections);
             builder.connections.check(true, source, log);
-            builder.connections.check_muscles(&connections[first..], objects, animations, log);
+            let (draft, made) = (&builder.connections, &connections[first..]);
+            if draft.play.check_playing(made.len(), (animations, source), room, log) {
+                draft.check_muscles(made, objects, animations, log);
+            }
             built.push((first..connections.len(), builder.span));
         }
         let made = |(range, span): (std::ops::Range<usize>, _)| {

@@ -1,13 +1,14 @@
 //! The `object` and `template object` blocks, and a builder's `objects`.
 
 use super::animation::Animation;
-use super::play::{LOOPING, Play};
+use super::attachments::Attach;
+use super::play::{LOOPING, PLACE, Play};
 use super::templates::Inherits;
 use crate::mistakes::Log;
 use crate::scene::{Amount, Body, Member, Object, Surface, Traits};
 use crate::syntax::values::{
     AMOUNT, BOOLEAN, COLOR_PART, COMPONENT, COORDINATE, ID, Id, NOT_NEGATIVE, POSITIVE, RADIUS,
-    THRESHOLD,
+    THRESHOLD, TIME,
 };
 use crate::syntax::{Parser, Property, Table};
 use glam::DVec3;
@@ -19,6 +20,7 @@ pub struct Draft {
     pub id: Option<Id>,
     pub template: Option<Id>,
     pub play: Play,
+    pub attach: Attach,
     position: Option<DVec3>,
     orientation: Option<DVec3>,
     velocity: Option<DVec3>,
@@ -58,6 +60,11 @@ const PROPERTIES: &[Property<Draft>] = &[
     Property::once("loop", |parser, it| it.play.looping = parser.value(&LOOPING)),
     Property::once("pingpong", |parser, it| it.play.ping_pong = parser.value(&BOOLEAN)),
     Property::once("speed", |parser, it| it.play.speed = parser.value(&NOT_NEGATIVE)),
+    Property::once("carryon", |parser, it| it.play.carries_on = parser.value(&BOOLEAN)),
+    Property::once("delay", |parser, it| it.play.delay = parser.value(&TIME)),
+    Property::once("seek", |parser, it| it.play.seek = parser.value(&PLACE)),
+    Property::once("attach", |parser, it| it.attach.reference = parser.value(&ID)),
+    Property::once("upright", |parser, it| it.attach.pivot = parser.vector(&COORDINATE)),
 ];
 
 pub static OBJECT: Table<Draft> = Table::new(PROPERTIES);
@@ -69,6 +76,7 @@ impl Draft {
         let mut draft = Self::default();
         let given = parser.blocks(table, &mut draft);
         draft.play.note_stranded(table, &given);
+        draft.attach.note_stranded(table, &given);
         draft
     }
 
@@ -76,6 +84,7 @@ impl Draft {
     pub fn check(&self, source: &str, log: &mut Log) {
         if self.template.is_none() {
             self.play.check(source, log);
+            self.attach.check(log);
         }
     }
 
@@ -86,6 +95,7 @@ impl Draft {
             id: None,
             template,
             play,
+            attach: self.attach.likeness(),
             position: None,
             velocity: None,
             mass: None,
@@ -104,11 +114,12 @@ impl Draft {
         }
     }
 
-    pub fn traits(&self, animations: &[Animation]) -> Traits {
+    pub fn traits(&self, animations: &[Animation], source: &str) -> Traits {
         Traits {
             orientation: self.orientation.unwrap_or_default(),
             color: self.color,
-            playback: self.play.finish(animations),
+            playback: self.play.finish(animations, source),
+            attachment: self.attach.finish(),
             is_fixed: self.is_fixed.unwrap_or(false),
             body: Body {
                 spin: self.spin.unwrap_or_default(),
@@ -140,6 +151,7 @@ impl Inherits for Draft {
             id: self.id,
             template: defaults.template,
             play: self.play.over(&defaults.play),
+            attach: self.attach.over(&defaults.attach),
             position: self.position.or(defaults.position),
             orientation: self.orientation.or(defaults.orientation),
             velocity: self.velocity.or(defaults.velocity),

@@ -5,6 +5,7 @@ mod batch;
 mod connection;
 mod graphics;
 mod object;
+mod playback;
 
 pub use connection::Connection;
 pub use graphics::{Camera, Graphics, Shape, ShapeKind};
@@ -14,11 +15,11 @@ pub(crate) use amount::Amount;
 pub(crate) use batch::{Batch, Member, Names};
 pub(crate) use connection::{Change, Spring};
 pub(crate) use object::{Body, Surface, Traits};
+pub(crate) use playback::{Attachment, Looping, Playback, Stagger, Start};
 
 use crate::{SceneError, blocks, syntax};
 use glam::DVec3;
 use motile_timeline::Timeline;
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A scene without mistakes. A [`Stage`](crate::Stage) runs it.
@@ -29,6 +30,9 @@ pub struct Scene {
     pub(crate) connections: Vec<Connection>,
     pub(crate) planes: Vec<Plane>,
     pub(crate) graphics: Graphics,
+    /// Those that have an id.
+    pub(crate) animations: Vec<(Box<str>, Timeline)>,
+    pub(crate) staggers: Vec<Stagger>,
 }
 
 impl Scene {
@@ -43,7 +47,19 @@ impl Scene {
     /// It takes time in proportion to the file and what its builders make, however many mistakes
     /// it holds.
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, SceneError> {
-        blocks::read(&syntax::decode(bytes.as_ref())?)
+        Self::parse_bounded(bytes, Self::MAX_BUILT_OBJECTS)
+    }
+
+    /// As [`parse`](Self::parse), for a stranger's file where memory is short. Its builders may
+    /// make `most_built` objects, and copies of its animations may take 32 KiB for each of those.
+    /// All else that it takes is in proportion to its size.
+    pub fn parse_bounded(bytes: impl AsRef<[u8]>, most_built: usize) -> Result<Self, SceneError> {
+        blocks::read(&syntax::decode(bytes.as_ref())?, most_built.min(Self::MAX_BUILT_OBJECTS))
+    }
+
+    /// The timeline of the `animation` block with this id.
+    pub fn animation(&self, id: &str) -> Option<&Timeline> {
+        self.animations.iter().find(|(name, _)| **name == *id).map(|(_, timeline)| timeline)
     }
 
     /// The `object` blocks in the order of the file, and then the parts of each builder.
@@ -76,22 +92,4 @@ pub(crate) struct Settings {
     pub gravity: Option<DVec3>,
     pub gravitational_constant: Option<f64>,
     pub gravity_accuracy: Option<f64>,
-}
-
-/// What an object or a muscle plays, and how.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Playback {
-    /// Never empty.
-    pub timeline: Timeline,
-    pub looping: Looping,
-    pub ping_pong: bool,
-    pub speed: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Looping {
-    #[default]
-    Off,
-    /// This many passes in all. 0 is for ever.
-    Passes(u32),
 }

@@ -1,9 +1,9 @@
 //! Objects and planes.
 
-use super::{Amount, Member, Playback};
+use super::{Amount, Attachment, Member, Playback};
+use crate::stage;
 use glam::DVec3;
 use motile_timeline::Pose;
-use std::time::Duration;
 
 /// An object as the file describes it. [`Stage::objects`](crate::Stage::objects) tells where it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,7 @@ pub(crate) struct Traits {
     pub orientation: DVec3,
     pub color: Option<[f32; 3]>,
     pub playback: Option<Playback>,
+    pub attachment: Option<Attachment>,
     pub is_fixed: bool,
     pub body: Body,
 }
@@ -48,9 +49,14 @@ impl Object {
         self.mass
     }
 
-    /// Whether forces move it: it is not fixed, and plays no animation.
+    /// Whether forces move it: it is not fixed, and not scripted.
     pub fn is_free(&self) -> bool {
-        !self.traits.is_fixed && self.traits.playback.is_none()
+        !self.traits.is_fixed && !self.is_scripted()
+    }
+
+    /// Whether it plays an animation, or is attached to a group.
+    pub fn is_scripted(&self) -> bool {
+        self.traits.playback.is_some() || self.traits.attachment.is_some()
     }
 
     /// Whether the file says anything of it that only the physics needs.
@@ -72,7 +78,7 @@ impl Object {
     /// Where it is at time 0, after any jump with which its timeline opens.
     pub(crate) fn start(&self) -> DVec3 {
         self.traits.playback.as_ref().map_or(self.position, |playback| {
-            playback.timeline.sample(self.origin(), Duration::ZERO).position.as_dvec3()
+            stage::first_pose(self.origin(), playback).position.as_dvec3()
         })
     }
 }

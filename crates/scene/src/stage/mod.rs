@@ -10,6 +10,7 @@ mod timelines;
 pub use events::{Event, EventKind, Partner};
 pub use messages::{Notice, NoticeKind, RunError};
 pub use readings::{ConnectionState, ObjectState, Totals};
+pub(crate) use timelines::first_pose;
 
 use crate::{Object, Scene};
 use hashbrown::HashMap;
@@ -50,10 +51,7 @@ impl Stage {
         let physics = physics.map_err(|error| RunError::new(&error, Duration::ZERO, &scene))?;
 
         let mut pool = Pool::new();
-        let start = |it: &Object| {
-            Some(timelines::play(&mut pool, it.origin(), it.traits.playback.as_ref()?))
-        };
-        let animators: Arc<[_]> = scene.objects.iter().map(start).collect();
+        let animators: Arc<[_]> = timelines::play_objects(&mut pool, &scene).into();
         let owners = animators.iter().zip(0..).filter_map(|(&it, index)| Some((it?, index)));
 
         let played = animators.iter().flatten().map(|&it| timelines::finish_time(&pool, it));

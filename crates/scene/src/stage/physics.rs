@@ -28,14 +28,11 @@ pub fn is_needed(scene: &Scene) -> bool {
 impl Physics {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let mut pool = Pool::new();
-        let drive = |it: &Object| {
-            Some(timelines::play(&mut pool, it.origin(), it.traits.playback.as_ref()?))
-        };
-        let drives: Vec<_> = scene.objects.iter().map(drive).collect();
+        let drives = timelines::play_objects(&mut pool, scene);
         let flex = |it: &Connection| {
             let playback = it.spring.playback()?;
             let origin = Pose::at([it.muscle_origin(&scene.objects) as f32, 0.0, 0.0]);
-            Some(timelines::play(&mut pool, origin, playback))
+            Some(timelines::play(&mut pool, origin, playback, Duration::ZERO))
         };
         // Only the muscles' own, in order: the world is at its largest while this is held.
         let mut muscles = scene.connections.iter().filter_map(flex).collect::<Vec<_>>().into_iter();

@@ -117,7 +117,7 @@ impl Stage {
         if let Some(physics) = &self.physics {
             let id = physics.objects[index];
             state.force = physics.world.net_force(id).expect(OWN_ID);
-            if object.traits.playback.is_none() {
+            if !object.is_scripted() {
                 let moved = physics.world.state(id).expect(OWN_ID);
                 (state.position, state.velocity) = (moved.position(), moved.velocity());
                 state.spin = moved.spin();

@@ -1,27 +1,79 @@
 //! Timelines as the stage and the physics see them.
 
 use crate::scene::{Looping, Playback};
+use crate::{Object, Scene};
 use glam::{DVec3, Vec3};
 use motile_physics::{RestLength, State};
-use motile_timeline::{Animator, Error, Handle, Motion, Pool, Pose};
+use motile_timeline::{Animator, Error, Handle, Motion, Pool, Pose, Timeline};
 use std::{sync::Arc, time::Duration};
 
 /// Spin is the turn over this long. Rounding in `f32` angles then errs by some 0.03° a second.
 const SPIN_WINDOW: Duration = Duration::from_millis(1);
 const TICK: Duration = Duration::from_nanos(1);
 
-pub fn play(pool: &mut Pool, origin: Pose, playback: &Playback) -> Handle {
+const REFUSED: &str = "the reader refuses all that the pool would";
+
+pub fn play(pool: &mut Pool, origin: Pose, playback: &Playback, stagger: Duration) -> Handle {
     let mut start = || -> Result<Handle, Error> {
         let handle = pool.insert(origin, playback.timeline.clone())?;
         if let Looping::Passes(count) = playback.looping {
             pool.set_loop_count(handle, count)?;
         }
+        if playback.carries_on {
+            pool.set_carry_on(handle, true)?;
+        }
+        if let Some(start) = &playback.start {
+            pool.seek(handle, start.time(pool.get(handle)?.timeline()))?;
+        }
         pool.set_ping_pong(handle, playback.ping_pong)?;
         pool.set_speed(handle, playback.speed)?;
-        pool.play(handle)?;
+        pool.play_after(handle, playback.delay.saturating_add(stagger))?;
         Ok(handle)
     };
-    start().expect("the reader refuses all that the pool would")
+    start().expect(REFUSED)
+}
+
+/// An animator for each scripted object, playing and attached.
+pub fn play_objects(pool: &mut Pool, scene: &Scene) -> Vec<Option<Handle>> {
+    let mut staggers = scene.staggers.iter().peekable();
+    let start = |(index, object): (usize, &Object)| {
+        while staggers.next_if(|it| it.objects.end <= index).is_some() {}
+        let place =
+            staggers.peek().and_then(|it| Some((it.gap, index.checked_sub(it.objects.start)?)));
+        let stagger = place.map_or(Duration::ZERO, |(gap, place)| gap.saturating_mul(place as u32));
+        match &object.traits.playback {
+            Some(playback) => Some(play(pool, object.origin(), playback, stagger)),
+            None => object
+                .is_scripted()
+                .then(|| pool.insert(object.origin(), Timeline::new()).expect(REFUSED)),
+        }
+    };
+    let animators: Vec<_> = scene.objects.iter().enumerate().map(start).collect();
+    for (object, &part) in scene.objects.iter().zip(&animators) {
+        // A fixed group has no animator, and nothing to pass on.
+        let link = object
+            .traits
+            .attachment
+            .and_then(|it| Some((part?, animators[it.group as usize]?, it.pivot)));
+        match link {
+            Some((part, group, Some(pivot))) => {
+                pool.attach_upright(part, group, pivot).expect(REFUSED)
+            }
+            Some((part, group, None)) => pool.attach(part, group).expect(REFUSED),
+            None => {}
+        }
+    }
+    animators
+}
+
+/// At time 0, after any jump with which the timeline opens.
+pub fn first_pose(origin: Pose, playback: &Playback) -> Pose {
+    if playback.start.is_none() {
+        return playback.timeline.sample(origin, Duration::ZERO);
+    }
+    let mut pool = Pool::new();
+    let handle = play(&mut pool, origin, playback, Duration::ZERO);
+    animator(&pool, handle).pose()
 }
 
 pub fn animator(pool: &Pool, handle: Handle) -> Animator<'_> {
@@ -30,7 +82,8 @@ pub fn animator(pool: &Pool, handle: Handle) -> Animator<'_> {
 
 /// `None` if it never finishes.
 pub fn finish_time(pool: &Pool, handle: Handle) -> Option<Duration> {
-    animator(pool, handle).finish_time()
+    let animator = animator(pool, handle);
+    if animator.timeline().is_empty() { Some(Duration::ZERO) } else { animator.finish_time() }
 }
 
 /// A timeline in a pool that is never ticked, which makes it a function of time alone.

@@ -1,6 +1,6 @@
 //! A position and an orientation.
 
-use super::angles::respell;
+use super::angles::{respell, spell};
 use crate::Error;
 use glam::{EulerRot, Quat, Vec3};
 
@@ -25,6 +25,12 @@ impl Pose {
     /// An unturned pose.
     pub fn at(position: impl Into<Vec3>) -> Self {
         Self::new(position, Vec3::ZERO)
+    }
+
+    /// A pose from a quaternion, in the angles that are nearest to zero.
+    pub fn oriented(position: impl Into<Vec3>, orientation: impl Into<Quat>) -> Self {
+        let orientation = orientation.into().as_dquat().normalize();
+        Self::new(position, spell(orientation, glam::DVec3::ZERO).as_vec3())
     }
 
     /// The rotation as a unit quaternion.

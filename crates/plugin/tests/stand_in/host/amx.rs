@@ -42,6 +42,7 @@ pub struct Heard {
     pub name: &'static str,
     pub animator: Cell,
     pub number: Option<Cell>,
+    pub third: Cell,
     pub text: Vec<Cell>,
 }
 
@@ -280,7 +281,8 @@ unsafe extern "C" fn exec(amx: *mut Amx, _result: *mut Cell, index: c_int) -> c_
         let mut heard = Heard {
             name: script.publics[index as usize],
             animator: script.load(stk),
-            number: (paramcount == 2).then(|| script.load(stk + 4)),
+            number: (paramcount >= 2).then(|| script.load(stk + 4)),
+            third: if paramcount == 3 { script.load(stk + 8) } else { 0 },
             text: Vec::new(),
         };
         if let Some(start) = heard.number.take_if(|_| heard.name == "OnOAEvent") {

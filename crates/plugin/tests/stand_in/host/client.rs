@@ -10,6 +10,8 @@ pub enum Id {
     Global(i32),
     Player(usize, i32),
     Dynamic(i32),
+    Vehicle(i32),
+    Actor(i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,12 +45,23 @@ impl Drawn {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Glide {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub start: Duration,
+    pub time: Duration,
+}
+
 #[derive(Default)]
 pub struct Client {
     objects: BTreeMap<Id, Drawn>,
     /// What the plugin or a script caused, without what the server sends a newcomer by itself.
     pub received: Vec<(Duration, Id, Message)>,
     pub is_npc: bool,
+    /// The glides of the camera's position and look-at point, while a script has it.
+    pub camera: [Option<Glide>; 2],
+    pub camera_messages: usize,
 }
 
 impl Client {
@@ -62,6 +75,12 @@ impl Client {
 
     pub fn sees(&self, id: Id, now: Duration) -> (Vec3, Quat) {
         self.objects[&id].at(now)
+    }
+
+    pub fn camera_at(&self, now: Duration) -> Option<[Vec3; 2]> {
+        let at =
+            |it: Glide| it.from.lerp(it.to, (now - it.start).div_duration_f32(it.time).min(1.0));
+        Some([at(self.camera[0]?), at(self.camera[1]?)])
     }
 
     pub fn apply(&mut self, now: Duration, id: Id, message: Message) {

@@ -2,7 +2,7 @@
 
 use super::Cell;
 use super::amx::{Amx, NativeFn, cell};
-use super::client::Id;
+use super::client::{Glide, Id};
 use super::world::{respelled, world};
 use glam::Vec3;
 use motile_timeline::Pose;
@@ -142,6 +142,95 @@ fn for_objects(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
         .map(move |(name, all)| (&*name.replace("{}", word).leak(), all[kind as usize]))
 }
 
+/// `{}` is `Vehicle` or `Actor`, which take the places of the first two kinds.
+fn for_teleported(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
+    fn id(kind: u8, number: Cell) -> Id {
+        if kind == 0 { Id::Vehicle(number) } else { Id::Actor(number) }
+    }
+    let natives = [
+        (
+            ["Create{}"; 2],
+            native!(|p, w| {
+                let (_model, position, heading) = (p.cell(), p.vector(), p.float());
+                w.create(|number| id(KIND, number), Pose::new(position, Vec3::Z * heading))
+            }),
+        ),
+        (
+            ["Destroy{}"; 2],
+            native!(|p, w| {
+                w.destroy(id(KIND, p.cell()));
+                1
+            }),
+        ),
+        (
+            ["Get{}Model", "IsValid{}"],
+            native!(|p, w| w.objects.contains_key(&id(KIND, p.cell())).into()),
+        ),
+        (
+            ["Is{}StreamedIn"; 2],
+            native!(|p, w| {
+                let (id, player) = (id(KIND, p.cell()), p.cell() as usize);
+                w.players.get(&player).is_some_and(|client| client.has(id)).into()
+            }),
+        ),
+        (
+            ["Get{}Pos"; 2],
+            native!(|p, w| {
+                let position = w.object(id(KIND, p.cell())).pose.position;
+                p.give(position)
+            }),
+        ),
+        (
+            ["Get{}ZAngle", "Get{}FacingAngle"],
+            native!(|p, w| {
+                let heading = w.object(id(KIND, p.cell())).pose.rotation.z;
+                unsafe { cell(p.amx, p.cell()).write(heading.to_bits() as Cell) };
+                1
+            }),
+        ),
+        (
+            ["Set{}Pos"; 2],
+            native!(|p, w| {
+                w.set_position(id(KIND, p.cell()), p.vector());
+                1
+            }),
+        ),
+        (
+            ["Set{}ZAngle", "Set{}FacingAngle"],
+            native!(|p, w| {
+                w.set_rotation(id(KIND, p.cell()), Vec3::Z * p.float());
+                1
+            }),
+        ),
+    ];
+    let (kind, word) = (kind as usize, ["Vehicle", "Actor"][kind as usize]);
+    natives
+        .into_iter()
+        .map(move |(names, all)| (&*names[kind].replace("{}", word).leak(), all[kind]))
+}
+
+fn for_cameras() -> [(&'static str, NativeFn); 3] {
+    let glide = native!(|p, w| {
+        let (client, from, to) =
+            (w.players.get_mut(&(p.cell() as usize)).unwrap(), p.vector(), p.vector());
+        let (millis, cut) = (p.cell(), p.cell());
+        assert!(millis > 0 && cut == 1 && from.is_finite() && to.is_finite());
+        client.camera[KIND as usize] =
+            Some(Glide { from, to, start: w.now, time: super::ms(millis as u64) });
+        client.camera_messages += 1;
+        1
+    });
+    let give_back = native!(|p, w| {
+        w.players.get_mut(&(p.cell() as usize)).unwrap().camera = [None; 2];
+        1
+    });
+    [
+        ("InterpolateCameraPos", glide[0]),
+        ("InterpolateCameraLookAt", glide[1]),
+        ("SetCameraBehindPlayer", give_back[0]),
+    ]
+}
+
 pub fn server() -> Vec<(&'static str, NativeFn)> {
     let others = [
         ("GetMaxPlayers", native!(|p, _w| 50)[0]),
@@ -151,7 +240,12 @@ pub fn server() -> Vec<(&'static str, NativeFn)> {
         ),
         ("IsPlayerNPC", native!(|p, w| w.players[&(p.cell() as usize)].is_npc.into())[0]),
     ];
-    for_objects(GLOBAL).chain(for_objects(PLAYER)).chain(others).collect()
+    for_objects(GLOBAL)
+        .chain(for_objects(PLAYER))
+        .chain([0, 1].into_iter().flat_map(for_teleported))
+        .chain(for_cameras())
+        .chain(others)
+        .collect()
 }
 
 pub fn streamer() -> Vec<(&'static str, NativeFn)> {

@@ -6,7 +6,7 @@ use super::{Builder, Kind};
 use crate::blocks::{animation::Animation, ids::Ids, templates::Inherits};
 use crate::mistakes::{Log, Note};
 use crate::scene::{Batch, Traits};
-use crate::{Connection, Object, Scene};
+use crate::{Connection, Object};
 use glam::DVec3;
 use motile_physics::State;
 use std::sync::Arc;
@@ -20,12 +20,13 @@ const NAMED_TOGETHER: usize = 256;
 /// Adds the builders' objects to `objects`, and their names to `ids`.
 pub fn make_objects(
     builders: &mut [Builder],
-    animations: &[Animation],
+    most: usize,
+    context: (&[Animation], &str),
     objects: &mut Vec<Object>,
     ids: &mut Ids,
     log: &mut Log,
 ) {
-    let is_allowed = check_total(builders, log);
+    let is_allowed = check_total(builders, most, log);
     let mut numbers = [0; 4];
     for builder in builders {
         numbers[builder.kind as usize] += 1;
@@ -39,19 +40,19 @@ pub fn make_objects(
         };
         let first = objects.len();
         builder.first_object = first;
-        builder.add_objects(grid, animations, objects, log);
+        builder.add_objects(grid, context, objects, log);
         builder.place(grid, &mut objects[first..], log);
         ids.add_made(objects[first..].iter().map(Object::id), first, builder.span, log);
     }
 }
 
 /// Comes before anything is made, so that a refusal takes no time.
-fn check_total(builders: &[Builder], log: &mut Log) -> bool {
+fn check_total(builders: &[Builder], most: usize, log: &mut Log) -> bool {
     let mut total = 0_usize;
     for builder in builders {
-        total = total.saturating_add(builder.grid.map_or(0, Grid::len));
-        if total > Scene::MAX_BUILT_OBJECTS {
-            let (keyword, most) = (builder.keyword, Scene::MAX_BUILT_OBJECTS);
+        total = total.saturating_add(builder.count());
+        if total > most {
+            let keyword = builder.keyword;
             log.add(builder.span, || {
                 Note::new(format!("with this `{keyword}` the builders make {total} objects"))
                     .help(format!("they may make {most} in all; lower a `count`"))
@@ -66,7 +67,7 @@ impl Builder {
     fn add_objects(
         &self,
         grid: Grid,
-        animations: &[Animation],
+        (animations, source): (&[Animation], &str),
         objects: &mut Vec<Object>,
         log: &mut Log,
     ) {
@@ -97,7 +98,7 @@ impl Builder {
         }
 
         // Each model comes as it is, and then pinned.
-        let traits = models.iter().map(|model| model.traits(animations));
+        let traits = models.iter().map(|model| model.traits(animations, source));
         let traits = traits.flat_map(|it| [it.clone(), Traits { is_fixed: true, ..it }]).collect();
         let name = self.name.clone();
         let names = move || grid.cells().map(|it| format!("{name}.{}", grid.label(it))).collect();

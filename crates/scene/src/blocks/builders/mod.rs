@@ -10,11 +10,13 @@ pub use make::make_objects;
 use super::{connection, object};
 use crate::Scene;
 use crate::mistakes::Note;
-use crate::syntax::values::{COORDINATE, ID, LENGTH, Type};
+use crate::scene::Stagger;
+use crate::syntax::values::{COORDINATE, ID, LENGTH, TIME, Type};
 use crate::syntax::{Parser, Property, Span, Table};
 use glam::DVec3;
 use grid::Grid;
 use selection::{Part, Selection};
+use std::time::Duration;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
@@ -44,6 +46,7 @@ pub struct Builder {
     radius: Option<f64>,
     speed: Option<f64>,
     seed: Option<u64>,
+    stagger: Option<Duration>,
     pins: Vec<Selection>,
     parts: Vec<Part>,
     /// The index of its first object, once that is made.
@@ -62,6 +65,7 @@ const ORIENTATION: Own =
 const OBJECTS: Own = Property::once("objects", |parser, it| {
     it.objects = object::Draft::read(parser, &object::BUILT)
 });
+const STAGGER: Own = Property::once("stagger", |parser, it| it.stagger = parser.value(&TIME));
 const CONNECTIONS: Own = Property::once("connections", |parser, it| {
     it.connections = connection::Draft::read(parser, &connection::BUILT);
 });
@@ -85,9 +89,9 @@ const fn part<const N: usize>() -> Own {
     Property::many("part", |parser, it| it.parts.push(Part::read::<N>(parser)))
 }
 
-const fn solid<const N: usize>() -> [Own; 9] {
+const fn solid<const N: usize>() -> [Own; 10] {
     let (size, count, pin, part) = (size::<N>(), count::<N>(), pin::<N>(), part::<N>());
-    [NAME, POSITION, ORIENTATION, size, count, OBJECTS, CONNECTIONS, pin, part]
+    [NAME, POSITION, ORIENTATION, size, count, OBJECTS, CONNECTIONS, pin, part, STAGGER]
 }
 
 static ROPE: Table<Builder> = Table::<Builder>::new(&[
@@ -99,6 +103,7 @@ static ROPE: Table<Builder> = Table::<Builder>::new(&[
     CONNECTIONS,
     pin::<1>(),
     part::<1>(),
+    STAGGER,
 ]);
 static CLOTH: Table<Builder> = Table::new(&solid::<2>());
 static LATTICE: Table<Builder> = Table::new(&solid::<3>());
@@ -112,6 +117,7 @@ static CLOUD: Table<Builder> = Table::<Builder>::new(&[
     OBJECTS,
     pin::<1>(),
     part::<1>(),
+    STAGGER,
 ]);
 
 const COUNT: Type<usize> = Type::new("a whole number from 1 to 1000000", |token| {
@@ -137,6 +143,16 @@ impl Builder {
             parser.log.add(span, || Note::new("a rope needs a `count` of 2 objects or more"));
         }
         builder
+    }
+
+    /// For a builder whose objects have been made.
+    pub fn stagger(&self) -> Option<Stagger> {
+        let objects = self.first_object..self.first_object + self.grid?.len();
+        Some(Stagger { objects, gap: self.stagger? })
+    }
+
+    pub fn count(&self) -> usize {
+        self.grid.map_or(0, Grid::len)
     }
 
     /// Those that may name a template.

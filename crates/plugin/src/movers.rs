@@ -1,0 +1,104 @@
+//! What moves an animator's target: its timeline, its groups, or a live world.
+
+use crate::worlds::{Tied, Worlds};
+use motile_timeline::{Animator, Handle, Motion, Pool, Pose, Vec3};
+use std::time::Duration;
+
+/// A camera with no point to look at is aimed at one this far ahead.
+const AIM_DISTANCE: f32 = 10.0;
+
+#[derive(Default)]
+pub struct Movers {
+    pub pool: Pool,
+    pub worlds: Worlds,
+}
+
+impl Movers {
+    pub fn clock(&self) -> Duration {
+        self.pool.clock()
+    }
+
+    /// The true pose now.
+    pub fn pose(&self, handle: Handle) -> Option<Pose> {
+        Some(self.course(handle)?.pose_at(self.clock()))
+    }
+
+    pub fn course(&self, handle: Handle) -> Option<Course<'_>> {
+        let animator = self.pool.get(handle).ok()?;
+        let source = self.worlds.tied(handle).map_or(Source::Timeline(animator), Source::World);
+        Some(Course { source, view: View::Whole })
+    }
+
+    pub fn is_moving(&self, handle: Handle) -> bool {
+        self.course(handle).is_some_and(|course| course.moves_until(self.clock()).is_some())
+    }
+}
+
+/// An animator's way ahead, as far as that is known.
+#[derive(Clone, Copy)]
+pub struct Course<'a> {
+    source: Source<'a>,
+    view: View,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Timeline(Animator<'a>),
+    World(Tied<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub enum View {
+    Whole,
+    /// Angles that wrap are spelled near these.
+    Near(Vec3),
+    /// A camera's two points, each as a position.
+    Eye,
+    Aim,
+}
+
+impl Course<'_> {
+    pub fn seen_as(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+
+    /// When it comes to rest or is no longer known. `None` if it is not moving.
+    pub fn moves_until(&self, now: Duration) -> Option<Duration> {
+        match self.source {
+            Source::Timeline(animator) => animator.moves_until(),
+            Source::World(tied) => tied.known_until(now),
+        }
+    }
+
+    fn motion(&self) -> &dyn Motion {
+        match &self.source {
+            Source::Timeline(animator) => animator,
+            Source::World(tied) => tied,
+        }
+    }
+}
+
+impl Motion for Course<'_> {
+    fn pose_at(&self, time: Duration) -> Pose {
+        let pose = self.motion().pose_at(time);
+        match self.view {
+            View::Near(angles) if self.wraps_angles() => pose.spelled_near(angles),
+            View::Whole | View::Near(_) => pose,
+            View::Eye => Pose::at(pose.position),
+            View::Aim => {
+                let focus =
+                    if let Source::Timeline(it) = self.source { it.focus_at(time) } else { None };
+                let ahead = || pose.position + pose.orientation() * Vec3::Y * AIM_DISTANCE;
+                Pose::at(focus.unwrap_or_else(ahead))
+            }
+        }
+    }
+
+    fn corner_after(&self, time: Duration) -> Option<Duration> {
+        self.motion().corner_after(time)
+    }
+
+    fn wraps_angles(&self) -> bool {
+        self.motion().wraps_angles()
+    }
+}

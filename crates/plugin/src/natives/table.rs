@@ -1,0 +1,149 @@
+//! Every native, in the order of the include.
+
+use super::args::{float_cell, millis_cell};
+use super::nodes::{self, add_to_animator, add_to_template};
+use super::{
+    Call, Native, Outcome, TRUE, building, groups, lifecycle, playback, queries, replace,
+    simulation, templates,
+};
+use crate::host::{Cell, Object};
+use motile_timeline::{Easing, Node, Pool, State};
+use std::ffi::CStr;
+
+type Run = fn(&mut Call) -> Outcome;
+
+const fn native(name: &'static CStr, arity: usize, run: Run) -> Native {
+    Native { name, arity, is_quiet: false, on_failure: 0, run }
+}
+
+const fn quiet(name: &'static CStr, arity: usize, run: Run) -> Native {
+    Native { is_quiet: true, ..native(name, arity, run) }
+}
+
+/// 0 is the linear easing, which would hide the failure from the node that is given it.
+const fn easing(name: &'static CStr, arity: usize, run: Run) -> Native {
+    Native { on_failure: -1, ..native(name, arity, run) }
+}
+
+/// Each of the nodes has one native for animators and one for templates.
+macro_rules! natives {
+    (nodes { $($own:literal, $shared:literal, $arity:literal, $parse:expr;)* } $($other:expr,)*) => {
+        &[
+            $(native($own, $arity, |call| add_to_animator(call, $parse)),
+              native($shared, $arity, |call| add_to_template(call, $parse)),)*
+            $($other,)*
+        ]
+    };
+}
+
+pub const NATIVES: &[Native] = natives! {
+    nodes {
+        c"OA_MoveTo", c"OA_AnimationMoveTo", 6, |call| nodes::with_vector(call, Node::move_to);
+        c"OA_MoveBy", c"OA_AnimationMoveBy", 6, |call| nodes::with_vector(call, Node::move_by);
+        c"OA_MoveLocal", c"OA_AnimationMoveLocal", 6, |call| nodes::with_vector(call, Node::move_local);
+        c"OA_RotateTo", c"OA_AnimationRotateTo", 6, |call| nodes::with_vector(call, Node::rotate_to);
+        c"OA_RotateBy", c"OA_AnimationRotateBy", 6, |call| nodes::with_vector(call, Node::rotate_by);
+        c"OA_LookAt", c"OA_AnimationLookAt", 6, |call| nodes::with_vector(call, Node::look_at);
+        c"OA_TransformTo", c"OA_AnimationTransformTo", 9, |call| nodes::with_pose(call, Node::transform_to);
+        c"OA_TransformBy", c"OA_AnimationTransformBy", 9, |call| nodes::with_pose(call, Node::transform_by);
+        c"OA_Hinge", c"OA_AnimationHinge", 10, |call| nodes::with_axis(call, Node::hinge);
+        c"OA_Orbit", c"OA_AnimationOrbit", 10, |call| nodes::with_axis(call, Node::orbit);
+        c"OA_MovePath", c"OA_AnimationMovePath", 7, nodes::path;
+        c"OA_Wait", c"OA_AnimationWait", 2, nodes::wait;
+        c"OA_Event", c"OA_AnimationEvent", 2, |call| nodes::with_name(call, Node::event);
+        c"OA_Label", c"OA_AnimationLabel", 2, |call| nodes::with_name(call, Node::label);
+        c"OA_Append", c"OA_AnimationAppend", 2, nodes::nested;
+    }
+    native(c"OA_SetPosition", 4, |call| add_to_animator(call, |call| Ok((Node::set_position(call.args.vector()), 1)))),
+    native(c"OA_SetRotation", 4, |call| add_to_animator(call, |call| Ok((Node::set_rotation(call.args.vector()), 1)))),
+    native(c"OA_Together", 2, nodes::together),
+    native(c"OA_AnimationTogether", 2, templates::together),
+
+    easing(c"OA_EaseBezier", 4, |Call { plugin, args, .. }| plugin.easings.number(Easing::cubic_bezier(args.float(), args.float(), args.float(), args.float())?)),
+    easing(c"OA_EaseSteps", 1, |Call { plugin, args, .. }| plugin.easings.number(Easing::steps(args.at_least(1, "a number of steps")?)?)),
+    easing(c"OA_EaseSpring", 1, |Call { plugin, args, .. }| plugin.easings.number(Easing::spring(args.float())?)),
+
+    native(c"OA_Create", 1, |call| lifecycle::create(call, Object::Global)),
+    native(c"OA_CreatePlayerObject", 2, lifecycle::create_for_player_object),
+    native(c"OA_CreateDynamicObject", 1, |call| lifecycle::create(call, Object::Dynamic)),
+    native(c"OA_CreateVehicle", 1, |call| lifecycle::create(call, Object::Vehicle)),
+    native(c"OA_CreateActor", 1, |call| lifecycle::create(call, Object::Actor)),
+    native(c"OA_CreateCamera", 4, lifecycle::create_for_camera),
+    native(c"OA_CreateGroup", 6, lifecycle::create_group),
+    native(c"OA_Destroy", 1, lifecycle::destroy),
+    quiet(c"OA_IsValid", 1, |call| call.animator().and(TRUE)),
+    native(c"OA_SetData", 2, queries::set_data),
+    native(c"OA_GetData", 1, |call| queries::ask(call, |it| it.data() as Cell)),
+    native(c"OA_GetTargetType", 1, |call| Ok(queries::target(call)?.kind)),
+    native(c"OA_GetTarget", 1, |call| Ok(queries::target(call)?.id)),
+    native(c"OA_GetTargetPlayer", 1, |call| Ok(queries::target(call)?.player)),
+
+    native(c"OA_Clear", 1, replace::clear),
+    native(c"OA_SetOrigin", 7, |call| playback::jump(call, playback::set_origin)),
+    native(c"OA_SmoothMove", 8, replace::smooth_move),
+    native(c"OA_Retarget", 5, |call| replace::retarget(call, false)),
+    native(c"OA_RetargetTransform", 8, |call| replace::retarget(call, true)),
+
+    native(c"OA_Play", 1, |call| playback::play(call, false)),
+    native(c"OA_PlayAfter", 2, |call| playback::play(call, true)),
+    native(c"OA_PlayStaggered", 3, playback::play_staggered),
+    native(c"OA_Pause", 1, |call| playback::halt(call, Pool::pause)),
+    native(c"OA_Resume", 1, playback::resume),
+    native(c"OA_Stop", 1, |call| playback::halt(call, Pool::stop)),
+    native(c"OA_Reset", 1, |call| playback::jump(call, playback::reset)),
+    native(c"OA_Reverse", 1, playback::reverse),
+    native(c"OA_Seek", 2, |call| playback::jump(call, playback::seek)),
+    native(c"OA_SeekLabel", 2, |call| playback::jump(call, playback::seek_label)),
+    native(c"OA_SetSpeed", 2, playback::set_speed),
+    native(c"OA_SetLoop", 2, |call| playback::switch(call, Pool::set_looping)),
+    native(c"OA_SetLoopCount", 2, playback::set_loop_count),
+    native(c"OA_SetPingPong", 2, |call| playback::switch(call, Pool::set_ping_pong)),
+    native(c"OA_SetCarryOn", 2, |call| playback::switch(call, Pool::set_carry_on)),
+    quiet(c"OA_IsPlaying", 1, |call| queries::ask(call, |it| (it.state() == State::Playing).into())),
+    quiet(c"OA_IsPaused", 1, |call| queries::ask(call, |it| (it.state() == State::Paused).into())),
+    native(c"OA_GetSpeed", 1, |call| queries::ask(call, |it| float_cell(it.speed() as f32))),
+    native(c"OA_GetTime", 1, |call| queries::ask(call, |it| millis_cell(it.time()))),
+    native(c"OA_GetDuration", 1, |call| queries::ask(call, |it| millis_cell(it.timeline().duration()))),
+    native(c"OA_GetPose", 7, queries::get_pose),
+
+    native(c"OA_Attach", 2, |call| groups::attach(call, false)),
+    native(c"OA_AttachUpright", 5, |call| groups::attach(call, true)),
+    native(c"OA_Detach", 1, groups::detach),
+
+    native(c"OA_AnimationCreate", 0, templates::create),
+    native(c"OA_LoadAnimation", 2, templates::load),
+    native(c"OA_AnimationDestroy", 1, |call| call.plugin.animators.remove_template(call.args.cell()).and(TRUE)),
+    native(c"OA_AnimationClear", 1, templates::clear),
+    native(c"OA_ApplyAnimation", 2, replace::apply_template),
+
+    native(c"OA_WorldCreate", 2, building::create),
+    native(c"OA_WorldLoad", 4, building::load),
+    native(c"OA_WorldDestroy", 1, building::destroy),
+    native(c"OA_WorldAddBody", 9, building::add_body),
+    native(c"OA_WorldAddPlane", 10, building::add_plane),
+    native(c"OA_WorldAddSpring", 7, |call| building::add_link(call, false)),
+    native(c"OA_WorldAddRope", 7, |call| building::add_link(call, true)),
+    native(c"OA_WorldFindBody", 2, |call| building::find(call, false)),
+    native(c"OA_WorldFindLink", 2, |call| building::find(call, true)),
+    native(c"OA_WorldStart", 1, simulation::start),
+    native(c"OA_WorldPause", 1, simulation::pause),
+    native(c"OA_WorldReset", 1, simulation::reset),
+    native(c"OA_WorldGetPace", 1, simulation::pace),
+    native(c"OA_BodyPush", 4, simulation::push),
+    native(c"OA_BodyPlace", 7, simulation::place),
+    native(c"OA_BodyGetPosition", 4, simulation::position),
+    native(c"OA_BodyGetVelocity", 4, simulation::velocity),
+    native(c"OA_TieToBody", 2, groups::tie_to_body),
+    native(c"OA_TieToLink", 2, groups::tie_to_link),
+    native(c"OA_Untie", 1, groups::untie),
+
+    native(c"OA_SetTolerance", 3, playback::set_tolerance),
+    native(c"OA_SetMessageBudget", 1, queries::set_message_budget),
+    native(c"OA_SetDebug", 1, queries::set_debug),
+    quiet(c"OA_GetLastError", 0, |call| Ok(call.plugin.last_error as Cell)),
+    native(c"OA_GetPlayingCount", 0, queries::playing_count),
+    native(c"OA_GetTickTime", 0, |call| Ok(float_cell(call.plugin.sender.readings().tick_millis))),
+    native(c"OA_GetMessageRate", 0, |call| Ok(call.plugin.sender.readings().busiest_messages as Cell)),
+    native(c"OA_GetToleranceStretch", 0, |call| Ok(float_cell(call.plugin.sender.readings().stretch))),
+    quiet(c"OA__IsOwnMove", 3, queries::is_own_move),
+};

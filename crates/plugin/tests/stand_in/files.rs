@@ -1,0 +1,151 @@
+//! `OA_LoadAnimation`.
+
+use crate::host::{Cell, Id, Script, Server, world};
+use crate::natives::*;
+use crate::rig::{assert_rests_at, create, get_pose};
+use motile_timeline::Pose;
+use std::fs;
+
+/// Gives this thread a working folder of its own, with these files under `scriptfiles/`.
+pub fn scriptfiles(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(unsafe { libc::unshare(libc::CLONE_FS) }, 0);
+    std::env::set_current_dir(&folder).unwrap();
+    fs::create_dir_all("scriptfiles/sub").unwrap();
+    files.iter().for_each(|(name, text)| fs::write(format!("scriptfiles/{name}"), text).unwrap());
+    folder
+}
+
+fn load(script: &Script, file: &str, id: &str) -> Cell {
+    let id = script.store_at(4096, &Vec::from_iter(id.bytes().map(Cell::from).chain([0])));
+    call!(script, OA_LoadAnimation(file, id))
+}
+
+/// The load must fail. Gives what was logged.
+fn complaint(script: &Script, file: &str, id: &str) -> String {
+    world(|world| world.log.clear());
+    assert_eq!(
+        (load(script, file, id), call!(script, OA_GetLastError())),
+        (0, INVALID_PARAMETER),
+        "{file}"
+    );
+    world(|world| world.log.join("\n"))
+}
+
+#[test]
+fn an_animation_comes_with_its_events_and_labels() {
+    let _folder = scriptfiles(&[(
+        "sub/door.scene",
+        "animation { id { open } hinge { pivot { -1 0 0 } by { 90 } time { 1s } } label { ajar } event { creak } }",
+    )]);
+    let (server, script) = Server::start();
+    let animator = blank(&script);
+    ok!(script, OA_ApplyAnimation(animator, load(&script, "sub\\door.scene", "open")));
+    ok!(script, OA_Play(animator));
+    server.run(1100);
+    assert!(script.take_heard().contains("Event(creak)"));
+    assert_rests_at(Id::Global(1), Pose::new([-1.0, 1.0, 0.0], [0.0, 0.0, 90.0]));
+    ok!(script, OA_SeekLabel(animator, "ajar"));
+}
+
+const FALL: &str = "global { gravity { 0 0 -9.81 } duration { 2s } }
+    object { id { stone } velocity { 3 0 0 } spin { 0 0 400 } radius { 0.1 } }
+    object { id { a } position { 50 -1 0 } velocity { 0 0 -0.5 } } object { id { b } position { 50 1 0 } velocity { 0 0 0.5 } }
+    connection { id { plank } connect { a b } k { 0 } }";
+
+#[test]
+fn simulated_motion_plays_from_the_game_objects_own_place_and_can_be_sought() {
+    let _folder = scriptfiles(&[("fall.scene", FALL)]);
+    let (server, script) = Server::start();
+    server.add_settled_player();
+    let [stone, plank] = ["stone", "plank"].map(|id| {
+        let animator = ok!(
+            script,
+            OA_Create(create(&script, "CreateObject", &[], Pose::at([100.0, 200.0, 50.0])))
+        );
+        ok!(script, OA_ApplyAnimation(animator, load(&script, "fall.scene", id)));
+        assert_eq!(call!(script, OA_GetDuration(animator)), 2000);
+        animator
+    });
+    for millis in (0..=2000).rev().step_by(35) {
+        let time = millis as f32 / 1000.0;
+        let z = 50.0 - 4.905 * time * time;
+        let expected = [
+            Pose::new([100.0 + 3.0 * time, 200.0, z], [0.0, 0.0, 400.0 * time]),
+            Pose::new([100.0, 200.0, z], [(time / 2.0).atan().to_degrees(), 0.0, 0.0]),
+        ];
+        for (animator, expected) in [stone, plank].into_iter().zip(expected) {
+            ok!(script, OA_Seek(animator, millis));
+            let pose = get_pose(&script, animator);
+            assert!(
+                pose.position.distance(expected.position) < 0.002 && pose.angle_to(&expected) < 0.1,
+                "{pose:?} at {millis}"
+            );
+        }
+    }
+    ok!(script, OA_Play(stone));
+    server.run(2100);
+    assert_rests_at(Id::Global(1), get_pose(&script, stone));
+}
+
+#[test]
+fn a_mistake_is_logged_with_its_line_and_stays_text() {
+    let _folder = scriptfiles(&[
+        ("bad.scene", "\n\nobject { positon { 1 2 3 } }\n%s%n"),
+        ("fall.scene", FALL),
+    ]);
+    let (_server, script) = Server::start();
+    let log = complaint(&script, "bad.scene", "x");
+    assert!(
+        log.contains("scriptfiles/bad.scene:3:10: unknown keyword `positon`")
+            && log.contains("%s%n"),
+        "{log}"
+    );
+    assert!(complaint(&script, "fall.scene", "rock").contains("has the id \"rock\""));
+    assert!(complaint(&script, "no\nne.scene", "x").contains("no?ne.scene: No such file"));
+}
+
+#[test]
+fn only_plain_files_inside_scriptfiles_are_read() {
+    let folder = scriptfiles(&[]);
+    fs::write("secret.scene", FALL).unwrap();
+    std::os::unix::fs::symlink("../secret.scene", "scriptfiles/link.scene").unwrap();
+    assert_eq!(unsafe { libc::mkfifo(c"scriptfiles/pipe".as_ptr(), 0o600) }, 0);
+    let (_server, script) = Server::start();
+    let absolute = folder.path().join("secret.scene");
+    for name in [
+        "../secret.scene",
+        "sub/../../secret.scene",
+        "..\\secret.scene",
+        "link.scene",
+        absolute.to_str().unwrap(),
+    ] {
+        assert!(complaint(&script, name, "stone").contains("only files inside"), "{name}");
+    }
+    for name in ["pipe", "sub", ""] {
+        assert!(complaint(&script, name, "stone").contains("not a plain file"), "{name}");
+    }
+}
+
+#[test]
+fn what_a_file_may_cost_is_bounded() {
+    let doubling = (0..15).map(|at| {
+        format!("animation {{ id {{ {at} }} {} }}", format!("append {{ {} }}", at + 1).repeat(9))
+    });
+    let doubling = doubling.collect::<String>() + "animation { id { 15 } wait { 1 } }";
+    let stiff = "global { duration { 500 } } object { id { x } velocity { 1 0 0 } } object { id { y } position { 1 0 0 } } connection { connect { x y } k { 1e10 } }";
+    let cases = [
+        (&*" ".repeat((1 << 20) + 1), "larger than 1 MiB"),
+        ("lattice { size { 1 1 1 } count { 100 100 100 } }", "they may make 1000"),
+        (&"object {}".repeat(1001), "1001 objects"),
+        (&doubling, "copies of animations take more than"),
+        ("global { duration { 601 } } object { id { x } }", "there is room for 600s"),
+        (stiff, "too heavy"),
+    ];
+    for (text, expected) in cases {
+        let _folder = scriptfiles(&[("big.scene", text)]);
+        let (_server, script) = Server::start();
+        let log = complaint(&script, "big.scene", "x");
+        assert!(log.contains(expected), "{log}");
+    }
+}
