@@ -16,8 +16,10 @@ pub fn write_archive(shell: &Shell) -> Result<()> {
         ("pawn/README.md".into(), "README.md".into()),
         ("LICENSE".into(), "LICENSE".into()),
     ];
-    let examples = shell.read_dir("pawn/examples")?.into_iter();
-    for example in examples.filter(|file| file.extension().is_some_and(|it| it == "pwn")) {
+    let examples = [shell.read_dir("pawn/examples")?, shell.read_dir("pawn/examples/scriptfiles")?];
+    for example in
+        examples.concat().into_iter().filter(|file| file.extension().is_some_and(|it| it != "amx"))
+    {
         let name = example.strip_prefix(shell.current_dir().join("pawn"))?.to_owned();
         files.push((example, name));
     }

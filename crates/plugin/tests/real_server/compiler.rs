@@ -37,14 +37,11 @@ fn compile_all(compiler: &str, includes: &str, base: &str) {
             &format!("#include <{base}>\n{before}\n{ours}\n{after}\n"),
         );
     }
-    let examples = Vec::from_iter(std::fs::read_dir(in_repository("pawn/examples")).unwrap());
-    assert!(examples.len() >= 4);
+    let files = std::fs::read_dir(in_repository("pawn/examples")).unwrap().flatten();
+    let examples = Vec::from_iter(files.map(|it| it.path()).filter(|it| it.is_file()));
+    assert!(examples.len() >= 14);
     for example in examples {
-        compile_text(
-            compiler,
-            includes,
-            &std::fs::read_to_string(example.unwrap().path()).unwrap(),
-        );
+        compile_text(compiler, includes, &std::fs::read_to_string(example).unwrap());
     }
 }
 

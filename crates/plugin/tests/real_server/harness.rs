@@ -37,6 +37,13 @@ pub fn compile(compiler: &str, includes: &str, source: &Path, output: &Path, con
     assert!(result.status.success() && !said.contains("warning"), "{}: {said}", source.display());
 }
 
+fn copy_scene_files(folder: &Path) {
+    std::fs::create_dir(folder).unwrap();
+    for file in std::fs::read_dir(in_repository("pawn/examples/scriptfiles")).unwrap().flatten() {
+        std::fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+    }
+}
+
 #[derive(Default)]
 pub struct Setup<'a> {
     pub filterscript: Option<PathBuf>,
@@ -65,6 +72,7 @@ impl Server {
         std::fs::copy(&executable, at("omp-server")).unwrap();
         std::os::unix::fs::symlink(executable.with_file_name("components"), at("components"))
             .unwrap();
+        copy_scene_files(&at("scriptfiles"));
         std::fs::copy(variable("OBJECT_ANIMATOR"), at("plugins/ObjectAnimator.so")).unwrap();
         if setup.plugins.contains(&"streamer") {
             std::fs::copy(variable("STREAMER").join("streamer.so"), at("plugins/streamer.so"))

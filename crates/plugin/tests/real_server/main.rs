@@ -11,5 +11,6 @@ mod harness;
 mod watcher;
 
 mod compiler;
+mod examples;
 mod network;
 mod server;

@@ -40,7 +40,7 @@ fn measure(count: i32, mode: &str, newcomers: u32) -> Result<Figures, &'static s
             visit(port, 10).is_some_and(|visit| visit.stayed_connected)
         })
     }));
-    let Visit { messages, stayed_connected } =
+    let Visit { messages, stayed_connected, .. } =
         visit(server.port, STAY).ok_or("the player could not join")?;
     let all_stayed = others.into_iter().all(|other| other.join().unwrap());
     if server.finish().contains("ackslimit") {

@@ -34,24 +34,6 @@ fn alone_reloads_and_restarts() {
 }
 
 #[test]
-#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
-fn alone_the_examples() {
-    let examples = [
-        ("basic_gate", "The gate is closed."),
-        ("elevator", "The lift is at the second floor."),
-        ("rotating_platform", "The turntable has made its first turn."),
-        ("complex_machine", "Part 2 is made."),
-    ];
-    let start = |name| {
-        Server::start(&in_repository(&format!("pawn/examples/{name}.pwn")), Setup::default())
-    };
-    for (mut server, line) in examples.map(|(name, line)| (start(name), line)) {
-        server.wait_for(line);
-        server.finish();
-    }
-}
-
-#[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and STREAMER"]
 fn with_streamer_in_either_order() {
     for (first, plugins) in

@@ -9,7 +9,14 @@ use std::{process::Command, time::Duration};
 
 pub struct Visit {
     pub messages: Vec<(Duration, Id, Message)>,
+    pub camera: Vec<Glide>,
     pub stayed_connected: bool,
+}
+
+pub struct Glide {
+    pub is_position: bool,
+    pub from: Vec3,
+    pub to: Vec3,
 }
 
 /// `None` if the server never let the player in.
@@ -28,15 +35,23 @@ pub fn visit(port: u16, seconds: u32) -> Option<Visit> {
     let records: Vec<Value> =
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let (end, records) = records.split_last().unwrap();
+    let (camera, objects): (Vec<_>, Vec<_>) = records.iter().partition(|it| it["kind"] == "camera");
+    let glide =
+        |it: &Value| Glide { is_position: it["id"] == 1, from: vector(it, 0), to: vector(it, 3) };
     Some(Visit {
-        messages: records.iter().map(decode).collect(),
+        messages: objects.into_iter().map(decode).collect(),
+        camera: camera.into_iter().map(glide).collect(),
         stayed_connected: end["connected"] == true,
     })
 }
 
+fn vector(record: &Value, first: usize) -> Vec3 {
+    [0, 1, 2].map(|index| record["values"][first + index].as_f64().unwrap() as f32).into()
+}
+
 fn decode(record: &Value) -> (Duration, Id, Message) {
     let number = |index: usize| record["values"][index].as_f64().unwrap() as f32;
-    let vector = |first: usize| Vec3::new(number(first), number(first + 1), number(first + 2));
+    let vector = |first: usize| vector(record, first);
     let message = match record["kind"].as_str().unwrap() {
         "create" => Message::Create(Pose::new(vector(0), vector(3))),
         "move" => Message::Move { target: Pose::new(vector(3), vector(7)), speed: number(6) },

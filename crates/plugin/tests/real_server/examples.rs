@@ -1,0 +1,81 @@
+//! Every example runs on a real server, and says what theory expects.
+
+use crate::harness::{Server, Setup, in_repository, script};
+use crate::watcher::visit;
+use glam::Vec3;
+use std::{thread::sleep, time::Duration};
+
+/// Each with the commands that are typed, 0.4 s apart, and what it then prints.
+const EXAMPLES: &[(&str, &[&str], &str)] = &[
+    ("basic_gate", &[], "The gate is closed."),
+    ("bridge_collapse", &["/collapse"], "The third plank has fallen far."),
+    ("complex_machine", &[], "Part 2 is made."),
+    ("drone_retarget", &[], "The drone rests after 4 orders."),
+    ("elevator", &[], "The lift is at the second floor."),
+    ("football", &["/kick"], "Off the post"),
+    ("gate_command", &["/gate", "/gate"], "The gate is closed."),
+    ("gate_command", &["/gate", "/gate", "/gate"], "The gate is open."),
+    // The fourth has its X along the world's Y, and so its pivot at (15, 11.1).
+    ("hinged_doors", &[], "Door 4 is open, at 13.90 11.10."),
+    ("lift_group", &[], "The door is open, at 1.7 3.0 16.7."),
+    ("rotating_platform", &[], "The turntable has made its first turn."),
+    ("spiral_climb", &["/skip"], "The box is 7.0 m up, and turned by 180."),
+    ("swinging_lamp", &["/shove"; 3], "The cord snapped after 3 shoves."),
+    ("train_path", &[], "Cart 1 has made lap 1."),
+];
+
+fn start(name: &str) -> Server {
+    let setup = Setup { filterscript: Some(script("typist")), ..Setup::default() };
+    let mut server = Server::start(&in_repository(&format!("pawn/examples/{name}.pwn")), setup);
+    server.wait_for("Legacy Network started");
+    server
+}
+
+#[test]
+fn no_example_is_left_out() {
+    for file in std::fs::read_dir(in_repository("pawn/examples")).unwrap() {
+        let file = file.unwrap().file_name().into_string().unwrap();
+        let is_run = |name| name == "camera_intro" || EXAMPLES.iter().any(|it| it.0 == name);
+        assert!(file.strip_suffix(".pwn").is_none_or(is_run), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_the_examples() {
+    std::thread::scope(|scope| {
+        for &(name, commands, expected) in EXAMPLES {
+            scope.spawn(move || {
+                let mut server = start(name);
+                for command in commands {
+                    server.command(command);
+                    sleep(Duration::from_millis(400));
+                }
+                server.wait_for(expected);
+                assert!(!server.finish().contains("failed"), "{name}");
+            });
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
+fn with_a_player_the_camera_the_vehicle_and_the_actor() {
+    let mut server = start("camera_intro");
+    sleep(Duration::from_secs(1));
+    server.command("look");
+    server.wait_for("vehicle and actor");
+    let mut words = server.log.last().unwrap().rsplit(' ').map(|it| it.parse::<f32>().unwrap());
+    let (x, heading) = (words.next().unwrap(), words.next().unwrap());
+    // They started together, at 1 m and 30 degrees a second, and are each up to 30 ms old.
+    assert!(x > -2.5 && (heading / 30.0 - (x + 3.0)).abs() < 0.04, "{heading} {x}");
+
+    let glides = visit(server.port, 8).unwrap().camera;
+    server.wait_for("Player 0 has seen the showroom.");
+    server.finish();
+    let (eyes, aims): (Vec<_>, Vec<_>) = glides.iter().partition(|it| it.is_position);
+    assert!((25..80).contains(&eyes.len()) && aims.len() == eyes.len(), "{}", eyes.len());
+    assert!(aims.iter().all(|it| [it.from, it.to] == [Vec3::Z * 3.0; 2]));
+    assert_eq!(eyes[0].from, Vec3::new(60.0, 0.0, 40.0));
+    assert!(eyes.last().unwrap().to.abs_diff_eq(Vec3::new(-10.0, 0.0, 6.0), 1e-5));
+}
