@@ -142,3 +142,25 @@ fn the_crane_fells_the_wall() {
     assert!(top.iter().all(|brick| lowest(&brick[..200]) > 2.9));
     assert!(top.iter().filter(|brick| last(brick).position.z < 1.0).count() > top.len() / 2);
 }
+
+#[test]
+fn the_ferris_wheels_cabins_hang_below_its_rim() {
+    let run = example("ferris_wheel");
+    for (step, cabin) in run.track("c1").iter().enumerate() {
+        let (sin, cos) = (step as f64 * 0.6).to_radians().sin_cos();
+        assert_near(cabin.position.x, 5.0 * cos, 1e-5);
+        assert_near(cabin.position.z, 5.8 - 5.0 * sin, 1e-5);
+    }
+}
+
+#[test]
+fn the_coasters_cars_follow_one_another_at_even_speed() {
+    let run = example("roller_coaster");
+    let (first, last) = (run.track("first"), run.track("fourth"));
+    let speed = first[0].velocity.length();
+    for (ahead, behind) in first.iter().zip(&last[18..]) {
+        assert_near(ahead.position.distance(behind.position), 0.0, 1e-5);
+        assert_near(ahead.velocity.length(), speed, 1e-3);
+    }
+    assert!(speed > 50.0 / 6.0, "the points alone are over 50 m round");
+}

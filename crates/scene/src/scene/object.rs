@@ -65,11 +65,6 @@ impl Object {
             || self.traits.body != Body::default()
     }
 
-    /// Whether an animation moves it.
-    pub fn is_scripted(&self) -> bool {
-        self.traits.playback.is_some()
-    }
-
     /// The pose that its timeline counts from.
     pub(crate) fn origin(&self) -> Pose {
         Pose::new(self.position.as_vec3(), self.traits.orientation.as_vec3())
