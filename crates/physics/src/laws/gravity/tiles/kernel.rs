@@ -2,9 +2,9 @@
 //!
 //! field at it += Σ m′·d/R³, and field at each other −= m·d/R³, with R² = max(|d|², (r + r′)²)
 //!
-//! The divider is the bottleneck, so four vectors share one division: from 1/(a·b·c·d), products
-//! give each reciprocal, and 1/R³ = (1/R²)²·√R². For that product to stay in range, lengths are
-//! scaled by a power of two, which rounds nothing.
+//! The divider is the bottleneck, so four vectors share one division: from √m/(a·b·c·d), products
+//! give each √m/R², and m/R³ = (√m/R²)²·√R². For that to stay in range, lengths are scaled by a power
+//! of two, which rounds nothing.
 //!
 //! Layout: blocks of 16 sources, with an array for each quantity.
 
@@ -16,11 +16,11 @@ use crate::laws::gravity::point::{LANES, Point, Vectors};
 const VECTORS: usize = 4;
 pub const WIDTH: usize = VECTORS * LANES;
 
-/// Scaled coordinates and radii are below twice this, so that R⁸ is finite.
-const EXTENT: f64 = 1e36;
-/// Added to each scaled |d|², so that R⁸ is not 0. It is lost in rounding for any distance above
-/// 1e-65 of the largest coordinate.
-const TINY: f64 = 1e-75;
+/// Scaled coordinates and radii are below twice this, so that √m/R⁸ does not underflow.
+const EXTENT: f64 = 1e32;
+/// Added to each scaled |d|², so that √m/R⁸ is finite. It is lost in rounding for any distance above
+/// 1e-57 of the largest coordinate.
+const TINY: f64 = 1e-68;
 
 type Column = [[f64; LANES]; VECTORS];
 
@@ -78,7 +78,8 @@ impl Reactions {
 /// One source, spread over all lanes. Unless `SIZED`, all radii are 0.
 pub struct Row<S: Simd, const SIZED: bool> {
     position: Vectors<S>,
-    mass: f64x4<S>,
+    mass: f64,
+    root_mass: f64x4<S>,
     radius: f64x4<S>,
 }
 
@@ -88,7 +89,8 @@ impl<S: Simd, const SIZED: bool> Row<S, SIZED> {
         let DVec3 { x, y, z } = source.position * scale;
         Self {
             position: [x.simd_into(simd), y.simd_into(simd), z.simd_into(simd)],
-            mass: f64x4::splat(simd, source.mass),
+            mass: source.mass,
+            root_mass: f64x4::splat(simd, source.mass.sqrt()),
             radius: f64x4::splat(simd, source.radius * scale),
         }
     }
@@ -97,20 +99,22 @@ impl<S: Simd, const SIZED: bool> Row<S, SIZED> {
     #[inline(always)]
     pub fn meet(&self, blocks: &[Block], reactions: &mut [Reactions]) -> DVec3 {
         let Some(last) = blocks.len().checked_sub(1) else { return DVec3::ZERO };
-        let mut field = [f64x4::splat(self.mass.token(), 0.0); 3];
+        let mut field = [f64x4::splat(self.radius.token(), 0.0); 3];
         // The divider works one block ahead, so that nothing queues up waiting for it.
-        let mut ready = self.inverse_cubes(&blocks[0]);
+        let mut ready = self.pulls(&blocks[0]);
         for ((block, ahead), reactions) in blocks.iter().zip(&blocks[1..]).zip(&mut *reactions) {
-            let cubes = std::mem::replace(&mut ready, self.inverse_cubes(ahead));
-            self.apply(block, cubes, &mut field, reactions);
+            let pulls = std::mem::replace(&mut ready, self.pulls(ahead));
+            // Keeps the compiler from mixing the two stages again, which costs a tenth.
+            std::hint::black_box(&ready);
+            self.apply(block, pulls, &mut field, reactions);
         }
         self.apply(&blocks[last], ready, &mut field, &mut reactions[last]);
-        DVec3::new(field[0].reduce_sum(), field[1].reduce_sum(), field[2].reduce_sum())
+        DVec3::new(field[0].reduce_sum(), field[1].reduce_sum(), field[2].reduce_sum()) / self.mass
     }
 
     #[inline(always)]
     fn load(&self, values: &[f64; LANES]) -> f64x4<S> {
-        f64x4::load_array_ref(self.mass.token(), values)
+        f64x4::load_array_ref(self.radius.token(), values)
     }
 
     #[inline(always)]
@@ -120,7 +124,7 @@ impl<S: Simd, const SIZED: bool> Row<S, SIZED> {
 
     #[inline(always)]
     fn reach_squared(&self, block: &Block, vector: usize) -> f64x4<S> {
-        let mut squared = f64x4::splat(self.mass.token(), TINY);
+        let mut squared = f64x4::splat(self.radius.token(), TINY);
         for axis in 0..3 {
             let offset = self.offset(block, vector, axis);
             squared = offset.mul_add(offset, squared);
@@ -129,12 +133,13 @@ impl<S: Simd, const SIZED: bool> Row<S, SIZED> {
         if SIZED { squared.max(radii * radii) } else { squared }
     }
 
+    /// m/R³.
     #[inline(always)]
-    fn inverse_cubes(&self, block: &Block) -> [f64x4<S>; VECTORS] {
+    fn pulls(&self, block: &Block) -> [f64x4<S>; VECTORS] {
         let (a, b) = (self.reach_squared(block, 0), self.reach_squared(block, 1));
         let (c, d) = (self.reach_squared(block, 2), self.reach_squared(block, 3));
         let (ab, cd) = (a * b, c * d);
-        let over_all = 1.0 / (ab * cd);
+        let over_all = self.root_mass / (ab * cd);
         let (over_ab, over_cd) = (over_all * cd, over_all * ab);
         let (over_a, over_b, over_c, over_d) = (over_ab * b, over_ab * a, over_cd * d, over_cd * c);
         [
@@ -145,16 +150,17 @@ impl<S: Simd, const SIZED: bool> Row<S, SIZED> {
         ]
     }
 
+    /// `field` is summed times m.
     #[inline(always)]
     fn apply(
         &self,
         block: &Block,
-        inverse_cubes: [f64x4<S>; VECTORS],
+        pulls: [f64x4<S>; VECTORS],
         field: &mut Vectors<S>,
         reactions: &mut Reactions,
     ) {
-        for (vector, cube) in inverse_cubes.into_iter().enumerate() {
-            let (theirs, ours) = (cube * self.load(&block.mass[vector]), cube * self.mass);
+        for (vector, ours) in pulls.into_iter().enumerate() {
+            let theirs = ours * self.load(&block.mass[vector]);
             for (axis, field) in field.iter_mut().enumerate() {
                 let offset = self.offset(block, vector, axis);
                 let reaction = &mut reactions.0[axis][vector];

@@ -14,9 +14,9 @@ use kernel::{Block, Reactions, Row, WIDTH};
 
 /// Each stripe costs 12 bytes a source, and half as many threads can be kept busy.
 const MOST_STRIPES: usize = 32;
-const FEWEST_BLOCKS_IN_A_STRIPE: usize = 8;
+const FEWEST_BLOCKS_IN_A_STRIPE: usize = 16;
 /// The columns that all rows of a stripe meet before moving on, to keep them in the cache.
-const BLOCKS_IN_A_TILE: usize = 128;
+const BLOCKS_IN_A_TILE: usize = 32;
 const FOLLOWERS_IN_A_JOB: usize = 256;
 
 #[derive(Clone, Debug)]
