@@ -30,6 +30,8 @@ const HANDFUL: usize = 12;
 const MOST_PAIRS_TO_TRY: u64 = 16;
 /// With more than this, a tree is over twice as quick as the exact sum. It is 4,096 sources.
 const MOST_PAIRS_TO_SUM: u64 = 2047;
+/// The search takes only the grouping from a tree, which stays good for this many steps.
+const STEPS_OF_A_GROUPING: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gravity {
@@ -38,6 +40,7 @@ pub(crate) struct Gravity {
     method: Method,
     /// Kept where the forces or the choice of step need one.
     tree: Option<Tree>,
+    tree_age: usize,
     search: Search,
 }
 
@@ -61,7 +64,7 @@ impl Gravity {
             Method::Tree(FarField::new(accuracy))
         };
         let tree = (pairs.for_each_object() > MOST_PAIRS_TO_TRY).then(|| Tree::new(points()));
-        Self { constant, pairs, method, tree, search: Search::default() }
+        Self { constant, pairs, method, tree, tree_age: 0, search: Search::default() }
     }
 
     pub fn moves_anything(&self, bodies: &Bodies) -> bool {
@@ -73,7 +76,10 @@ impl Gravity {
     pub fn add_forces(&mut self, bodies: &mut Bodies) {
         let position = |object| bodies.position[object];
         if let Some(tree) = &mut self.tree {
-            tree.rebuild(position);
+            if self.tree_age == 0 || matches!(self.method, Method::Tree(_)) {
+                tree.rebuild(position);
+            }
+            self.tree_age = (self.tree_age + 1) % STEPS_OF_A_GROUPING;
         }
         let (points, fields) = match (&mut self.method, &mut self.tree) {
             (Method::Tiles(tiles), _) => tiles.fields(position),

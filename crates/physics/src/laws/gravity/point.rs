@@ -31,12 +31,15 @@ pub(super) struct Point {
 }
 
 impl Point {
+    /// So strong that the next sum is a rough one, and is then done again.
+    pub const UNKNOWN_FIELD: f64 = f64::MAX;
+
     pub fn of(bodies: &Bodies, object: usize) -> Self {
         Self {
             position: bodies.position[object],
             mass: if bodies.source[object] { bodies.mass[object] } else { 0.0 },
             radius: bodies.radius[object],
-            field: f64::MAX,
+            field: Self::UNKNOWN_FIELD,
             object,
         }
     }

@@ -87,3 +87,13 @@ fn no_scene_makes_the_work_quadratic() {
         }
     }
 }
+
+#[test]
+fn nor_does_the_step_that_leaves_one_point() {
+    let (_, points) = scenes(10_000).next().unwrap();
+    let (mut tree, mut far) = (planted(&points), FarField::new(ACCURACY));
+    tree.rebuild(|_| DVec3::ONE);
+    far.fields(&mut tree);
+    tree.rebuild(|object| points[object].position);
+    assert!(far.terms(&tree) < points.len().pow(2) / 10);
+}

@@ -72,7 +72,7 @@ pub fn scenes(count: usize) -> impl Iterator<Item = (&'static str, Vec<Point>)> 
             position,
             mass,
             radius,
-            field: f64::MAX,
+            field: Point::UNKNOWN_FIELD,
             object,
         });
         (name, points.collect())

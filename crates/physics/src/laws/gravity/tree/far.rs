@@ -58,7 +58,8 @@ impl FarField {
             }
         });
         for (point, field) in tree.points.iter_mut().zip(&self.fields) {
-            point.field = field.length();
+            // Points in one place feel nothing, which says nothing of the field once they part.
+            point.field = if *field == DVec3::ZERO { Point::UNKNOWN_FIELD } else { field.length() };
         }
         (&tree.points, &self.fields)
     }
@@ -129,7 +130,8 @@ fn for_each_job<T: Send>(
 #[cfg(test)]
 impl FarField {
     /// How many cells and sources the next sum would take, over all points.
-    pub fn terms(&self, tree: &Tree) -> usize {
+    pub fn terms(&mut self, tree: &Tree) -> usize {
+        self.sources.find(tree);
         let (sources, tolerance, mut terms) = (&self.sources, self.tolerance, 0);
         let strengths = &Vec::from_iter(tree.points.iter().map(|point| point.field));
         Walk { tree, sources, tolerance, strengths, lists: &mut Lists::default(), sum: &mut terms }
