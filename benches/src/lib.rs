@@ -5,7 +5,18 @@
 
 pub mod workloads {
     pub mod gravity;
+    pub mod lattice;
+    pub mod pile;
     pub mod timelines;
+
+    /// A lattice or a pile takes this many steps before any is timed.
+    pub const WARMING_STEPS: u32 = 100;
+
+    /// An endless series, with each component from −`speed` to `speed`.
+    fn random_velocities(speed: f64) -> impl Iterator<Item = [f64; 3]> {
+        let mut random = fastrand::Rng::with_seed(1);
+        std::iter::repeat_with(move || [(); 3].map(|()| speed * (2.0 * random.f64() - 1.0)))
+    }
 }
 
 use std::time::Instant;

@@ -1,9 +1,11 @@
 //! Motile's side of a workload, through the public API: `ours WORKLOAD`.
 
 mod gravity;
+mod mechanics;
 mod timelines;
 
 use anyhow::{Result, bail};
+use benches::workloads::pile::FRICTION;
 
 fn main() -> Result<()> {
     let report = match std::env::args().nth(1).unwrap_or_default().as_str() {
@@ -11,6 +13,9 @@ fn main() -> Result<()> {
         "timelines-100k" => timelines::measure(100_000)?,
         "gravity-direct" => gravity::direct()?,
         "gravity-far" => gravity::far()?,
+        "springs" => mechanics::springs()?,
+        "contacts" => mechanics::contacts(0.0)?,
+        "contacts-friction" => mechanics::contacts(FRICTION)?,
         other => bail!("there is no workload `{other}`"),
     };
     report.print();

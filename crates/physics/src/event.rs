@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::laws::Onset;
+use crate::step::Span;
 use crate::{ConnectionId, ObjectId, Part, PlaneId};
 
 /// Something that happened, with its own time, which may lie within a step.
@@ -99,9 +101,15 @@ impl Queue {
         self.events.push(Event { time, kind });
     }
 
-    pub fn hit(&mut self, time: Duration, object: ObjectId, partner: Part, speed: f64) {
+    pub fn hit(
+        &mut self,
+        span: Span,
+        Onset { early, speed }: Onset,
+        object: ObjectId,
+        partner: Part,
+    ) {
         if speed > self.least_hit_speed {
-            self.push(time, EventKind::Hit { object, partner, speed });
+            self.push(span.before_end(early), EventKind::Hit { object, partner, speed });
         }
     }
 

@@ -29,6 +29,7 @@
 //!
 //! Units are metres, seconds, kilograms and degrees. Euler angles compose as Rz·Rx·Ry.
 
+mod connections;
 mod contacts;
 mod describe;
 mod error;
@@ -36,6 +37,7 @@ mod event;
 mod id;
 mod laws;
 mod machine;
+mod pairs;
 mod state;
 mod step;
 mod store;

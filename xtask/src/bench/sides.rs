@@ -12,6 +12,8 @@ pub enum Program {
     Crate,
     /// This script in `benches/python`.
     Python(&'static str),
+    /// In `benches/src/lammps`, which runs Debian's LAMMPS.
+    Lammps,
 }
 
 /// How our side is run.
@@ -35,6 +37,7 @@ pub struct Sides<'a> {
     ours: OnceCell<PathBuf>,
     crates: OnceCell<PathBuf>,
     python: OnceCell<PathBuf>,
+    lammps: OnceCell<PathBuf>,
 }
 
 impl<'a> Sides<'a> {
@@ -46,6 +49,7 @@ impl<'a> Sides<'a> {
             ours: OnceCell::new(),
             crates: OnceCell::new(),
             python: OnceCell::new(),
+            lammps: OnceCell::new(),
         }
     }
 
@@ -60,6 +64,7 @@ impl<'a> Sides<'a> {
     pub fn peer(&self, workload: &str, (name, program): (&str, Program)) -> Result<Report> {
         let side = match program {
             Program::Crate => self.shell.cmd(once(&self.crates, || self.build_crates())?),
+            Program::Lammps => self.shell.cmd(once(&self.lammps, || self.install_lammps())?),
             Program::Python(script) => {
                 let python = once(&self.python, || self.install_python())?;
                 let script = self.shell.current_dir().join("benches/python").join(script);
@@ -98,6 +103,18 @@ impl<'a> Sides<'a> {
     fn cargo_build(&self) -> Cmd<'_> {
         let home = &self.home;
         cmd!(self.shell, "cargo build --manifest-path benches/Cargo.toml --target-dir {home}")
+    }
+
+    fn install_lammps(&self) -> Result<PathBuf> {
+        let shell = self.shell;
+        let is_missing = cmd!(shell, "lmp -h").quiet().ignore_stdout().run().is_err();
+        // Root is a container or CI. Anyone else is told by the side what to install.
+        if is_missing && cmd!(shell, "id -u").read()? == "0" {
+            cmd!(shell, "apt-get update").ignore_stdout().run()?;
+            cmd!(shell, "apt-get install -y lammps").ignore_stdout().run()?;
+        }
+        self.cargo_build().args(["--release", "--bin", "lammps"]).env("RUSTFLAGS", "").run()?;
+        Ok(self.home.join("release/lammps"))
     }
 
     fn install_python(&self) -> Result<PathBuf> {

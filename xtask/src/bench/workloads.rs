@@ -37,6 +37,10 @@ pub const WORKLOADS: &[Workload] = &[
         rounds: 2,
         ..GRAVITY
     },
+    Workload { name: "springs", unit: ("ns a connection", 1e9), target: 3.0, ..CONTACTS },
+    CONTACTS,
+    // LAMMPS applies friction a whole radius from each centre, and we at one point of the overlap.
+    Workload { name: "contacts-friction", target: 2.0, tolerance: 2e-2, ..CONTACTS },
 ];
 
 const TIMELINES: Workload = Workload {
@@ -69,6 +73,24 @@ const GRAVITY: Workload = Workload {
     threaded: true,
     rounds: 4,
 };
+
+const CONTACTS: Workload = Workload {
+    name: "contacts",
+    unit: ("ns a sphere", 1e9),
+    target: 5.0,
+    peers: &[("LAMMPS", Program::Lammps)],
+    reference: None,
+    error: relative_distance,
+    tolerance: 1e-10,
+    threaded: true,
+    rounds: 3,
+};
+
+/// |a − b| / |b| over all values at once.
+fn relative_distance(answer: &[f64], reference: &[f64]) -> f64 {
+    let miss: f64 = answer.iter().zip(reference).map(|(a, b)| (a - b).powi(2)).sum();
+    (miss / reference.iter().map(|b| b * b).sum::<f64>()).sqrt()
+}
 
 fn largest_difference(answer: &[f64], reference: &[f64]) -> f64 {
     answer.iter().zip(reference).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)

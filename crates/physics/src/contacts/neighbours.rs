@@ -4,160 +4,175 @@
 //! its skin, which is checked before each step, so a step never misses a contact.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use glam::DVec3;
-
-use super::tree::{Ball, Tree};
+use super::patch::{History, Patch};
+use super::skins::{self, Skins};
 use crate::laws::Touch;
-use crate::step::{Limit, time_to_cover};
-use crate::store::{Bodies, Kind, Links};
-use crate::{Cause, Part};
+use crate::machine::threads;
+use crate::pairs::{Ball, MOST_PAIRS, Tiles, Tree, deal};
+use crate::step::Limit;
+use crate::store::{Bodies, Buckets, Links};
 
-/// A skin is this part of the radius, or the travel of `SKIN_STEPS` steps if that is more.
-const SKIN_RATIO: f64 = 0.2;
-const SKIN_STEPS: f64 = 4.0;
 /// With more pairs than this for each sphere, shorter steps cost less than thicker skins.
 const CROWDED: usize = 16;
+/// A search reports its count this often, so that all stop soon in a crowd.
+const TALLY: usize = 64;
+/// Pairs within this many times their reach are put first. The others then fill whole batches that
+/// the kernels can skip.
+const CLOSE: f64 = 1.005;
+/// The time that a search takes for a sphere, and that seating takes for a pair.
+const SEARCH_NANOS: usize = 300;
+const SEAT_NANOS: usize = 40;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pair {
-    /// The lower index is first.
-    pub ends: [u32; 2],
-    pub touch: Touch,
-    /// The direction in which the first sphere came at the second.
-    pub approach: DVec3,
+/// The pairs of one region of the tree, each with the lower index first.
+#[derive(Clone, Debug, Default)]
+struct Found {
+    pairs: Vec<[u32; 2]>,
+    /// Those that are not close, until they are appended.
+    distant: Vec<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Neighbours {
-    /// In order of their ends, so that sums do not depend on the search.
-    pub pairs: Vec<Pair>,
-    /// The objects with a radius. Empty if no two can touch.
-    spheres: Vec<usize>,
-    /// For each sphere, its place at the last search and how far it may stray. Empty if stale.
-    skins: Vec<(DVec3, f64)>,
-    /// The ends and the index of each connection between spheres, in order.
-    joined: Vec<([u32; 2], u32)>,
+    pub patches: Tiles<Patch>,
+    /// No object has gone further since the patches were last woken.
+    pub odometer: f64,
+    /// The number of objects with a radius, or 0 if no two can touch.
+    spheres: usize,
+    skins: Skins,
+    /// The connections [by their lower ends](Links::by_lower_end).
+    joined: Buckets<u32>,
     tree: Tree,
-    found: Vec<[u32; 2]>,
-    spare: Vec<Pair>,
+    found: Vec<Found>,
+    history: History,
 }
 
 impl Neighbours {
-    pub fn new(bodies: &Bodies, links: &Links) -> Self {
+    pub fn new(bodies: &Bodies, joined: Buckets<u32>) -> Self {
         let round = |index: usize| bodies.radius[index] > 0.0;
-        let spheres: Vec<_> = (0..bodies.len()).filter(|&index| round(index)).collect();
-        if spheres.len() < 2 || !bodies.free().any(round) {
+        let spheres = (0..bodies.len()).filter(|&index| round(index)).count();
+        if spheres < 2 || !bodies.free().any(round) {
             return Self::default();
         }
-        let mut joined: Vec<_> = (links.ends.iter().zip(0..))
-            .filter(|(ends, _)| ends.iter().all(|&end| round(end as usize)))
-            .map(|(&[a, b], link)| ([a.min(b), a.max(b)], link))
-            .collect();
-        joined.sort_unstable();
         Self { spheres, joined, ..Self::default() }
     }
 
     pub fn can_touch(&self) -> bool {
-        !self.spheres.is_empty()
+        self.spheres > 0
     }
 
     /// Makes the next refresh search again.
     pub fn forget(&mut self) {
-        self.skins.clear();
+        self.skins.forget();
     }
 
-    /// The longest step that leaves every skin at its thinnest.
-    pub fn thin_step(&self, bodies: &Bodies) -> Limit {
-        let mut limit = Limit::NONE;
-        for &index in &self.spheres {
-            let (speed, acceleration) = motion(bodies, index);
-            let step = time_to_cover(SKIN_RATIO * bodies.radius[index], speed, acceleration);
-            limit.tighten(Limit { step, cause: Cause::Speed, part: Part::object(index) });
+    /// The same, if the list lacks these two only because they were connected.
+    pub fn release(&mut self, bodies: &Bodies, ends: [usize; 2]) {
+        if ends.iter().all(|&end| bodies.radius[end] > 0.0) && self.skins.overlap(bodies, ends) {
+            self.forget();
         }
-        limit
     }
 
-    /// Makes the list hold through a step of `horizon` seconds or, if that would make it crowded,
-    /// through the shorter step that it gives.
-    pub fn refresh(&mut self, bodies: &Bodies, links: &Links, mut horizon: f64) -> Limit {
-        let within = |(&index, &(anchor, skin)): (&usize, &(DVec3, f64))| {
-            bodies.position[index].distance(anchor) + travel(bodies, index, horizon) <= skin
-        };
-        if self.skins.len() == self.spheres.len()
-            && self.spheres.iter().zip(&self.skins).all(within)
-        {
-            return Limit::NONE;
-        }
+    pub fn note_travel(&mut self, distance: f64) {
+        self.skins.slack -= distance;
+        self.odometer += distance;
+    }
 
-        let thin = self.thin_step(bodies).at_least_sane();
+    /// Makes the kernels look at every pair next time.
+    pub fn wake(&mut self) {
+        self.odometer = 0.0;
+        self.patches.all_mut().iter_mut().for_each(|(_, patch)| patch.alarms.fill(0.0));
+    }
+
+    /// Makes the list hold through a step of `horizon` seconds, in which no object goes further
+    /// than `travel`. If that takes a search, it gives the limit that keeps the list from crowding.
+    pub fn refresh(
+        &mut self,
+        bodies: &Bodies,
+        links: &Links,
+        mut horizon: f64,
+        travel: f64,
+    ) -> Option<Limit> {
+        if !self.can_touch() || self.skins.hold(bodies, horizon, travel) {
+            return None;
+        }
+        let thin = skins::thin_step(bodies).at_least_sane();
         let mut limit = Limit::NONE;
         // Spheres that crowd even with thin skins are really that close, and all pairs are kept.
         let room = |horizon| if horizon > thin.step { CROWDED } else { usize::MAX };
-        while self.search(bodies, horizon, room(horizon)).is_break() {
+        while !self.search(bodies, links, horizon, room(horizon)) {
             limit = Limit::stepped(0.5 * horizon, thin.cause, thin.part).at_least_sane();
             horizon = limit.step;
         }
-        self.merge(bodies, links);
-        limit
+        self.seat(bodies, links);
+        self.wake();
+        Some(limit)
     }
 
-    /// Gives up on finding more than `room` pairs for each sphere.
-    fn search(&mut self, bodies: &Bodies, horizon: f64, room: usize) -> ControlFlow<()> {
-        self.skins.clear();
-        self.skins.extend(self.spheres.iter().map(|&index| {
-            let skin = (SKIN_RATIO * bodies.radius[index])
-                .max(SKIN_STEPS * travel(bodies, index, horizon));
-            (bodies.position[index], skin)
-        }));
-        self.tree.rebuild(self.spheres.iter().zip(&self.skins).map(|(&index, &(centre, skin))| {
-            Ball { centre, radius: bodies.radius[index] + skin, object: index as u32 }
-        }));
-        self.found.clear();
-        let most = room.saturating_mul(self.spheres.len());
-        self.tree.each_overlap(&mut |a, b| {
-            if bodies.is_free(a as usize) || bodies.is_free(b as usize) {
-                self.found.push([a, b]);
-            }
-            if self.found.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        self.found.sort_unstable();
-        ControlFlow::Continue(())
-    }
-
-    /// Turns the pairs found into the list: drops the connected, and keeps the others' history.
-    fn merge(&mut self, bodies: &Bodies, links: &Links) {
-        std::mem::swap(&mut self.pairs, &mut self.spare);
-        self.pairs.clear();
-        let mut old = self.spare.iter().peekable();
-        let mut joined = self.joined.iter().peekable();
-        for &ends in &self.found {
-            while joined.next_if(|entry| entry.0 < ends).is_some() {}
-            let (mut held, mut torn) = (false, false);
-            while let Some(&(_, link)) = joined.next_if(|entry| entry.0 == ends) {
-                held |= links.kind[link as usize] != Kind::Broken;
-                torn = true;
-            }
-            if held {
-                continue;
-            }
-            while old.next_if(|pair| pair.ends < ends).is_some() {}
-            self.pairs.push(old.next_if(|pair| pair.ends == ends).copied().unwrap_or_else(|| {
+    /// Gives up, with `false`, on finding more than `room` pairs for each sphere.
+    fn search(&mut self, bodies: &Bodies, links: &Links, horizon: f64, room: usize) -> bool {
+        self.skins.renew(bodies, horizon);
+        self.tree.rebuild(self.skins.balls(bodies));
+        self.found.resize_with(self.tree.regions(), Found::default);
+        let (most, total) = (room.saturating_mul(self.spheres), AtomicUsize::new(0));
+        let (nanos, jobs) = (self.spheres.saturating_mul(SEARCH_NANOS), self.found.iter_mut());
+        threads::for_each(nanos, jobs.enumerate(), |(region, Found { pairs, distant })| {
+            pairs.clear();
+            distant.clear();
+            let mut count = 0;
+            _ = self.tree.each_overlap(region, &mut |first: &Ball, second: &Ball| {
+                let ends = [first.object.min(second.object), first.object.max(second.object)];
                 let [a, b] = ends.map(|end| end as usize);
-                let overlap = bodies.separation(a, b).1 < bodies.radius[a] + bodies.radius[b];
-                let touch = if torn && overlap { Touch::passing() } else { Touch::default() };
-                Pair { ends, touch, approach: DVec3::ZERO }
-            }));
-        }
+                let is_held = between(&self.joined, links, ends).any(|link| !links.broken[link]);
+                if is_held || !(bodies.is_free(a) || bodies.is_free(b)) {
+                    return ControlFlow::Continue(());
+                }
+                let close = CLOSE * (bodies.radius[a] + bodies.radius[b]);
+                let is_close = first.centre.distance_squared(second.centre) < close * close;
+                if is_close { &mut *pairs } else { &mut *distant }.push(ends);
+                count += 1;
+                let is_crowded = count % TALLY == 0 && total.fetch_add(TALLY, Relaxed) > most;
+                if is_crowded { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            total.fetch_add(count % TALLY, Relaxed);
+            pairs.append(distant);
+            deal(pairs);
+        });
+        total.into_inner() <= most
+    }
+
+    /// Puts the pairs found into patches, each with its history.
+    fn seat(&mut self, bodies: &Bodies, links: &Links) {
+        self.history.record(bodies.len(), self.patches.all());
+        let parts = self.found.iter().flat_map(|found| found.pairs.chunks(MOST_PAIRS));
+        let nanos = parts.clone().map(<[_]>::len).sum::<usize>().saturating_mul(SEAT_NANOS);
+        let past = |ends: [u32; 2]| {
+            self.history.find(ends).or_else(|| {
+                let [a, b] = ends.map(|end| end as usize);
+                let was_torn = between(&self.joined, links, ends).next().is_some();
+                let overlaps = || {
+                    bodies.position[a].distance(bodies.position[b])
+                        < bodies.radius[a] + bodies.radius[b]
+                };
+                (was_torn && overlaps()).then(|| (Touch::passing(), Default::default()))
+            })
+        };
+        self.patches.refill(bodies.len(), parts.clone().count(), |patches| {
+            threads::for_each(nanos, patches.iter_mut().zip(parts), |((tile, patch), pairs)| {
+                patch.fill(tile, bodies, pairs, past);
+            });
+        });
     }
 }
 
-fn motion(bodies: &Bodies, index: usize) -> (f64, f64) {
-    (bodies.velocity[index].length(), bodies.acceleration(index).length())
-}
-
-/// The furthest that an object goes in a step of `seconds`.
-fn travel(bodies: &Bodies, index: usize, seconds: f64) -> f64 {
-    let (speed, acceleration) = motion(bodies, index);
-    (speed + 0.5 * acceleration * seconds) * seconds
+/// The connections between two objects, of which the lower is first.
+fn between<'a>(
+    joined: &'a Buckets<u32>,
+    links: &'a Links,
+    ends: [u32; 2],
+) -> impl Iterator<Item = usize> + 'a {
+    let bucket = if joined.is_empty() { &[] } else { &joined[ends[0] as usize] };
+    let rest = &bucket[bucket.partition_point(|&link| links.sorted_ends(link) < ends)..];
+    rest.iter().take_while(move |&&link| links.sorted_ends(link) == ends).map(|&link| link as usize)
 }

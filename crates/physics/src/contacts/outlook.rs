@@ -4,39 +4,48 @@ use glam::DVec3;
 
 use crate::describe::Surface;
 use crate::step::{Limit, Loads, time_to_cover};
+use crate::store::Bodies;
 
 /// A contact sets the pace from this many of its own steps before it begins.
 const LEAD_STEPS: f64 = 16.0;
 
 /// Gathers the demands of the contacts that could be in force during a step of `horizon` seconds.
-pub(crate) struct Outlook<'a> {
+pub(super) struct Outlook<'a> {
     pub horizon: f64,
     /// The demand of the contacts that have begun or are about to.
     pub limit: Limit,
     /// A step this long stops short of all the other contacts.
-    pub clear: f64,
-    /// The sums of stiffness and damping at each object, with those contacts added.
-    pub loads: &'a mut Loads,
+    clear: f64,
+    /// The sums of stiffness and damping at each object, with those contacts added, if wanted.
+    loads: Option<&'a mut Loads>,
     /// From 0 to 1, and different each time. A bounce gains or loses a little energy by where in a
     /// step it begins, which would add up if every approach ended at the same distance.
     stagger: f64,
 }
 
 impl<'a> Outlook<'a> {
-    pub fn new(horizon: f64, stagger: f64, loads: &'a mut Loads) -> Self {
+    pub fn new(horizon: f64, stagger: f64, loads: Option<&'a mut Loads>) -> Self {
         Self { horizon, limit: Limit::NONE, clear: f64::INFINITY, loads, stagger }
     }
 
     /// Takes in a contact among `objects` that begins in `wait` seconds and then needs `limit`.
-    pub(super) fn expect(&mut self, wait: f64, limit: Limit, surface: &Surface, objects: &[usize]) {
+    pub fn expect(&mut self, wait: f64, limit: Limit, surface: &Surface, objects: &[usize]) {
         if wait > LEAD_STEPS * limit.step {
             self.clear = self.clear.min(wait - (0.5 * LEAD_STEPS + self.stagger) * limit.step);
             return;
         }
         self.limit.tighten(limit);
-        for &object in objects {
-            self.loads.add(object, surface.stiffness, surface.damping);
+        if let Some(loads) = &mut self.loads {
+            objects.iter().for_each(|&it| loads.add(it, surface.stiffness, surface.damping));
         }
+    }
+
+    /// The demand, and the step that stops short of the other contacts.
+    pub fn finish(mut self, bodies: &Bodies) -> (Limit, f64) {
+        if let Some(loads) = self.loads.filter(|_| self.limit.step.is_finite()) {
+            self.limit.tighten(loads.limit(bodies));
+        }
+        (self.limit, self.clear)
     }
 }
 

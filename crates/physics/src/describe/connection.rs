@@ -110,7 +110,7 @@ impl Connection {
         self,
         next: impl Fn(Duration) -> Option<Duration> + Send + Sync + 'static,
     ) -> Self {
-        Self { corners: Some(Script::new(next)), ..self }
+        Self { corners: Some(Corners::new(next)), ..self }
     }
 
     pub(crate) fn check(&self, check: Check) -> Result<(), Error> {

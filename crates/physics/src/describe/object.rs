@@ -81,7 +81,7 @@ impl Object {
         self,
         next: impl Fn(Duration) -> Option<Duration> + Send + Sync + 'static,
     ) -> Self {
-        Self { corners: Some(Script::new(next)), ..self }
+        Self { corners: Some(Corners::new(next)), ..self }
     }
 
     /// The velocity at the start.

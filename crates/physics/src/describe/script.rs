@@ -8,9 +8,6 @@ use std::time::Duration;
 #[derive(Clone)]
 pub(crate) struct Script<T>(Arc<dyn Fn(Duration) -> T + Send + Sync>);
 
-/// The first time after a given one at which a script may jump, kink, swing back or set off.
-pub(crate) type Corners = Script<Option<Duration>>;
-
 impl<T> Script<T> {
     pub fn new(function: impl Fn(Duration) -> T + Send + Sync + 'static) -> Self {
         Self(Arc::new(function))
@@ -24,5 +21,27 @@ impl<T> Script<T> {
 impl<T> fmt::Debug for Script<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Script")
+    }
+}
+
+/// The times at which a script may jump, kink, swing back or set off.
+#[derive(Clone, Debug)]
+pub(crate) struct Corners {
+    script: Script<Option<Duration>>,
+    /// The last answer, which stands until that time comes.
+    next: Option<Duration>,
+}
+
+impl Corners {
+    pub fn new(next: impl Fn(Duration) -> Option<Duration> + Send + Sync + 'static) -> Self {
+        Self { script: Script::new(next), next: Some(Duration::ZERO) }
+    }
+
+    /// The first after `now`, which never goes back.
+    pub fn after(&mut self, now: Duration) -> Option<Duration> {
+        if self.next.is_some_and(|next| next <= now) {
+            self.next = self.script.at(now);
+        }
+        self.next
     }
 }

@@ -4,7 +4,7 @@ use super::Check;
 use crate::Error;
 
 /// The parameters of one side of a contact, or the mean of both sides.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Surface {
     pub stiffness: f64,
     pub damping: f64,

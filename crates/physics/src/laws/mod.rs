@@ -8,4 +8,4 @@ mod touch;
 
 pub(crate) use field::Field;
 pub(crate) use gravity::Gravity;
-pub(crate) use touch::{Meeting, Phase, Response, Touch};
+pub(crate) use touch::{Meeting, Onset, Phase, Response, SHEAR_RATIO, TINY, Touch, push};

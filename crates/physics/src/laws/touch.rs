@@ -11,7 +11,9 @@ use crate::describe::Surface;
 
 /// A solid sphere yields to a force across its surface as 2/7 of its mass would. Scaling the shear
 /// spring by the same gives it the frequency of the push, so friction needs no shorter step.
-const SHEAR_RATIO: f64 = 2.0 / 7.0;
+pub(crate) const SHEAR_RATIO: f64 = 2.0 / 7.0;
+/// A vector whose square is below this has no direction, which keeps quotients within range.
+pub(crate) const TINY: f64 = 1e-200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Phase {
@@ -23,12 +25,18 @@ pub(crate) enum Phase {
     Passing,
 }
 
+impl Phase {
+    pub fn is_touching(self) -> bool {
+        matches!(self, Self::Stuck | Self::Sliding)
+    }
+}
+
 /// What a contact remembers from step to step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touch {
     pub phase: Phase,
-    push: f64,
-    shear: DVec3,
+    pub push: f64,
+    pub shear: DVec3,
 }
 
 /// How the first body of a contact meets the second at the end of a step.
@@ -70,7 +78,7 @@ impl Touch {
     pub fn respond(&mut self, surface: &Surface, meeting: &Meeting, step: f64) -> Response {
         let normal = meeting.normal;
         let closing = -meeting.velocity.dot(normal);
-        let push = (surface.stiffness * meeting.depth + surface.damping * closing).max(0.0);
+        let push = push(surface, meeting.depth, closing);
         let fresh = self.phase == Phase::Apart;
         let (from, engaged) = if fresh {
             (surface.damping * closing.max(0.0), time_engaged(meeting.depth, closing, step))
@@ -112,18 +120,18 @@ impl Touch {
     /// Shears the contact for `seconds`, lets it slip at the limit, and gives the spring's force.
     fn shear_force(&mut self, surface: &Surface, meeting: &Meeting, seconds: f64) -> DVec3 {
         let across = |vector: DVec3| vector.reject_from_normalized(meeting.normal);
-        let turned = across(self.shear).normalize_or_zero() * self.shear.length();
+        let turned = resized(across(self.shear), self.shear.length_squared());
         let travel = across(meeting.mid_velocity) * seconds;
         self.shear = turned + travel;
 
         let stiffness = SHEAR_RATIO * surface.stiffness;
         let limit = surface.friction * self.push;
-        let slips = stiffness * self.shear.length() > limit;
+        let slips = (self.shear * stiffness).length_squared() > limit * limit;
         if slips {
-            if self.phase == Phase::Sliding && turned != DVec3::ZERO {
+            if self.phase == Phase::Sliding && turned.length_squared() > TINY {
                 self.shear = dragged(turned, travel, across(meeting.velocity) * seconds);
             }
-            self.shear = self.shear.normalize_or_zero() * (limit / stiffness);
+            self.shear = resized(self.shear, (limit / stiffness).powi(2));
         }
         self.phase = if slips { Phase::Sliding } else { Phase::Stuck };
         self.shear * -stiffness
@@ -138,16 +146,26 @@ impl Touch {
     }
 }
 
+/// The force along the normal, at an overlap of `depth` that grows at `closing`.
+pub(crate) fn push(surface: &Surface, depth: f64, closing: f64) -> f64 {
+    (surface.stiffness * depth + surface.damping * closing).max(0.0)
+}
+
 /// The direction of a slipping spring after a step. It trails the motion like a towed cart, by
 /// dθ/dt = (v/|shear|)·sin α. With λ = travel/|shear|, this matches that to second order in a short
 /// step, and has its steady lag in a step of any length.
 fn dragged(shear: DVec3, mid_travel: DVec3, end_travel: DVec3) -> DVec3 {
-    let lambda = mid_travel.length() / shear.length();
+    let lambda = (mid_travel.length_squared() / shear.length_squared()).sqrt();
     let travel = mid_travel.lerp(end_travel, 1.0 - 2.0 / (2.0 + lambda));
     shear + travel * (1.0 + 0.5 * (mid_travel.dot(shear) / shear.length_squared()).max(0.0))
 }
 
 fn capped(force: DVec3, limit: f64) -> DVec3 {
-    let size = force.length();
-    if size > limit { force * (limit / size) } else { force }
+    if force.length_squared() > limit * limit { resized(force, limit * limit) } else { force }
+}
+
+/// `vector` with this `square` of its length, or zero if it has no direction.
+fn resized(vector: DVec3, square: f64) -> DVec3 {
+    let old = vector.length_squared();
+    if old > TINY { vector * (square / old).sqrt() } else { DVec3::ZERO }
 }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use glam::DVec3;
+
 use super::limit::SANE_STEP;
-use super::{Span, scripts};
+use super::{Extent, Span, scripts};
 use crate::describe::{Check, Corners, Script};
 use crate::store::{Bodies, Links};
 use crate::{Error, Part, State};
@@ -23,6 +25,8 @@ struct Drive {
     end: State,
     /// Its state at the time that the world shows.
     shown: State,
+    /// Its course in that step: the length of a teleport at the start, and then a velocity.
+    course: (f64, DVec3),
 }
 
 impl Drive {
@@ -46,8 +50,11 @@ impl Drives {
         start: State,
     ) {
         let rank = self.0.partition_point(|drive| drive.object < object);
-        let (end, shown) = (start, start);
-        self.0.insert(rank, Drive { object, script, corners, is_felt: false, start, end, shown });
+        let (end, shown, course) = (start, start, (0.0, DVec3::ZERO));
+        self.0.insert(
+            rank,
+            Drive { object, script, corners, is_felt: false, start, end, shown, course },
+        );
     }
 
     pub fn remove(&mut self, object: usize) {
@@ -81,9 +88,15 @@ impl Drives {
         }
     }
 
-    pub fn felt(&self) -> impl Iterator<Item = (Part, Option<&Corners>)> {
-        let felt = self.0.iter().filter(|drive| drive.is_felt);
-        felt.map(|drive| (Part::object(drive.object), drive.corners.as_ref()))
+    /// A felt object that does not name its corners.
+    pub fn without_corners(&self) -> Option<Part> {
+        let found = self.0.iter().find(|drive| drive.is_felt && drive.corners.is_none());
+        found.map(|drive| Part::object(drive.object))
+    }
+
+    /// Those of the felt objects.
+    pub fn corners(&mut self) -> impl Iterator<Item = &mut Corners> {
+        self.0.iter_mut().filter(|drive| drive.is_felt).filter_map(|drive| drive.corners.as_mut())
     }
 
     /// Sets each object on a straight course to where it will be at the end of `span`, so that
@@ -118,17 +131,32 @@ impl Drives {
                 } else {
                     (start.position, chord / span.seconds)
                 };
+            drive.course =
+                (bodies.position[object].distance(start.position), bodies.velocity[object]);
             bodies.spin[object] = 0.5 * (start.spin + end.spin);
         }
         Ok(lost)
     }
 
+    /// `extent`, with the courses that were set last.
+    pub fn widened(&self, mut extent: Extent) -> Extent {
+        for &Drive { course: (jump, velocity), .. } in self.0.iter().filter(|it| it.is_felt) {
+            extent.include(velocity, 0.0);
+            extent.include_jump(jump);
+        }
+        extent
+    }
+
     /// Puts each object at the end of its course, for the forces there.
     pub fn arrive(&self, bodies: &mut Bodies) {
-        for &Drive { object, end, .. } in &self.0 {
+        for &Drive { object, start, end, .. } in &self.0 {
+            // The forces before a teleport are read from where it really was.
+            bodies.before.position[object] = start.position;
             bodies.position[object] = end.position;
             bodies.end_velocity[object] = end.velocity;
-            bodies.end_spin[object] = end.spin;
+            if let Some(turning) = &mut bodies.turning {
+                turning.end_spin[object] = end.spin;
+            }
         }
     }
 
@@ -153,7 +181,7 @@ impl Drives {
 
     /// Makes the next step begin at the time shown.
     pub fn start_from_shown(&mut self) {
-        self.0.iter_mut().for_each(|drive| drive.start = drive.shown);
+        self.0.iter_mut().for_each(|drive| (drive.start, drive.end) = (drive.shown, drive.shown));
     }
 
     pub fn shown(&self, object: usize) -> Option<State> {

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::Engine;
 use crate::State;
-use crate::describe::Script;
+use crate::describe::{Corners, Script};
 
 /// ω, per second. From rest, 99% of the way takes 0.17 s.
 const EAGERNESS: f64 = 40.0;
@@ -32,12 +32,15 @@ impl Engine {
         self.bodies.spin[object] = DVec3::ZERO;
         let start = self.bodies.state(object);
         // Only free objects feel planes, and one let go deep in the floor would be shot out.
-        let point =
-            if was_free { self.planes.outside(point, self.bodies.radius[object]) } else { point };
+        let point = if was_free {
+            self.contacts.outside_planes(point, self.bodies.radius[object])
+        } else {
+            point
+        };
         let since = self.span.end;
         let path = move |time: Duration| pursuit(start, point, time.saturating_sub(since));
         self.drives.remove(object);
-        self.drives.add(object, Script::new(path), Some(Script::new(|_| None)), start);
+        self.drives.add(object, Script::new(path), Some(Corners::new(|_| None)), start);
         self.drives.feel(object);
     }
 

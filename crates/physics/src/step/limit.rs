@@ -20,6 +20,8 @@ const CONTACT_DECAY_PER_STEP: f64 = 0.2;
 /// For stability, the swing and decay of the fastest joint mode. The method needs (ωh)² + 4γh < 4.
 const JOINT_SWING_PER_STEP: f64 = 1.0;
 const JOINT_DECAY_PER_STEP: f64 = 0.6;
+/// The most that (ωh)² + 4γh may be between two looks at those.
+const STABLE_SUM: f64 = 3.6;
 
 /// A longest step, in seconds, with the reason for it.
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +98,16 @@ impl Loads {
             limit.tighten(Limit::shorter(swing, decay, Part::object(index)));
         }
         limit
+    }
+
+    /// A step that is stable by the same theorem, with less margin than [`limit`](Self::limit) has.
+    pub fn stable_step(&self, bodies: &Bodies) -> f64 {
+        let (mut swing, mut decay) = (0.0f64, 0.0f64);
+        for (&[stiffness, damping], inverse_mass) in self.0.iter().zip(&bodies.inverse_mass) {
+            swing = swing.max(2.0 * stiffness * inverse_mass);
+            decay = decay.max(2.0 * damping * inverse_mass);
+        }
+        time_to_cover(STABLE_SUM, 4.0 * decay, 2.0 * swing)
     }
 }
 

@@ -60,6 +60,11 @@ impl Pace {
         self.longest.min(self.reach).min(self.held[0]).min(self.held[1])
     }
 
+    /// A demand for steps this long, or longer, would change nothing.
+    pub fn settled(&self) -> f64 {
+        self.longest.min(self.held[0])
+    }
+
     /// Meets a demand, and keeps to it for a while.
     pub fn hold(&mut self, limit: Limit, time: Duration, events: &mut Queue) -> Result<(), Error> {
         self.admit(limit, SANE_STEP, time, events)?;

@@ -2,8 +2,7 @@
 
 use super::limit::SANE_STEP;
 use super::{Engine, Span, scripts};
-use crate::contacts::Outlook;
-use crate::laws::spring;
+use crate::contacts::Proposal;
 use crate::{Cause, Error};
 
 /// A step that a driven object makes too long is cut by at least this factor, so that tries end.
@@ -14,20 +13,21 @@ impl Engine {
     /// neighbours good for all of it.
     pub(super) fn plan(&mut self) -> Result<Span, Error> {
         let now = self.span.end;
-        self.absorb_breaks();
+        self.absorb_changes();
         let mut limit = self.link_limit;
         limit.tighten(self.watch);
-        limit.tighten(self.field.limit(&self.bodies));
-        limit.tighten(spring::swing_limit(&self.links, &self.bodies, self.pace.step()));
+        limit.tighten(self.field.limit(&self.bodies, &self.extent, self.pace.settled()));
+        let Self { connections, links, bodies, extent, pace, .. } = self;
+        limit.tighten(connections.swing_limit(links, bodies, extent, pace.step()));
         self.pace.hold(limit, now, &mut self.events)?;
         let orbit = self.pace.follow(self.gravity.limit(&self.bodies), now, &mut self.events)?;
 
-        let mut step =
-            self.pace.step().min(orbit).min(scripts::until_corner(&self.drives, &self.links, now));
+        let corner = scripts::until_corner(&mut self.drives, &mut self.links, now);
+        let mut step = self.pace.step().min(orbit).min(corner);
         loop {
             let span = Span::starting(now, step);
             let lost = self.drives.aim(&mut self.bodies, span)?;
-            if let Some(part) = lost.or(scripts::lost_muscle(&self.links, span)?) {
+            if let Some(part) = lost.or(scripts::lost_muscle(&mut self.links, span)?) {
                 step = 0.5 * span.seconds;
                 if span.seconds > SANE_STEP {
                     continue;
@@ -56,17 +56,17 @@ impl Engine {
 
     /// The longest step that the contacts within `span` allow.
     fn survey_contacts(&mut self, span: Span) -> Result<f64, Error> {
-        if !self.has_contacts {
+        if !self.contacts.can_touch() {
             return Ok(f64::INFINITY);
         }
-        self.contact_loads.copy_from(&self.link_loads);
-        let mut outlook = Outlook::new(span.seconds, self.pace.stagger(), &mut self.contact_loads);
-        self.spheres.survey(&self.bodies, &self.links, &mut outlook);
-        self.planes.survey(&self.bodies, &mut outlook);
-        let Outlook { mut limit, clear, loads, .. } = outlook;
-        if limit.step.is_finite() {
-            limit.tighten(loads.limit(&self.bodies));
-        }
+        let proposal = Proposal {
+            seconds: span.seconds,
+            settled: self.pace.settled(),
+            stagger: self.pace.stagger(),
+            extent: self.drives.widened(self.extent),
+            link_loads: &self.link_loads,
+        };
+        let (limit, clear) = self.contacts.survey(&self.bodies, &self.links, &proposal);
         self.pace.hold_briefly(limit, span.start, &mut self.events)?;
         Ok(limit.step.min(clear))
     }

@@ -9,8 +9,7 @@ use glam::DVec3;
 
 use super::limit::SANE_STEP;
 use super::{Drives, Limit, Span};
-use crate::describe::Corners;
-use crate::store::{Kind, Links};
+use crate::store::Links;
 use crate::{Cause, Error, Part};
 
 /// A script that does not name its corners may set off at any time, so it is asked this often.
@@ -28,34 +27,28 @@ pub(super) fn is_followed(values: [DVec3; 2], rates: [DVec3; 2], seconds: f64) -
 }
 
 /// The first muscle that `span` is too long for.
-pub(super) fn lost_muscle(links: &Links, span: Span) -> Result<Option<Part>, Error> {
-    for muscle in links.muscles.iter().filter(|it| links.kind[it.link] != Kind::Broken) {
-        let end = muscle.at(span.end)?;
+pub(super) fn lost_muscle(links: &mut Links, span: Span) -> Result<Option<Part>, Error> {
+    for muscle in links.muscles.iter_mut().filter(|it| !links.broken[it.link]) {
+        let (start, end) = (muscle.now, muscle.at(span.end)?);
         let along = |values: [f64; 2]| values.map(|value| DVec3::X * value);
-        let lengths = along([links.rest[muscle.link], end.length]);
-        if !is_followed(lengths, along([links.rest_rate[muscle.link], end.rate]), span.seconds) {
+        let lengths = along([start.length, end.length]);
+        if !is_followed(lengths, along([start.rate, end.rate]), span.seconds) {
             return Ok(Some(Part::connection(muscle.link)));
         }
     }
     Ok(None)
 }
 
-fn all<'a>(
-    drives: &'a Drives,
-    links: &'a Links,
-) -> impl Iterator<Item = (Part, Option<&'a Corners>)> {
-    let muscles = links.muscles.iter().map(|it| (Part::connection(it.link), it.corners.as_ref()));
-    muscles.chain(drives.felt())
-}
-
 /// The limit for the scripts that do not name their corners.
 pub(super) fn watch(drives: &Drives, links: &Links) -> Limit {
-    let unnamed = all(drives, links).find(|(_, corners)| corners.is_none());
-    unnamed.map_or(Limit::NONE, |(part, _)| Limit { step: WATCH_STEP, cause: Cause::Drive, part })
+    let muscle = links.muscles.iter().find(|muscle| muscle.corners.is_none());
+    let unnamed = muscle.map(|it| Part::connection(it.link)).or_else(|| drives.without_corners());
+    unnamed.map_or(Limit::NONE, |part| Limit { step: WATCH_STEP, cause: Cause::Drive, part })
 }
 
 /// The seconds from `now` to the next corner of any script.
-pub(super) fn until_corner(drives: &Drives, links: &Links, now: Duration) -> f64 {
-    let next = all(drives, links).filter_map(|(_, corners)| corners?.at(now)).min();
+pub(super) fn until_corner(drives: &mut Drives, links: &mut Links, now: Duration) -> f64 {
+    let muscles = links.muscles.iter_mut().filter_map(|muscle| muscle.corners.as_mut());
+    let next = muscles.chain(drives.corners()).filter_map(|corners| corners.after(now)).min();
     next.map_or(f64::INFINITY, |next| next.saturating_sub(now).as_secs_f64().max(0.5 * SANE_STEP))
 }

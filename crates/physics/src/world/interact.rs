@@ -128,8 +128,7 @@ impl World {
         self.engine.events.cut(self.now);
         edit(&mut self.engine);
         let result = self.engine.resume();
-        self.before.take(&self.engine);
-        self.fraction = 1.0;
+        (self.origin, self.fraction) = (self.now, 1.0);
         self.failure = result.clone().err();
         result
     }

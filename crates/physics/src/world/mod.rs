@@ -6,9 +6,9 @@ mod readings;
 
 use std::time::Duration;
 
+use crate::state::turned;
 use crate::step::{Engine, Span};
 use crate::{Builder, Error, Event};
-use frame::Snapshot;
 
 /// Objects and connections under the laws, shown at one time.
 ///
@@ -18,10 +18,10 @@ use frame::Snapshot;
 #[derive(Clone, Debug)]
 pub struct World {
     engine: Engine,
-    /// The start of the engine's latest step.
-    before: Snapshot,
+    /// When it was built or last changed from outside. A world without steps coasts from there.
+    origin: Duration,
     now: Duration,
-    /// How far `now` is through that step.
+    /// How far `now` is through the engine's latest step.
     fraction: f64,
     steps: u64,
     events: Vec<Event>,
@@ -35,10 +35,8 @@ impl World {
     }
 
     pub(crate) fn new(engine: Engine) -> Self {
-        let mut before = Snapshot::default();
-        before.take(&engine);
         let (now, events) = (Duration::ZERO, Vec::new());
-        Self { engine, before, now, fraction: 1.0, steps: 0, events, failure: None }
+        Self { engine, origin: now, now, fraction: 1.0, steps: 0, events, failure: None }
     }
 
     /// Moves on to `time`, counted from the start.
@@ -106,28 +104,38 @@ impl World {
         self.engine.needs_steps
     }
 
+    #[cfg(test)]
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
     fn step(&mut self, time: Duration, max_steps: u64) -> Result<(), Error> {
         let mut result = Ok(());
         let last_step = self.steps.saturating_add(max_steps);
         while result.is_ok() && self.engine.span.end < time && self.steps < last_step {
-            self.before.take(&self.engine);
             result = self.engine.step();
             self.steps += u64::from(result.is_ok());
         }
         self.now = time.min(self.engine.span.end);
-        // After a failed step only the snapshot is sound.
+        // After a failed step only its start is sound.
         self.fraction = if result.is_ok() { self.engine.span.fraction(self.now) } else { 0.0 };
         result.and(self.engine.drives.show(self.now))
     }
 
-    /// Goes straight to `time` from the snapshot. The forces there move nothing, and are summed
+    /// Goes straight to `time` from the origin. The forces there move nothing, and are summed
     /// only to be read.
     fn coast(&mut self, time: Duration) -> Result<(), Error> {
         let engine = &mut self.engine;
         engine.drives.show(time)?;
-        self.before.coast(&mut engine.bodies, time);
+        let seconds = (time - self.origin).as_secs_f64();
+        for index in 0..engine.bodies.len() {
+            let mut state = engine.bodies.state_before(index);
+            state.position += state.velocity * seconds;
+            state.rotation = turned(state.rotation, state.spin, seconds);
+            engine.bodies.set_state(index, state);
+        }
         engine.drives.jump_to_shown(&mut engine.bodies);
         (self.now, engine.span) = (time, Span::instant(time));
-        engine.sum_forces(engine.span)
+        engine.sum_forces()
     }
 }

@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use super::World;
-use crate::store::Kind;
 use crate::{ConnectionId, Error, ObjectId, Part, State};
 
 impl World {
@@ -44,7 +43,7 @@ impl World {
 
     /// Whether a connection has broken.
     pub fn is_broken(&self, connection: ConnectionId) -> Result<bool, Error> {
-        self.link_index(connection).map(|link| self.kind_now(link) == Kind::Broken)
+        self.link_index(connection).map(|link| self.is_broken_now(link))
     }
 
     /// The energy of the free objects' motion and spin. Fixed and driven objects count in none of
@@ -63,20 +62,16 @@ impl World {
         let (bodies, links) = (&engine.bodies, &engine.links);
         let position: Vec<_> = self.states().map(|(_, state)| state.position).collect();
         let work: f64 = bodies.free().map(|index| bodies.push[index].dot(position[index])).sum();
-        let springs = (0..links.len()).fold(0.0, |sum, link| {
-            let [a, b] = links.ends(link);
+        let intact = (0..links.len()).filter(|&link| !self.is_broken_now(link));
+        let springs = intact.fold(0.0, |sum, link| {
+            let ([a, b], material) = (links.ends(link), &links.material[link]);
             let stretch = position[a].distance(position[b]) - self.rest_now(link);
-            let stretch = match self.kind_now(link) {
-                Kind::Spring => stretch,
-                Kind::Rope => stretch.max(0.0),
-                Kind::Broken => 0.0,
-            };
-            sum + 0.5 * links.stiffness[link] * stretch * stretch
+            let stretch = if material.is_rope { stretch.max(0.0) } else { stretch };
+            sum + 0.5 * material.stiffness * stretch * stretch
         });
         springs - work
             + engine.gravity.energy(bodies, &position)
-            + engine.spheres.energy(bodies, &position)
-            + engine.planes.energy(bodies, &position)
+            + engine.contacts.energy(bodies, &position)
     }
 
     /// The momentum of the free objects.

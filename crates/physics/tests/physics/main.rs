@@ -12,6 +12,7 @@ mod friction;
 mod gravity;
 mod hits;
 mod interaction;
+mod large;
 mod oracles;
 mod refusals;
 mod steps;

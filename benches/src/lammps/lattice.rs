@@ -1,0 +1,50 @@
+//! `bond harmonic`, which has neither damping nor breaking.
+
+use anyhow::Result;
+use benches::Report;
+use benches::workloads::lattice::{self, CHECKED_STEPS, SIDE, STEP, STIFFNESS};
+use std::{f64::consts::SQRT_2, fmt::Write};
+
+pub fn measure() -> Result<Report> {
+    let springs = lattice::springs(SIDE).count();
+    std::fs::write("lattice.data", data(springs)?)?;
+    // No pair style, no sorting and one list of bonds for good. A bond stores K·e².
+    let k = 0.5 * STIFFNESS;
+    let setup = format!(
+        "atom_style bond
+        atom_modify map array sort 0 0
+        special_bonds lj/coul 1 1 1
+        newton on
+        read_data lattice.data
+        mass 1 1
+        bond_style harmonic
+        bond_coeff 1 {k} 1
+        bond_coeff 2 {k} {SQRT_2}
+        neigh_modify once yes
+        fix move all nve
+        timestep {STEP}"
+    );
+    let answer = crate::velocities_after(&setup, CHECKED_STEPS)?;
+    Ok(Report { seconds: crate::seconds_a_step(&setup)? / springs as f64, answer })
+}
+
+fn data(springs: usize) -> Result<String> {
+    let mut text =
+        format!("\n\n{} atoms\n{springs} bonds\n1 atom types\n2 bond types\n", SIDE.pow(3));
+    for axis in ["x", "y", "z"] {
+        writeln!(text, "-9 {} {axis}lo {axis}hi", SIDE + 9)?;
+    }
+    text += "\nAtoms\n\n";
+    for ([[x, y, z], _], id) in lattice::points(SIDE).zip(1..) {
+        writeln!(text, "{id} 1 1 {x} {y} {z}")?;
+    }
+    text += "\nVelocities\n\n";
+    for ([_, [x, y, z]], id) in lattice::points(SIDE).zip(1..) {
+        writeln!(text, "{id} {x} {y} {z}")?;
+    }
+    text += "\nBonds\n\n";
+    for (([a, b], is_across), id) in lattice::springs(SIDE).zip(1..) {
+        writeln!(text, "{id} {} {} {}", 1 + u8::from(is_across), a + 1, b + 1)?;
+    }
+    Ok(text)
+}
