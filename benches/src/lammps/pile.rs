@@ -33,7 +33,7 @@ fn setup(spheres: &[Sphere], damping: f64, friction: f64) -> Result<String> {
     let (pair, wall) = (contact(0.5), contact(1.0));
     Ok(format!(
         "atom_style sphere
-        newton off
+        newton on
         comm_modify vel yes
         read_data pile.data
         pair_style gran/{pair}

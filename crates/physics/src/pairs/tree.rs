@@ -9,7 +9,7 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use crate::machine::{lanes::ones, threads};
 
@@ -19,6 +19,10 @@ impl<F: FnMut(&Ball, &Ball) -> ControlFlow<()>> Visitor for F {}
 /// The most balls in a leaf, and in a region.
 const LEAF_SIZE: usize = 8;
 const REGION_SIZE: usize = 1024;
+/// The nodes below this split the way that indices grow, if there is one. Passes over the objects
+/// go by index and kernels by region, and a thread then gets much the same objects in both.
+const ORDERED_NODES: usize = 4;
+const CLEAR_CORRELATION: f64 = 0.6;
 /// The time that one level takes for each ball.
 const SPLIT_NANOS: usize = 15;
 
@@ -166,13 +170,30 @@ fn split(balls: &mut [Ball], node: usize, stop: usize, count: usize) {
     if node >= stop {
         return;
     }
-    let centres = balls.iter().map(|ball| Bounds { min: ball.centre, max: ball.centre });
-    let axis = centres.fold(Bounds::EMPTY, Bounds::union).size().max_position();
+    let ordered = (node < ORDERED_NODES && balls.len() > REGION_SIZE).then(|| grain(balls));
+    let (axis, sign) = ordered.flatten().unwrap_or_else(|| {
+        let centres = balls.iter().map(|ball| Bounds { min: ball.centre, max: ball.centre });
+        (centres.fold(Bounds::EMPTY, Bounds::union).size().max_position(), 1.0)
+    });
+    let key = |ball: &Ball| sign * ball.centre[axis];
     let half = range(2 * node, count).len();
-    balls.select_nth_unstable_by(half, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
+    balls.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)));
     let (first, second) = balls.split_at_mut(half);
     split(first, 2 * node, stop, count);
     split(second, 2 * node + 1, stop, count);
+}
+
+/// The axis and the direction in which the objects' indices grow, if they clearly do.
+fn grain(balls: &[Ball]) -> Option<(usize, f64)> {
+    let point = |ball: &Ball| ball.centre.extend(ball.object.into());
+    let mean = balls.iter().map(point).sum::<DVec4>() / balls.len() as f64;
+    let offsets = balls.iter().map(|ball| point(ball) - mean);
+    let (with_index, spread) = offsets.fold((DVec4::ZERO, DVec4::ZERO), |sums, offset| {
+        (sums.0 + offset * offset.w, sums.1 + offset * offset)
+    });
+    let correlation = with_index / (spread * spread.w).map(f64::sqrt);
+    let axis = (0..3).find(|&axis| correlation[axis].abs() > CLEAR_CORRELATION)?;
+    Some((axis, correlation[axis].signum()))
 }
 
 #[cfg(test)]
