@@ -27,13 +27,14 @@ const SCENES: &[(&str, WriteScene)] = &[
     ("Springs, a `cloth`", cloth),
     ("Pile of spheres, written", pile),
     ("Spheres, a `cloud`", |out, size| {
-        cloud(out, size, FALLING, "radius { 0.33 } k { 1000 } damp { 1 }")
+        cloud(out, size, FALLING, "speed { 1 } objects { radius { 0.33 } k { 1000 } damp { 1 } }")
     }),
     ("Far gravity, a `cloud`", |out, size| {
-        cloud(out, size, "global { dt { 20ms } }", "gsource { true }")
+        // At rest, or the closest pair would set the step, and so each size take a different number.
+        cloud(out, size, "global { dt { 20ms } }", "objects { gsource { true } }")
     }),
     ("Timelines, written", timelines),
-    ("Timelines, a `cloud`", |out, size| cloud(out, size, SWING, "play { swing }")),
+    ("Timelines, a `cloud`", |out, size| cloud(out, size, SWING, "objects { play { swing } }")),
 ];
 
 pub fn measure(shell: &Shell) -> Result<()> {
@@ -141,13 +142,9 @@ fn pile(out: &mut dyn Write, size: Size) -> io::Result<()> {
 }
 
 /// One object in each cubic metre.
-fn cloud(out: &mut dyn Write, size: Size, setting: &str, objects: &str) -> io::Result<()> {
+fn cloud(out: &mut dyn Write, size: Size, setting: &str, rest: &str) -> io::Result<()> {
     let (count, radius) = (count(size), (count(size) as f64 * 0.75 / std::f64::consts::PI).cbrt());
-    writeln!(
-        out,
-        "{setting} cloud {{ count {{ {count} }} radius {{ {radius} }} speed {{ 1 }}
-            objects {{ {objects} }} }}"
-    )
+    writeln!(out, "{setting} cloud {{ count {{ {count} }} radius {{ {radius} }} {rest} }}")
 }
 
 fn timelines(out: &mut dyn Write, size: Size) -> io::Result<()> {

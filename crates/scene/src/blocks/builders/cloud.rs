@@ -3,7 +3,6 @@
 use crate::Object;
 use glam::{DVec3, I64Vec3};
 use oorandom::Rand64;
-use std::{iter, num::NonZeroU32};
 
 /// Spheres dropped at random jam at 38% of a volume, and get slow to place well before that.
 const MOST_FILLED: f64 = 0.2;
@@ -27,7 +26,8 @@ impl Cloud {
         }
         let mut random = Rand64::new(self.seed.into());
         // The floor on the gap keeps the numbers of the cells in range.
-        let mut room = Room::new((2.0 * largest).max(1e-15 * self.radius), objects.len());
+        let spheres = if largest > 0.0 { objects.len() } else { 0 };
+        let mut room = Room::new((2.0 * largest).max(1e-15 * self.radius), spheres);
         for object in objects {
             let mut tries = (0..MOST_TRIES).map(|_| in_unit_ball(&mut random) * self.radius);
             let Some(offset) = tries.find(|&offset| largest == 0.0 || room.take(offset)) else {
@@ -52,41 +52,53 @@ fn in_unit_ball(random: &mut Rand64) -> DVec3 {
 
 /// The points taken so far, in cells twice as wide as the gap to be kept between them.
 ///
-/// Cells are hashed to buckets, and those that share one only cost a few more distances.
+/// Each lies in the first free slot from its cell's hash on. So a cell's points lie together, and a
+/// look at it misses the processor's cache about once.
 struct Room {
     gap: f64,
-    /// The last point of each bucket, counted from 1.
-    buckets: Vec<Option<NonZeroU32>>,
-    /// Each with the one before it in its bucket.
-    points: Vec<(DVec3, Option<NonZeroU32>)>,
+    /// A quarter full at most. A free slot is NaN.
+    slots: Vec<DVec3>,
 }
 
 impl Room {
     fn new(gap: f64, count: usize) -> Self {
-        Self { gap, buckets: vec![None; (2 * count).next_power_of_two()], points: Vec::new() }
+        Self { gap, slots: vec![DVec3::NAN; 4 * count + 1] }
     }
 
-    /// Neighbours along x lie side by side, which halves the misses of the cache.
-    fn bucket(&self, cell: I64Vec3) -> usize {
-        let row = cell.y.wrapping_mul(73_856_093).wrapping_add(cell.z.wrapping_mul(19_349_663));
-        row.wrapping_add(cell.x) as usize & (self.buckets.len() - 1)
+    fn home(&self, cell: I64Vec3) -> usize {
+        // Fibonacci hashing, whose high bits are the well-mixed ones.
+        let mix = |hash: u64, part: i64| {
+            (hash.rotate_left(32) ^ part as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let hash = cell.to_array().into_iter().fold(0, mix);
+        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
     }
 
     /// Takes `point` if no other is within the gap.
     fn take(&mut self, point: DVec3) -> bool {
         let cell = |point: DVec3| (point / (2.0 * self.gap)).floor().as_i64vec3();
-        let (lowest, own) = (cell(point - self.gap), self.bucket(cell(point)));
-        let lasts: [_; 8] = std::array::from_fn(|bits| {
+        let lowest = cell(point - self.gap);
+        // All eight are fetched before any is judged, so that the misses overlap.
+        let firsts: [_; 8] = std::array::from_fn(|bits| {
             let step = I64Vec3::from([bits & 1, bits >> 1 & 1, bits >> 2].map(|bit| bit as i64));
-            self.buckets[self.bucket(lowest + step)]
+            let home = self.home(lowest + step);
+            (home, self.slots[home])
         });
-        let entry = |number: Option<NonZeroU32>| Some(self.points[number?.get() as usize - 1]);
-        let chain = |last| iter::successors(entry(last), |&(_, before)| entry(before));
-        let is_free = lasts.into_iter().flat_map(chain).all(|it| it.0.distance(point) >= self.gap);
-        if is_free {
-            self.points.push((point, self.buckets[own]));
-            self.buckets[own] = NonZeroU32::new(self.points.len() as u32);
+        let next = |slot: usize| if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+        for (mut slot, mut other) in firsts {
+            while !other.x.is_nan() {
+                if other.distance(point) < self.gap {
+                    return false;
+                }
+                slot = next(slot);
+                other = self.slots[slot];
+            }
         }
-        is_free
+        let mut slot = self.home(cell(point));
+        while !self.slots[slot].x.is_nan() {
+            slot = next(slot);
+        }
+        self.slots[slot] = point;
+        true
     }
 }
