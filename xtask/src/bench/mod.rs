@@ -1,6 +1,7 @@
 //! Motile beside its peers. The programs that are timed are in `benches/`.
 
 mod compare;
+mod plugin;
 mod scaling;
 mod sides;
 mod table;
@@ -15,8 +16,11 @@ use xshell::Shell;
 /// Measurements that have no peer, and a table of their own.
 type Study = (&'static str, fn(&Shell) -> Result<()>);
 
-const STUDIES: &[Study] =
-    &[("network", real_server::measure_network), ("scaling", scaling::measure)];
+const STUDIES: &[Study] = &[
+    ("network", real_server::measure_network),
+    ("plugin", plugin::measure),
+    ("scaling", scaling::measure),
+];
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -24,5 +24,6 @@ mod natives;
 mod rig;
 mod streamer;
 mod targets;
+mod tick_times;
 mod traps;
 mod worlds;

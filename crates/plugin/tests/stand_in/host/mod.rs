@@ -9,7 +9,7 @@ mod world;
 pub use amx::Script;
 pub use client::{Id, Message};
 pub use libc_hooks::count_allocations;
-pub use world::{World, world};
+pub use world::{Object, World, world};
 
 use libloading::Library;
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -159,6 +159,10 @@ impl Server {
     pub fn tick(&self, after: Duration) {
         self.pass(after);
         world(World::tick);
+        self.tick_plugin();
+    }
+
+    pub fn tick_plugin(&self) {
         let process_tick = self.export::<unsafe extern "system" fn()>("ProcessTick");
         libc_hooks::as_plugin(true, || unsafe { process_tick() });
     }

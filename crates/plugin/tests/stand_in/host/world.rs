@@ -23,6 +23,10 @@ pub struct Object {
 }
 
 impl Object {
+    pub fn at(pose: Pose) -> Self {
+        Self { pose, ..Self::default() }
+    }
+
     pub fn is_moving(&self) -> bool {
         self.motion.is_some()
     }
@@ -126,7 +130,7 @@ impl World {
     pub fn create(&mut self, kind: impl Fn(Cell) -> Id, pose: Pose) -> Cell {
         let number = (1..).find(|&number| !self.objects.contains_key(&kind(number))).unwrap();
         let id = kind(number);
-        self.objects.insert(id, Object { pose, ..Object::default() });
+        self.objects.insert(id, Object::at(pose));
         for (&player, client) in &mut self.players {
             if id == Id::Global(number) || id == Id::Player(player, number) {
                 client.apply(self.now, id, Message::Create(pose));
