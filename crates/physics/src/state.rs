@@ -11,7 +11,7 @@ use glam::{DQuat, DVec3, EulerRot};
 /// use motile_physics::{DVec3, State};
 ///
 /// let state = State::at([0.0, 0.0, 2.0]).with_orientation([0.0, 0.0, 90.0]);
-/// assert!((state.rotation() * DVec3::X).abs_diff_eq(DVec3::Y, 1e-15));
+/// assert!((state.quaternion() * DVec3::X).abs_diff_eq(DVec3::Y, 1e-15));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct State {
@@ -58,7 +58,7 @@ impl State {
     }
 
     /// The orientation as a unit quaternion.
-    pub fn rotation(&self) -> DQuat {
+    pub fn quaternion(&self) -> DQuat {
         self.rotation
     }
 
@@ -67,6 +67,22 @@ impl State {
         let (z, x, y) = self.rotation.to_euler(EulerRot::ZXY);
         // Adding zero turns −0 into 0.
         DVec3::new(x, y, z).map(f64::to_degrees) + 0.0
+    }
+
+    /// For a world that was built with Z up: the position and the quaternion in a right-handed one
+    /// with Y up, as glTF's is. There x y z is x z −y.
+    ///
+    /// ```
+    /// use motile_physics::{DVec3, State};
+    ///
+    /// let state = State::at([1.0, 2.0, 3.0]).with_orientation([0.0, 0.0, 90.0]);
+    /// let (position, quaternion) = state.to_y_up();
+    /// assert_eq!(position, DVec3::new(1.0, 3.0, -2.0));
+    /// assert!((quaternion * DVec3::NEG_Z).abs_diff_eq(DVec3::NEG_X, 1e-15));
+    /// ```
+    pub fn to_y_up(&self) -> (DVec3, DQuat) {
+        let (DVec3 { x, y, z }, turn) = (self.position, self.rotation);
+        (DVec3::new(x, z, -y), DQuat::from_xyzw(turn.x, turn.z, -turn.y, turn.w))
     }
 
     /// The angular velocity about the world's axes, in degrees a second.

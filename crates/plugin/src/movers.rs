@@ -88,7 +88,7 @@ impl Motion for Course<'_> {
             View::Aim => {
                 let focus =
                     if let Source::Timeline(it) = self.source { it.focus_at(time) } else { None };
-                let ahead = || pose.position + pose.orientation() * Vec3::Y * AIM_DISTANCE;
+                let ahead = || pose.position + pose.quaternion() * Vec3::Y * AIM_DISTANCE;
                 Pose::at(focus.unwrap_or_else(ahead))
             }
         }

@@ -32,7 +32,7 @@ mod stage;
 mod syntax;
 mod time;
 
-pub use glam::DVec3;
+pub use glam::{DQuat, DVec3};
 pub use mistakes::{Mistake, SceneError};
 pub use scene::{Camera, Connection, Graphics, Object, Plane, Scene, Shape, ShapeKind};
 pub use stage::{

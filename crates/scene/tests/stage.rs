@@ -1,6 +1,6 @@
 //! Scenes in motion, against closed forms.
 
-use motile_scene::{DVec3, EventKind, ObjectState, Scene, Stage};
+use motile_scene::{DQuat, DVec3, EventKind, ObjectState, Scene, Stage};
 use std::time::Duration;
 
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
@@ -140,4 +140,18 @@ fn time_never_runs_back() {
     assert_eq!(stage.advance_to(ms(1500)).unwrap().count(), 1);
     assert_eq!(stage.advance_to(ms(500)).unwrap().count(), 0);
     assert_eq!(stage.time(), ms(1500));
+}
+
+#[test]
+fn a_state_has_its_pose_with_y_up() {
+    let mut stage = stage("object { position { 1 2 3 } orientation { 20 30 760 } }");
+    let state = state_at(&mut stage, Duration::ZERO);
+    let [x, y, z] = [20_f64, 30.0, 40.0].map(f64::to_radians);
+    let turn = DQuat::from_rotation_z(z) * DQuat::from_rotation_x(x) * DQuat::from_rotation_y(y);
+    assert!(state.quaternion().abs_diff_eq(turn, 1e-12));
+
+    let tip = DQuat::from_rotation_x(-90_f64.to_radians());
+    let (position, quaternion) = state.to_y_up();
+    assert_eq!(position, DVec3::new(1.0, 3.0, -2.0));
+    assert!(quaternion.abs_diff_eq(tip * turn * tip.inverse(), 1e-12));
 }

@@ -1,5 +1,7 @@
 //! Chooses the vector instructions for Motile's engines, which know nothing of each other.
 //!
+//! This crate serves those engines only. Its API promises nothing, and may change in any release.
+//!
 //! The choice is the widest set that the processor has. The environment variable `MOTILE_SIMD`
 //! caps it at `sse2`, `sse4.2`, `avx2`, `avx512` or `neon`.
 

@@ -1,5 +1,8 @@
 //! Draws a Motile scene: in a [`Window`] to play with, or to pictures in a [`Studio`].
 //!
+//! This crate serves the `motile` command only. Its API promises nothing, and may change in any
+//! release.
+//!
 //! ```no_run
 //! use motile_scene::{Scene, Stage};
 //! use motile_viewer::{Studio, View};

@@ -100,6 +100,7 @@ impl World {
     }
 
     /// Whether there are forces to follow. If not, any time is reached without a step.
+    #[doc(hidden)]
     pub fn needs_steps(&self) -> bool {
         self.engine.needs_steps
     }

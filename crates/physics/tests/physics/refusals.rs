@@ -107,7 +107,7 @@ proptest! {
         builder.connect(Connection::between(ids[0], ids[1]).length(length).stiffness(stiffness).damping(damping))?;
         if let Ok(mut world) = builder.build() {
             let _stopped = world.advance_toward(Duration::MAX, 300);
-            prop_assert!(world.states().all(|(_, state)| state.position().is_finite() && state.rotation().is_finite()));
+            prop_assert!(world.states().all(|(_, state)| state.position().is_finite() && state.quaternion().is_finite()));
         }
     }
 }

@@ -48,8 +48,8 @@ impl Flight {
             return 0.0;
         }
         let share = self.share_at(time) as f32;
-        let on_arc = self.from.orientation().slerp(self.to.orientation(), share).normalize();
-        on_arc.angle_between(self.pose_at(time).orientation()).to_degrees()
+        let on_arc = self.from.quaternion().slerp(self.to.quaternion(), share).normalize();
+        on_arc.angle_between(self.pose_at(time).quaternion()).to_degrees()
     }
 
     pub fn turns(&self) -> bool {

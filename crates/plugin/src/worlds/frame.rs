@@ -15,7 +15,7 @@ impl Spot {
     pub fn all_of(stage: &Stage, offset: DVec3) -> impl Iterator<Item = Self> {
         stage.objects().map(move |(_, state)| Self {
             position: (state.position + offset).as_vec3(),
-            orientation: Pose::new(Vec3::ZERO, (state.orientation % 360.0).as_vec3()).orientation(),
+            orientation: Pose::new(Vec3::ZERO, (state.orientation % 360.0).as_vec3()).quaternion(),
         })
     }
 
@@ -83,7 +83,7 @@ impl Rider {
         let arm = (self.pose.position.as_dvec3() - middle(rest)).as_vec3();
         let place = |arm: Vec3| (middle(now) + arm.as_dvec3()).clamp(-FARTHEST, FARTHEST).as_vec3();
         match turn {
-            Some(turn) => Pose::oriented(place(turn * arm), turn * self.pose.orientation()),
+            Some(turn) => Pose::from_quaternion(place(turn * arm), turn * self.pose.quaternion()),
             None => Pose::new(place(arm), self.pose.rotation),
         }
     }

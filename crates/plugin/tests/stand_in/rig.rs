@@ -45,11 +45,11 @@ pub fn assert_rests_at(id: Id, pose: Pose) {
             .filter(|client| client.has(id))
             .map(|client| client.sees(id, world.now));
         for (position, orientation) in
-            viewers.chain([(object.pose.position, object.pose.orientation())])
+            viewers.chain([(object.pose.position, object.pose.quaternion())])
         {
             assert_eq!(position, pose.position, "{id:?}");
             assert!(
-                degrees_between(orientation, pose.orientation()) < 0.002,
+                degrees_between(orientation, pose.quaternion()) < 0.002,
                 "{id:?}: {:?}",
                 object.pose
             );
@@ -217,7 +217,7 @@ impl Rig {
                     time,
                     player: None,
                     position: pose.position,
-                    orientation: pose.orientation(),
+                    orientation: pose.quaternion(),
                 });
             }
         }
@@ -239,7 +239,7 @@ impl Rig {
         let error = |pose: Pose| {
             let metres = pose.position.distance(sample.position) / self.tolerance.metres();
             metres.max(
-                degrees_between(pose.orientation(), sample.orientation) / self.tolerance.degrees(),
+                degrees_between(pose.quaternion(), sample.orientation) / self.tolerance.degrees(),
             )
         };
         let between = near

@@ -68,7 +68,7 @@ fn a_kicked_ball_flies_its_parabola_in_few_messages_and_lands_with_a_callback() 
     assert_eq!(count_allocations(|| server.run(2000)), 0);
     assert!(
         world(|world| world.players[&0].sees(id, world.now).1)
-            .angle_between(get_pose(&script, animator).orientation())
+            .angle_between(get_pose(&script, animator).quaternion())
             .to_degrees()
             < 1.0 + 2.8
     );

@@ -30,9 +30,16 @@ pub enum EventKind {
     /// The connection at this index of [`Scene::connections`] passed its tolerance, and is gone for
     /// good.
     Break(usize),
-    /// An object's contact with the object of this id passed its tolerance. The two pass through
-    /// each other until clear.
-    ContactBreak(Arc<str>),
+    /// A contact passed its tolerance. The two objects pass through each other until clear.
+    #[non_exhaustive]
+    ContactBreak {
+        /// One side, as an index of [`Scene::objects`].
+        object: usize,
+        /// The other side, likewise.
+        partner: usize,
+        /// The other side's id.
+        partner_id: Arc<str>,
+    },
     /// A contact began. These come only when [asked for](crate::Stage::report_hits).
     #[non_exhaustive]
     Hit {
@@ -48,21 +55,23 @@ pub enum EventKind {
 // These are here, where a match must be whole, so that no log can miss a new kind.
 impl EventKind {
     /// What the events file calls it.
+    #[doc(hidden)]
     pub fn name(&self) -> &'static str {
         match self {
             Self::Named(_) => "event",
             Self::Loop(_) => "loop",
             Self::Finish => "finish",
             Self::Break(_) => "break",
-            Self::ContactBreak(_) => "contact_break",
+            Self::ContactBreak { .. } => "contact_break",
             Self::Hit { .. } => "hit",
         }
     }
 
     /// What the events file adds: a name, a count of passes, the other's id, a speed, or nothing.
+    #[doc(hidden)]
     pub fn detail(&self) -> Cow<'_, str> {
         match self {
-            Self::Named(text) | Self::ContactBreak(text) => Cow::Borrowed(text),
+            Self::Named(text) | Self::ContactBreak { partner_id: text, .. } => Cow::Borrowed(text),
             Self::Loop(passes) => passes.to_string().into(),
             Self::Finish | Self::Break(_) => "".into(),
             Self::Hit { speed, .. } => speed.to_string().into(),
@@ -72,6 +81,7 @@ impl EventKind {
 
 /// What an object [hit](EventKind::Hit).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Partner {
     /// The object at this index of [`Scene::objects`].
     Object(usize),
@@ -105,8 +115,12 @@ impl<'a> Event<'a> {
                 (scene.objects[object].id(), EventKind::Hit { object, partner, speed })
             }
             physics::EventKind::ContactBreak(a, b) => {
-                let [a, b] = [a, b].map(|id| scene.objects[id.index()].id());
-                (a, EventKind::ContactBreak(b.into()))
+                let (object, partner) = (a.index(), b.index());
+                let partner_id = scene.objects[partner].id().into();
+                (
+                    scene.objects[object].id(),
+                    EventKind::ContactBreak { object, partner, partner_id },
+                )
             }
             _ => return None,
         };

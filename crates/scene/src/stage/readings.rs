@@ -3,7 +3,7 @@
 use super::Stage;
 use super::timelines::{animator, widen};
 use crate::{Connection, Object};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use motile_physics::State;
 use motile_timeline::Motion;
 
@@ -27,6 +27,24 @@ pub struct ObjectState {
     pub spin: DVec3,
     /// The net force in newtons. On an object that is not free, it is the load on what holds it.
     pub force: DVec3,
+}
+
+impl ObjectState {
+    /// The orientation as a unit quaternion.
+    pub fn quaternion(&self) -> DQuat {
+        self.placed().quaternion()
+    }
+
+    /// The position and the quaternion in a right-handed world with Y up, as glTF's is. There x y z
+    /// is x z −y.
+    pub fn to_y_up(&self) -> (DVec3, DQuat) {
+        self.placed().to_y_up()
+    }
+
+    fn placed(&self) -> State {
+        // Reduced first: degrees hold whole turns exactly, and radians do not.
+        State::at(self.position).with_orientation(self.orientation % 360.0)
+    }
 }
 
 /// What a connection bears.
@@ -126,7 +144,7 @@ impl Stage {
                     DVec3::ZERO => State::default(),
                     angles => State::default().with_orientation(angles),
                 };
-                if moved.rotation() != unturned.rotation() {
+                if moved.quaternion() != unturned.quaternion() {
                     state.orientation = moved.orientation();
                 }
             }

@@ -135,7 +135,7 @@ fn spin(animator: &Animator, time: Duration) -> DVec3 {
     if from == to {
         return DVec3::ZERO;
     }
-    let [from, to] = [from, to].map(|it| State::default().with_orientation(it).rotation());
+    let [from, to] = [from, to].map(|it| State::default().with_orientation(it).quaternion());
     let turn = to * from.inverse();
     let turn = if turn.w < 0.0 { -turn } else { turn };
     turn.to_scaled_axis().map(f64::to_degrees) / (end - start).as_secs_f64()

@@ -29,7 +29,7 @@ pub struct Chord<'a> {
 impl<'a> Chord<'a> {
     pub fn new(leg: &'a Leg, tolerance: Tolerance) -> Self {
         let turning_axes = leg.from.rotation.cmpne(leg.to.rotation).bitmask().count_ones();
-        let arc = (turning_axes > 1).then(|| (leg.from.orientation(), leg.to.orientation()));
+        let arc = (turning_axes > 1).then(|| (leg.from.quaternion(), leg.to.quaternion()));
         Self { leg, tolerance, arc }
     }
 
@@ -58,9 +58,9 @@ impl<'a> Chord<'a> {
             // Exact for one axis, and an upper bound for more.
             None => (truth.rotation - shown.rotation).abs().element_sum(),
             Some((from, to)) => {
-                let truth = truth.orientation();
+                let truth = truth.quaternion();
                 let on_arc = from.slerp(to, share as f32).normalize();
-                degrees_between(truth, shown.orientation()).max(degrees_between(truth, on_arc))
+                degrees_between(truth, shown.quaternion()).max(degrees_between(truth, on_arc))
             }
         }
     }

@@ -187,12 +187,14 @@ impl Node {
     /// assert_eq!(both.sample(Pose::default(), s(1)), Pose::new([0.0, 0.0, 2.0], [0.0, 0.0, 30.0]));
     /// # Ok::<(), motile_timeline::Error>(())
     /// ```
+    #[must_use]
     pub fn with_previous(self, lag: Duration) -> Self {
         Self { lag: Some(nanos(lag)), ..self }
     }
 
     /// Takes the duration from a mean speed: metres a second, or degrees a second for a hinge, an
     /// orbit or a node that only turns. A node with no way to go takes no time.
+    #[must_use]
     pub fn at_speed(self, speed: f32) -> Self {
         Self { length: Length::Speed(speed), ..self }
     }

@@ -47,17 +47,20 @@ impl Path {
     }
 
     /// Goes on from the last point back to the start, with no kink there.
+    #[must_use]
     pub fn closed(self) -> Self {
         Self { is_closed: true, ..self }
     }
 
     /// Points the object's +Y the way it goes, with no roll, from the node's first instant.
+    #[must_use]
     pub fn facing(self) -> Self {
         self.facing_with(0.0)
     }
 
     /// As [`facing`](Self::facing), for a model whose front is turned so many degrees about Z from
     /// +Y: −90 for one that is built along +X.
+    #[must_use]
     pub fn facing_with(self, front: f32) -> Self {
         Self { front: Some(front), ..self }
     }

@@ -39,7 +39,7 @@ impl Recording {
             if last.replace(time).is_some_and(|last| last >= time) {
                 return Err(Error::UnorderedRecording);
             }
-            let turn = quaternion(angles) * first.orientation().inverse();
+            let turn = quaternion(angles) * first.quaternion().inverse();
             let turn = if angles == first.angles { DQuat::IDENTITY } else { turn };
             Ok(Key { time, offset: position - first.position, turn })
         };
@@ -72,7 +72,7 @@ impl Recording {
         }
         pose.position += offset;
         if turn != DQuat::IDENTITY {
-            pose.angles = spell(turn * pose.orientation(), pose.angles);
+            pose.angles = spell(turn * pose.quaternion(), pose.angles);
         }
     }
 }

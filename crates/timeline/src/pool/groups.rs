@@ -119,7 +119,7 @@ impl Pool {
         }
         let (own, (rest, rest_turn)) = (animator.exact(self.clock), carrier.carried(self.clock));
         let upright = pivot
-            .map(|pivot| Upright { pivot: own.position + own.orientation() * pivot, rest_turn });
+            .map(|pivot| Upright { pivot: own.position + own.quaternion() * pivot, rest_turn });
         self.detach(part)?;
         self.extra_mut(part)?.link = Some(Link { group, rest, upright }.into());
         self.extra_mut(group)?.parts.push(part);

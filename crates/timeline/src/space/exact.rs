@@ -28,7 +28,7 @@ impl Exact {
         Pose::new(narrow(self.position), narrow(self.angles))
     }
 
-    pub fn orientation(&self) -> DQuat {
+    pub fn quaternion(&self) -> DQuat {
         quaternion(self.angles)
     }
 
@@ -45,7 +45,7 @@ impl Exact {
         self.position += turn * arm - arm;
 
         // About the axis of one of the three angles, that angle just grows, and is never wrapped.
-        let orientation = self.orientation();
+        let orientation = self.quaternion();
         let x_axis = quaternion(DVec3::Z * self.angles.z) * DVec3::X;
         let gimbals = [(2, DVec3::Z), (0, x_axis), (1, orientation * DVec3::Y)];
         match gimbals.into_iter().find(|(_, it)| it.cross(axis).length() < PARALLEL) {

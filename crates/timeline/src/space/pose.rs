@@ -28,9 +28,9 @@ impl Pose {
     }
 
     /// A pose from a quaternion, in the angles that are nearest to zero.
-    pub fn oriented(position: impl Into<Vec3>, orientation: impl Into<Quat>) -> Self {
-        let orientation = orientation.into().as_dquat().normalize();
-        Self::new(position, spell(orientation, glam::DVec3::ZERO).as_vec3())
+    pub fn from_quaternion(position: impl Into<Vec3>, quaternion: impl Into<Quat>) -> Self {
+        let quaternion = quaternion.into().as_dquat().normalize();
+        Self::new(position, spell(quaternion, glam::DVec3::ZERO).as_vec3())
     }
 
     /// The rotation as a unit quaternion.
@@ -38,15 +38,36 @@ impl Pose {
     /// ```
     /// use motile_timeline::{Pose, Vec3};
     ///
-    /// let facing = Pose::new([0.0; 3], [0.0, 0.0, 90.0]).orientation() * Vec3::X;
+    /// let facing = Pose::new([0.0; 3], [0.0, 0.0, 90.0]).quaternion() * Vec3::X;
     /// assert!(facing.abs_diff_eq(Vec3::Y, 1e-6));
     /// ```
-    pub fn orientation(&self) -> Quat {
+    pub fn quaternion(&self) -> Quat {
         // Reduced first: degrees hold whole turns exactly, and radians do not.
         let radians = self
             .rotation
             .map(|angle| if angle.abs() > 360.0 { angle % 360.0 } else { angle }.to_radians());
         Quat::from_euler(EulerRot::ZXY, radians.z, radians.x, radians.y)
+    }
+
+    /// The position and the quaternion in a right-handed world with Y up, as glTF's is. There x y z
+    /// is x z −y, so a model whose front is +Y here has it at −Z.
+    ///
+    /// ```
+    /// use motile_timeline::{Pose, Vec3};
+    ///
+    /// let (position, quaternion) = Pose::new([1.0, 2.0, 3.0], [0.0, 0.0, 90.0]).to_y_up();
+    /// assert_eq!(position, Vec3::new(1.0, 3.0, -2.0));
+    /// assert!((quaternion * Vec3::NEG_Z).abs_diff_eq(Vec3::NEG_X, 1e-6));
+    /// ```
+    pub fn to_y_up(&self) -> (Vec3, Quat) {
+        let (Vec3 { x, y, z }, turn) = (self.position, self.quaternion());
+        (Vec3::new(x, z, -y), Quat::from_xyzw(turn.x, turn.z, -turn.y, turn.w))
+    }
+
+    /// The inverse of [`to_y_up`](Self::to_y_up), in the angles that are nearest to zero.
+    pub fn from_y_up(position: impl Into<Vec3>, quaternion: impl Into<Quat>) -> Self {
+        let (Vec3 { x, y, z }, turn) = (position.into(), quaternion.into());
+        Self::from_quaternion([x, -z, y], Quat::from_xyzw(turn.x, -turn.z, turn.y, turn.w))
     }
 
     /// The smallest turn between two poses' orientations, from 0 to 180 degrees, however their
@@ -55,7 +76,7 @@ impl Pose {
         if self.rotation == other.rotation {
             return 0.0;
         }
-        degrees_between(self.orientation(), other.orientation())
+        degrees_between(self.quaternion(), other.quaternion())
     }
 
     /// The same pose, in the angles that are nearest to `near`: 350 near 0 is −10.

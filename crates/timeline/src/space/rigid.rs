@@ -15,7 +15,7 @@ impl Rigid {
         let turn = if from.angles == to.angles {
             DQuat::IDENTITY
         } else {
-            to.orientation() * from.orientation().inverse()
+            to.quaternion() * from.quaternion().inverse()
         };
         Self::taking(from.position, to.position, turn)
     }
@@ -34,7 +34,7 @@ impl Rigid {
         let angles = if self.turn == DQuat::IDENTITY {
             pose.angles
         } else {
-            spell(self.turn * pose.orientation(), pose.angles + hint)
+            spell(self.turn * pose.quaternion(), pose.angles + hint)
         };
         Exact {
             position: self.point(pose.position),

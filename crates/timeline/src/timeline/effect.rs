@@ -42,7 +42,7 @@ impl Effect {
         let before = start.after_all;
         match *action {
             Action::MoveLocal(offset) => {
-                Self::Shift { offset: (start.pose)().orientation() * offset.as_dvec3(), turn: None }
+                Self::Shift { offset: (start.pose)().quaternion() * offset.as_dvec3(), turn: None }
             }
             Action::Turn { pivot, axis, degrees, is_local } => {
                 let (pivot, axis) = (pivot.as_dvec3(), axis.as_dvec3().normalize());
@@ -63,7 +63,7 @@ impl Effect {
             }
             Action::LookAt(point) => {
                 let (pose, to) = ((start.pose)(), point.as_dvec3());
-                let ahead = pose.orientation() * DVec3::Y * pose.position.distance(to);
+                let ahead = pose.quaternion() * DVec3::Y * pose.position.distance(to);
                 Self::Look { from: pose.focus.unwrap_or(pose.position + ahead), to }
             }
             Action::Retarget { position, rotation, ref launch } => {
@@ -119,7 +119,7 @@ impl Effect {
                 }
             }
             Self::Turn { pivot, axis, degrees, is_local: true } => {
-                let own = pose.orientation();
+                let own = pose.quaternion();
                 pose.turn_about(pose.position + own * pivot, own * axis, degrees * share);
             }
             Self::Turn { pivot, axis, degrees, .. } => {

@@ -97,8 +97,8 @@ impl Timeline {
     /// The pose at `time`, with the nodes that take no time applied up to and at that instant.
     /// Past the end it is the end pose.
     ///
-    /// Unless the timeline [is shared](Self::is_shared), each call resolves all its nodes for the
-    /// origin. An animator does that once.
+    /// Unless the timeline is only moves, turns, waits, events and labels of given durations, one
+    /// after another, each call resolves all its nodes for the origin. An animator does that once.
     pub fn sample(&self, origin: Pose, time: Duration) -> Pose {
         self.resolved_for(origin).pose(&origin, nanos(time))
     }
@@ -106,11 +106,13 @@ impl Timeline {
     /// Whether animators share its memory and play it in the vector kernel. That holds for moves,
     /// turns, waits, events and labels of given durations, one after another. Of any other timeline
     /// each animator keeps a copy.
+    #[doc(hidden)]
     pub fn is_shared(&self) -> bool {
         self.is_plain()
     }
 
     /// Roughly the memory that it takes, for those who must bound what a stranger's file costs.
+    #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         self.0.resolved_bytes().saturating_add(self.0.recorded_bytes)
     }

@@ -19,10 +19,8 @@ fn worst_stray(motion: &impl Motion, leg: &Leg, tolerance: Tolerance) -> f32 {
     let strays = (0..200).map(|step| {
         let share = f64::from(step) / 200.0;
         let truth = motion.pose_at(leg.start + (leg.end - leg.start).mul_f64(share));
-        let on_arc =
-            leg.from.orientation().as_dquat().slerp(leg.to.orientation().as_dquat(), share);
-        let arc_error =
-            on_arc.normalize().angle_between(truth.orientation().as_dquat().normalize());
+        let on_arc = leg.from.quaternion().as_dquat().slerp(leg.to.quaternion().as_dquat(), share);
+        let arc_error = on_arc.normalize().angle_between(truth.quaternion().as_dquat().normalize());
         let lerp_stray = tolerance.measure(&truth, &leg.from.lerp(&leg.to, share));
         lerp_stray.max(arc_error.to_degrees() as f32 / tolerance.degrees())
     });

@@ -60,7 +60,7 @@ fn an_object_faces_its_focus_until_a_node_turns_it() {
     let origin = Pose::at([10.0, 0.0, 0.0]);
     for millis in (0..4000).step_by(50) {
         let pose = track.sample(origin, ms(millis));
-        assert!((pose.orientation() * Vec3::Y).abs_diff_eq(-pose.position.normalize(), 1e-5));
+        assert!((pose.quaternion() * Vec3::Y).abs_diff_eq(-pose.position.normalize(), 1e-5));
         assert_eq!(pose.rotation.y, 0.0);
     }
     assert_near(track.sample(origin, ms(5000)), Pose::new([0.0, 40.0, 10.0], [-45.0, 0.0, 370.0]));
@@ -109,7 +109,7 @@ proptest! {
     fn another_spelling_is_the_same_orientation(pose in any_pose(1.0, 900.0), near in any_pose(1.0, 900.0), x in 0..3) {
         let pose = Pose::new(pose.position, pose.rotation.with_x([pose.rotation.x, 90.0, 270.0][x as usize]));
         let spelled = pose.spelled_near(near.rotation);
-        let same: Quat = spelled.orientation() * pose.orientation().inverse();
+        let same: Quat = spelled.quaternion() * pose.quaternion().inverse();
         prop_assert!(same.xyz().length() < 1e-4);
         prop_assert!((spelled.rotation - near.rotation).abs().max_element() <= 180.001);
     }

@@ -14,3 +14,4 @@ mod retarget;
 mod smooth_move;
 mod steps;
 mod support;
+mod y_up;

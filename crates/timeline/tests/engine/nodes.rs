@@ -101,7 +101,7 @@ fn bad_values_are_refused_and_change_nothing() {
 
 #[test]
 fn angles_compose_as_z_x_y() {
-    let turned = |angles: [f32; 3], v: Vec3| Pose::new([0.0; 3], angles).orientation() * v;
+    let turned = |angles: [f32; 3], v: Vec3| Pose::new([0.0; 3], angles).quaternion() * v;
     // Ry takes X to −Z, Rx takes that to Y, and Rz takes that to −X.
     assert!(turned([90.0; 3], Vec3::X).abs_diff_eq(Vec3::NEG_X, 1e-6));
     let spelled = |angles: [f32; 3]| Pose::new([0.0; 3], angles);

@@ -64,7 +64,7 @@ impl Solo {
 pub const MATRIX_ROUNDING: f32 = 5e-4;
 
 pub fn matrix(pose: Pose) -> glam::Affine3A {
-    glam::Affine3A::from_rotation_translation(pose.orientation(), pose.position)
+    glam::Affine3A::from_rotation_translation(pose.quaternion(), pose.position)
 }
 
 #[track_caller]

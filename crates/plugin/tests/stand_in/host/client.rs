@@ -40,7 +40,7 @@ impl Drawn {
             return (self.position, self.orientation); // with nowhere to go, it does not turn
         }
         let share = ((now - start).as_secs_f64() * f64::from(speed) / distance).min(1.0);
-        let orientation = self.orientation.as_dquat().slerp(target.orientation().as_dquat(), share);
+        let orientation = self.orientation.as_dquat().slerp(target.quaternion().as_dquat(), share);
         (Pose::at(self.position).lerp(&target, share).position, orientation.normalize().as_quat())
     }
 }
@@ -87,7 +87,7 @@ impl Client {
         if let Message::Create(pose) = message {
             self.objects.insert(
                 id,
-                Drawn { position: pose.position, orientation: pose.orientation(), flight: None },
+                Drawn { position: pose.position, orientation: pose.quaternion(), flight: None },
             );
         }
         let Some(drawn) = self.objects.get_mut(&id) else { return };
@@ -99,7 +99,7 @@ impl Client {
             Message::Move { target, speed } => drawn.flight = Some((now, target, speed)),
             Message::SetPos(position) => drawn.position = position,
             Message::SetRot(angles) => {
-                drawn.orientation = Pose::new(Vec3::ZERO, angles).orientation()
+                drawn.orientation = Pose::new(Vec3::ZERO, angles).quaternion()
             }
         }
     }

@@ -70,7 +70,7 @@ pub fn world<T>(work: impl FnOnce(&mut World) -> T) -> T {
 /// As they come back from a quaternion: X within ±90, each from 0 to 360, and Y and Z alike at ±90.
 pub fn respelled(angles: Vec3) -> Vec3 {
     let (z, x, y) =
-        Pose::new(Vec3::ZERO, angles).orientation().as_dquat().normalize().to_euler(EulerRot::ZXY);
+        Pose::new(Vec3::ZERO, angles).quaternion().as_dquat().normalize().to_euler(EulerRot::ZXY);
     let [x, y, z] = [x, y, z].map(|angle| angle.to_degrees() as f32);
     let half = (angles.z + x.signum() * angles.y) / 2.0;
     let is_locked = (angles.x.rem_euclid(180.0) - 90.0).abs() < 1e-3;

@@ -122,7 +122,7 @@ impl Builder {
             }
             Kind::Cloth | Kind::Lattice => {
                 let angles = self.orientation.unwrap_or_default();
-                let turn = State::default().with_orientation(angles).rotation();
+                let turn = State::default().with_orientation(angles).quaternion();
                 let size = self.size.unwrap_or_default();
                 for (object, share) in objects.iter_mut().zip(shares) {
                     object.position = start + turn * (size * share);

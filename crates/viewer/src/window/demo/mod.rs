@@ -58,7 +58,7 @@ impl Demo {
 
     pub fn picture(&self, aspect: f64) -> (Arc<Drawing>, Lens) {
         let mut drawing = Drawing::new(SETTING);
-        let place = |pose: &Pose| (pose.position.as_dvec3(), pose.orientation().as_dquat());
+        let place = |pose: &Pose| (pose.position.as_dvec3(), pose.quaternion().as_dquat());
         for ((mover, body), marks) in self.movers.both.iter().zip(BODIES).zip(MARKS) {
             let (center, rotation) = place(&mover.pose);
             drawing.sphere((center, rotation), 1.4, body, false);
