@@ -79,7 +79,7 @@ fn a_tearing_sheet_moves_as_by_the_scalar_law_and_alike_at_every_level() {
 fn forces_are_the_sums_of_tensions_while_connections_yield_and_break() {
     let dress = |link: usize, spring: Connection, _| match link / 1000 % 3 {
         0 => spring.yield_force(8.0).hardening(0.3).tolerance(13.0),
-        1 => spring.rope(link % 7 == 0).tolerance(20.0),
+        1 => spring.rope(link.is_multiple_of(7)).tolerance(20.0),
         _ => spring.yield_force(5.0),
     };
     for builder in [1, 1000].map(|stride| sheet(stride, dress)) {
