@@ -49,8 +49,16 @@ pub fn test(shell: &Shell, plugin: &Path) -> Result<Vec<String>> {
 }
 
 pub fn measure_network(shell: &Shell) -> Result<()> {
-    let names = unset(shell, &[SERVER, "WATCH_PYTHON"]);
+    show(shell, "network::table", "WATCH_PYTHON")
+}
+
+pub fn soak(shell: &Shell) -> Result<()> {
+    show(shell, "soak::", "WATCH_PYTHON STREAMER")
+}
+
+fn show(shell: &Shell, test: &str, needs: &str) -> Result<()> {
+    let names = unset(shell, &[SERVER, needs]);
     ensure!(names.is_empty(), "set {names}, as docs/testing.md explains");
     target::set_up(shell)?;
-    run_tests(shell, &target::build_plugin(shell)?, &["--nocapture", "network::table"])
+    run_tests(shell, &target::build_plugin(shell)?, &["--nocapture", test])
 }

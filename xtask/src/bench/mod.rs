@@ -20,6 +20,7 @@ const STUDIES: &[Study] = &[
     ("network", real_server::measure_network),
     ("plugin", plugin::measure),
     ("scaling", scaling::measure),
+    ("soak", real_server::soak),
 ];
 
 #[derive(clap::Args)]

@@ -135,6 +135,14 @@ impl Server {
         writeln!(self.process.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
+    pub fn resident_kilobytes(&self) -> usize {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line =
+            status.lines().find(|line| line.starts_with("VmRSS")).expect("the server is gone");
+        line.split_whitespace().nth(1).unwrap().parse().unwrap()
+    }
+
     /// Ends the server, which must go cleanly and with no failed check. Gives its log.
     pub fn finish(mut self) -> String {
         self.command("exit");

@@ -14,3 +14,4 @@ mod compiler;
 mod examples;
 mod network;
 mod server;
+mod soak;

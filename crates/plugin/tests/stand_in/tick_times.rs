@@ -10,7 +10,8 @@ const TICKS: usize = 4000;
 const TICKS_IN_20_MS: usize = 4;
 const IN_VIEW: Cell = 100;
 const RUNS: usize = 3;
-const EASINGS: [Cell; 8] = [0, 3, 5, 9, 15, 17, 23, 29];
+/// Those of the `timelines` workloads.
+const EASINGS: [Cell; 8] = [0, 3, 5, 15, 17, 23, 26, 29];
 
 /// Streamer objects that loop move, wait, move on six channels. Gives the microseconds of each tick.
 fn play(count: Cell) -> Vec<f64> {
@@ -25,9 +26,9 @@ fn play(count: Cell) -> Vec<f64> {
         }
         let animator = ok!(script, OA_CreateDynamicObject(number));
         let easing = EASINGS[number as usize % EASINGS.len()];
-        ok!(script, OA_TransformBy(animator, 1.0, 2.0, 3.0, 10.0, 20.0, 30.0, 1500, easing));
+        ok!(script, OA_TransformBy(animator, 1.0, 2.0, 5.0, 10.0, 20.0, 90.0, 1500, easing));
         ok!(script, OA_Wait(animator, 2000));
-        ok!(script, OA_TransformBy(animator, -1.0, -2.0, -3.0, -10.0, -20.0, -30.0, 1500, easing));
+        ok!(script, OA_TransformBy(animator, -1.0, -2.0, -5.0, -10.0, -20.0, -90.0, 1500, easing));
         ok!(script, OA_SetLoop(animator, 1));
         ok!(script, OA_Seek(animator, random.i32(0..5000)));
         ok!(script, OA_Play(animator));

@@ -1,0 +1,146 @@
+// For the soak, as the gamemode and as a filterscript: it makes and destroys animators without end,
+// from a timer and from their own callbacks.
+
+#include <open.mp>
+#include <streamer>
+#include <object_animator>
+#include <checks>
+
+const SLOTS = 120;
+const PER_TIMER = 12;
+const REPORT_EVERY = 1000;
+
+new Animator:gAnimator[SLOTS], gObject[SLOTS], gMade, bool:gIsSide;
+new Animator:gGroup, Animation:gSway, World:gWorld, Body:gBall;
+new Animator:gCamera[MAX_PLAYERS], Animator:gOwn[MAX_PLAYERS];
+new const Float:gLoop[][3] = {{2.0, 0.0, 0.0}, {2.0, 2.0, 1.0}, {0.0, 2.0, 0.0}};
+
+MakeObject(slot)
+{
+	new Float:x = slot / 4.0;
+	gObject[slot] = slot % 2 ? CreateObject(1271, x, 0.0, 10.0, 0.0, 0.0, 0.0) : CreateDynamicObject(1271, x, 0.0, 10.0, 0.0, 0.0, 0.0);
+}
+
+DropObject(slot)
+{
+	if (slot % 2) DestroyObject(gObject[slot]);
+	else DestroyDynamicObject(gObject[slot]);
+}
+
+Rebuild(slot)
+{
+	if (gAnimator[slot]) CHECK(OA_Destroy(gAnimator[slot]));
+	new Animator:animator = slot % 2 ? OA_Create(gObject[slot]) : OA_CreateDynamicObject(gObject[slot]);
+	gAnimator[slot] = animator;
+	if (++gMade % REPORT_EVERY == 0) printf("made %d more", REPORT_EVERY);
+	// A restart takes a filterscript's objects away.
+	if (!animator)
+	{
+		MakeObject(slot);
+		return;
+	}
+
+	OA_SetData(animator, slot);
+	CHECK(OA_SetOrigin(animator, slot / 4.0, 0.0, 10.0, 0.0, 0.0, 0.0));
+	new ms = 20 + random(600);
+	switch (random(8))
+	{
+		case 0: CHECK(OA_MoveBy(animator, 0.0, 0.0, 2.0, ms, random(34)));
+		case 1: CHECK(OA_Hinge(animator, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 90.0, ms, OA_EaseSpring(0.5)));
+		case 2: CHECK(OA_MovePath(animator, gLoop, ms, EASE_LINEAR, OA_PATH_RELATIVE | OA_PATH_FACE));
+		case 3: CHECK(OA_ApplyAnimation(animator, gSway));
+		case 4: CHECK(OA_Attach(animator, gGroup) && OA_RotateBy(animator, 0.0, 0.0, 45.0, ms));
+		case 5: CHECK(OA_Wait(animator, ms) && OA_Event(animator, "%s%n"));
+		case 6: CHECK(OA_Retarget(animator, 0.0, 5.0, 12.0, ms));
+		case 7: CHECK(OA_TieToBody(animator, gBall));
+	}
+	CHECK(OA_Play(animator) || OA_GetLastError() == OA_ERROR_ALREADY_PLAYING);
+}
+
+Start()
+{
+	gSway = OA_LoadAnimation("bridge.scene", "plank1");
+	gGroup = OA_CreateGroup(15.0, 0.0, 10.0);
+	CHECK(OA_RotateBy(gGroup, 0.0, 0.0, 360.0, 20000) && OA_SetLoop(gGroup, true) && OA_Play(gGroup));
+	gWorld = OA_WorldCreate();
+	OA_WorldAddPlane(gWorld, 0.0, 0.0, 9.0);
+	gBall = OA_WorldAddBody(gWorld, 0.0, 0.0, 10.0, 1.0, 0.3);
+	CHECK(OA_WorldStart(gWorld));
+	for (new slot = 0; slot < SLOTS; slot++) MakeObject(slot);
+	SetTimer("Churn", 20, true);
+}
+
+public OnFilterScriptInit()
+{
+	gIsSide = true;
+	Start();
+	return 1;
+}
+
+public OnFilterScriptExit()
+{
+	for (new slot = 1; slot < SLOTS; slot += 2) DropObject(slot);
+	return 1;
+}
+
+public OnGameModeInit()
+{
+	if (!gIsSide) Start();
+	return 1;
+}
+
+forward Churn();
+public Churn()
+{
+	for (new count = 0; count < PER_TIMER; count++) Rebuild(random(SLOTS));
+	if (random(10) == 0)
+	{
+		new slot = random(SLOTS);
+		DropObject(slot);
+		MakeObject(slot);
+	}
+	if (random(50) == 0) CHECK(OA_BodyPlace(gBall, 0.0, 0.0, 10.0, 0.0, 1.0, 3.0));
+}
+
+RebuildIfOurs(Animator:animator)
+{
+	if (!OA_IsValid(animator)) return;
+	new slot = OA_GetData(animator);
+	if (gAnimator[slot] == animator) Rebuild(slot);
+}
+
+public OnOAFinish(Animator:animator)
+{
+	RebuildIfOurs(animator);
+}
+
+public OnOAStop(Animator:animator)
+{
+	RebuildIfOurs(animator);
+}
+
+public OnOAEvent(Animator:animator, const event[])
+{
+	RebuildIfOurs(animator);
+}
+
+public OnPlayerConnect(playerid)
+{
+	// The headless player never spawns, so Streamer has to be told where it is.
+	Streamer_UpdateEx(playerid, 20.0, 0.0, 10.0, 0, 0, STREAMER_TYPE_OBJECT);
+	gCamera[playerid] = OA_CreateCamera(playerid, 30.0, 0.0, 20.0);
+	OA_Orbit(gCamera[playerid], 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 360.0, 12000);
+	CHECK(OA_Play(gCamera[playerid]));
+	gOwn[playerid] = OA_CreatePlayerObject(playerid, CreatePlayerObject(playerid, 1271, 0.0, 3.0, 10.0, 0.0, 0.0, 0.0));
+	OA_MoveBy(gOwn[playerid], 0.0, 0.0, 2.0, 900, EASE_OUT_QUAD);
+	OA_SetPingPong(gOwn[playerid], true);
+	CHECK(OA_Play(gOwn[playerid]));
+	return 1;
+}
+
+public OnPlayerDisconnect(playerid, reason)
+{
+	OA_Destroy(gCamera[playerid]);
+	OA_Destroy(gOwn[playerid]);
+	return 1;
+}

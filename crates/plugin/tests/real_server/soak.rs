@@ -1,0 +1,48 @@
+//! Twenty minutes of hard use: `cargo xtask bench soak`.
+
+use crate::harness::{Server, Setup, script};
+use crate::watcher::visit;
+use std::thread::{scope, sleep};
+use std::time::Duration;
+
+const ROUND: Duration = Duration::from_secs(30);
+const ROUNDS: usize = 40;
+/// A leak of four bytes for each animator would pass this.
+const FLAT_KILOBYTES: usize = 2000;
+
+#[test]
+#[ignore = "takes 20 minutes: cargo xtask bench soak"]
+fn twenty_minutes() {
+    let plugins = &["ObjectAnimator", "streamer"];
+    let setup = Setup { filterscript: Some(script("churn")), plugins, ..Setup::default() };
+    let mut server = Server::start(&script("churn"), setup);
+    server.wait_for("Legacy Network started");
+    let (port, mut memory, mut visits) = (server.port, Vec::new(), 0);
+    for round in 0..ROUNDS {
+        scope(|scope| {
+            let players = [(1, 24), (5, 8), (9, 12)].map(|(after, stay)| {
+                scope.spawn(move || {
+                    sleep(Duration::from_secs(after));
+                    visit(port, stay).is_some_and(|visit| visit.messages.len() > 100)
+                })
+            });
+            sleep(ROUND / 2);
+            server.command(if round % 4 == 3 { "gmx" } else { "reloadfs side" });
+            sleep(ROUND / 2);
+            visits += players.into_iter().filter_map(|it| it.join().unwrap().then_some(())).count();
+        });
+        memory.push(server.resident_kilobytes());
+        println!("round {round}: {} kB", memory[round]);
+    }
+
+    let log = server.finish();
+    let made = 1000 * log.matches("made 1000 more").count();
+    let [early, late] =
+        [1, 3].map(|quarter| memory.chunks(ROUNDS / 4).nth(quarter).unwrap().iter().max().unwrap());
+    println!(
+        "{made} animators, {visits} visits; {early} kB in the second quarter, {late} kB in the last"
+    );
+    assert!(!log.contains("ackslimit"), "a player was kicked");
+    assert!(made >= 1_000_000 && visits == 3 * ROUNDS);
+    assert!(*late <= early + FLAT_KILOBYTES);
+}
