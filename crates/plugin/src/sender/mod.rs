@@ -101,6 +101,10 @@ impl Sender {
         movers: &Movers,
         host: &mut dyn Host,
     ) {
+        // A new track reads the object's pose.
+        if !self.tracks.contains_key(&object) && !host.exists(object) {
+            return self.news.push(News::Gone(object));
+        }
         let source = Source::Animator(handle);
         let track = self.tracks.entry(object).or_insert_with(|| {
             let angles = self.notes.angles(object, host);

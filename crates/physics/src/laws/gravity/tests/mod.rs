@@ -16,7 +16,14 @@ fn plain_field(point: &Point, points: &[Point]) -> DVec3 {
         let reach = offset.length().max(source.radius + point.radius);
         if reach > 0.0 { offset / reach * (source.mass / reach / reach) } else { DVec3::ZERO }
     };
-    points.iter().map(pull).sum()
+    // Knuth's two-sum keeps what each addition rounds away, since pulls along a line nearly cancel.
+    let (sum, lost) =
+        points.iter().map(pull).fold((DVec3::ZERO, DVec3::ZERO), |(sum, lost), it| {
+            let next = sum + it;
+            let added = next - sum;
+            (next, lost + ((sum - (next - added)) + (it - added)))
+        });
+    sum + lost
 }
 
 /// The root mean square of the relative errors, at about 500 places.
