@@ -223,6 +223,10 @@ forward OnOABreak(Link:link);
 	#define OA__DYNAMIC _
 #endif
 
+// The plugin reads this as it meets the script: major * 10000 + minor * 100 + patch.
+public OA__IncludeVersion = 100;
+#pragma unused OA__IncludeVersion
+
 // Never true. The plugin calls the server through a script's table of natives, and the compiler
 // lists there only those that some code names.
 static stock bool:OA__never = false;

@@ -1,6 +1,6 @@
 //! The tests that need programs which no package registry has. Variables give their paths.
 
-use crate::target;
+use crate::platform::Platform;
 use anyhow::{Result, ensure};
 use std::path::Path;
 use xshell::{Shell, cmd};
@@ -16,6 +16,12 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("with_streamer_", &[SERVER, "STREAMER"]),
     ("with_a_player_", &[SERVER, "WATCH_PYTHON"]),
     ("with_both_", &[SERVER, "STREAMER WATCH_PYTHON"]),
+];
+
+/// Those that need no 32-bit Streamer.
+const GROUPS_64: [(&str, &[&str]); 2] = [
+    ("alone_", &["PAWNCC PAWN_INCLUDE OMP_SERVER_64"]),
+    ("with_a_player_", &["PAWNCC PAWN_INCLUDE OMP_SERVER_64 WATCH_PYTHON"]),
 ];
 
 fn unset(shell: &Shell, needs: &[&str]) -> String {
@@ -34,15 +40,22 @@ fn run_tests(shell: &Shell, plugin: &Path, options: &[&str]) -> Result<()> {
 }
 
 /// Returns a line for each group that it had to skip.
-pub fn test(shell: &Shell, plugin: &Path) -> Result<Vec<String>> {
+pub fn test(shell: &Shell, plugin: &Path, platform: Platform) -> Result<Vec<String>> {
+    let (groups, server) = match platform.is_64_bit() {
+        true => (&GROUPS_64[..], "OMP_SERVER_64"),
+        false => (&GROUPS[..], "OMP_SERVER"),
+    };
     let (mut filters, mut skipped) = (Vec::new(), Vec::new());
-    for (filter, needs) in GROUPS {
+    for (filter, needs) in groups {
         match unset(shell, needs) {
-            names if names.is_empty() => filters.push(filter),
-            names => skipped.push(format!("the real-server tests {filter}*: set {names}")),
+            names if names.is_empty() => filters.push(*filter),
+            names => {
+                skipped.push(format!("the real-server tests {filter}* for {platform}: set {names}"))
+            }
         }
     }
     if !filters.is_empty() {
+        let _server = shell.push_env("OMP_SERVER", shell.var_os(server).unwrap_or_default());
         run_tests(shell, plugin, &filters)?;
     }
     Ok(skipped)
@@ -59,6 +72,6 @@ pub fn soak(shell: &Shell) -> Result<()> {
 fn show(shell: &Shell, test: &str, needs: &str) -> Result<()> {
     let names = unset(shell, &[SERVER, needs]);
     ensure!(names.is_empty(), "set {names}, as docs/testing.md explains");
-    target::set_up(shell)?;
-    run_tests(shell, &target::build_plugin(shell)?, &["--nocapture", test])
+    Platform::LinuxX86.set_up(shell)?;
+    run_tests(shell, &Platform::LinuxX86.build_plugin(shell)?, &["--nocapture", test])
 }

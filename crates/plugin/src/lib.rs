@@ -17,4 +17,5 @@ mod natives;
 mod plugin;
 mod quota;
 mod sender;
+mod version;
 mod worlds;

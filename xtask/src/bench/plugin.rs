@@ -1,15 +1,16 @@
 //! The 32-bit plugin's time for a tick, in the stand-in server.
 
-use crate::target::{self, TARGET};
+use crate::{platform::Platform, plugins};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
 pub fn measure(shell: &Shell) -> Result<()> {
-    target::set_up(shell)?;
-    let plugin = target::build_plugin(shell)?;
+    let platform = Platform::LinuxX86;
+    plugins::set_up(shell, platform)?;
+    let (plugin, target) = (platform.build_plugin(shell)?, platform.target());
     let table = cmd!(
         shell,
-        "cargo test --release --locked --target {TARGET} -p object-animator --test stand_in -- --ignored --nocapture tick_times"
+        "cargo test --release --locked --target {target} -p object-animator --test stand_in -- --ignored --nocapture tick_times"
     );
     Ok(table.env("OBJECT_ANIMATOR", plugin).run()?)
 }

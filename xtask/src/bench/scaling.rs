@@ -1,6 +1,6 @@
 //! How the time and memory of a whole `motile run` grow with the scene, reading and writing included.
 
-use crate::target::build_folder;
+use crate::build_folder;
 use anyhow::{Result, ensure};
 use std::io::{self, BufWriter, Write};
 use std::process::{Command, Stdio};

@@ -65,6 +65,7 @@ pub struct Exports {
     exec: unsafe extern "C" fn(*mut RawAmx, *mut Cell, c_int) -> c_int,
     find_native: FindFn,
     find_public: FindFn,
+    find_variable: FindFn,
     push: unsafe extern "C" fn(*mut RawAmx, Cell) -> c_int,
     register: unsafe extern "C" fn(*mut RawAmx, *const NativeInfo, c_int) -> c_int,
     release: unsafe extern "C" fn(*mut RawAmx, Cell) -> c_int,
@@ -82,6 +83,7 @@ impl Exports {
                 exec: transmute(*table.add(7)),
                 find_native: transmute(*table.add(8)),
                 find_public: transmute(*table.add(9)),
+                find_variable: transmute(*table.add(10)),
                 push: transmute(*table.add(29)),
                 register: transmute(*table.add(33)),
                 release: transmute(*table.add(34)),
@@ -148,6 +150,10 @@ impl Amx {
 
     pub fn find_public(&self, name: &CStr) -> Option<c_int> {
         self.find(self.exports.find_public, name)
+    }
+
+    pub fn public_variable(&self, name: &CStr) -> Option<Cell> {
+        self.read(self.find(self.exports.find_variable, name)?)
     }
 
     fn native_entries(&self) -> impl Iterator<Item = *mut u8> {

@@ -11,6 +11,7 @@ mod server;
 
 use crate::host::Host;
 use crate::plugin::Plugin;
+use crate::version::{self, INCLUDE_VARIABLE, VERSION};
 use amx::{Amx, Exports, RawAmx};
 use scripts::Scripts;
 use server::Server;
@@ -75,7 +76,7 @@ unsafe extern "system" fn Load(data: *const *const c_void) -> bool {
                 Exports::read((*data.add(DATA_AMX_EXPORTS)).cast())?,
             )
         };
-        server.log(concat!("Version ", env!("CARGO_PKG_VERSION"), " loaded."));
+        server.log(&format!("Version {VERSION} loaded."));
         *slot =
             Some(State { plugin: Plugin::default(), server, scripts: Scripts::default(), exports });
         Some(())
@@ -93,6 +94,9 @@ unsafe extern "system" fn AmxLoad(raw: *mut RawAmx) -> c_int {
     with_state(|state| {
         // SAFETY: the server keeps this machine alive until AmxUnload, where we let go of it.
         let Some(amx) = (unsafe { Amx::new(raw, state.exports) }) else { return };
+        if let Some(line) = amx.public_variable(INCLUDE_VARIABLE).and_then(version::complaint) {
+            state.server.log(&line);
+        }
         amx.register(&entry::NATIVE_TABLE);
         state.scripts.add(amx, &mut state.server);
         state.plugin.callbacks.defined = state.scripts.defined_callbacks();

@@ -34,6 +34,29 @@ fn alone_reloads_and_restarts() {
 }
 
 #[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_with_the_include_of_another_release() {
+    let include = std::fs::read_to_string(in_repository("pawn/object_animator.inc")).unwrap();
+    let declaration =
+        include.lines().find(|it| it.starts_with("public OA__IncludeVersion")).unwrap();
+    let start = |version: u32, code: &str| {
+        let include =
+            include.replace(declaration, &format!("public OA__IncludeVersion = {version};"));
+        let source = tempfile::NamedTempFile::with_suffix(".pwn").unwrap();
+        std::fs::write(&source, format!("#include <open.mp>\n{include}\n{code}\n")).unwrap();
+        Server::start(source.path(), Setup::default())
+    };
+
+    let mut older = start(1, "main() if (OA_AnimationCreate()) print(\"DONE\");");
+    older.wait_for("DONE");
+    assert!(!older.finish().contains("newer"));
+
+    // The server will not run this script, so only the plugin can say why.
+    let mut newer = start(99_01_02, "native OA_Future();\nmain() OA_Future();");
+    newer.wait_for("object_animator.inc 99.1.2, which is newer than this plugin");
+}
+
+#[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and STREAMER"]
 fn with_streamer_in_either_order() {
     for (first, plugins) in

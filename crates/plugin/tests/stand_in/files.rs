@@ -5,11 +5,19 @@ use crate::natives::*;
 use crate::rig::{assert_rests_at, create, get_pose};
 use motile_timeline::Pose;
 use std::fs;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Gives this thread a working folder of its own, with these files under `scriptfiles/`.
+static WORKING_FOLDER: Mutex<()> = Mutex::new(());
+
+thread_local! {
+    /// The process has one working folder, which a test keeps until its thread ends.
+    static TURN: MutexGuard<'static, ()> = WORKING_FOLDER.lock().unwrap_or_else(PoisonError::into_inner);
+}
+
+/// Gives this test a working folder of its own, with these files under `scriptfiles/`.
 pub fn scriptfiles(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(unsafe { libc::unshare(libc::CLONE_FS) }, 0);
+    TURN.with(|_| ());
     std::env::set_current_dir(&folder).unwrap();
     fs::create_dir_all("scriptfiles/sub").unwrap();
     files.iter().for_each(|(name, text)| fs::write(format!("scriptfiles/{name}"), text).unwrap());
@@ -102,29 +110,41 @@ fn a_mistake_is_logged_with_its_line_and_stays_text() {
         "{log}"
     );
     assert!(complaint(&script, "fall.scene", "rock").contains("has the id \"rock\""));
-    assert!(complaint(&script, "no\nne.scene", "x").contains("no?ne.scene: No such file"));
+    let log = complaint(&script, "no\nne.scene", "x");
+    // Windows words it in the user's language.
+    let reason = if cfg!(windows) { "(os error " } else { "No such file" };
+    assert!(log.contains("no?ne.scene: ") && log.contains(reason), "{log}");
 }
 
 #[test]
 fn only_plain_files_inside_scriptfiles_are_read() {
     let folder = scriptfiles(&[]);
     fs::write("secret.scene", FALL).unwrap();
-    std::os::unix::fs::symlink("../secret.scene", "scriptfiles/link.scene").unwrap();
-    assert_eq!(unsafe { libc::mkfifo(c"scriptfiles/pipe".as_ptr(), 0o600) }, 0);
     let (_server, script) = Server::start();
     let absolute = folder.path().join("secret.scene");
     for name in [
         "../secret.scene",
         "sub/../../secret.scene",
         "..\\secret.scene",
-        "link.scene",
         absolute.to_str().unwrap(),
     ] {
         assert!(complaint(&script, name, "stone").contains("only files inside"), "{name}");
     }
-    for name in ["pipe", "sub", ""] {
+    for name in ["sub", ""] {
         assert!(complaint(&script, name, "stone").contains("not a plain file"), "{name}");
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn links_that_lead_outside_and_pipes_are_not_read() {
+    let _folder = scriptfiles(&[]);
+    fs::write("secret.scene", FALL).unwrap();
+    std::os::unix::fs::symlink("../secret.scene", "scriptfiles/link.scene").unwrap();
+    assert_eq!(unsafe { libc::mkfifo(c"scriptfiles/pipe".as_ptr(), 0o600) }, 0);
+    let (_server, script) = Server::start();
+    assert!(complaint(&script, "link.scene", "stone").contains("only files inside"));
+    assert!(complaint(&script, "pipe", "stone").contains("not a plain file"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! `OBJECT_ANIMATOR` may name the library to load, such as the one in a release archive.
 
-#![cfg(target_os = "linux")]
+#![cfg(any(target_os = "linux", windows))]
 #![allow(
     unsafe_code,
     clippy::undocumented_unsafe_blocks,
@@ -27,4 +27,5 @@ mod streamer;
 mod targets;
 mod tick_times;
 mod traps;
+mod versions;
 mod worlds;

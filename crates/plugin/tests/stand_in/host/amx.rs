@@ -1,7 +1,7 @@
 //! A script: a real AMX image and native table, with closures in place of its code.
 
 use super::Cell;
-use super::libc_hooks::as_plugin;
+use super::hooks::as_plugin;
 use std::cell::{RefCell, UnsafeCell};
 use std::ffi::{CStr, c_char, c_int, c_long, c_void};
 use std::{collections::HashMap, ptr::null_mut, rc::Rc};
@@ -32,6 +32,7 @@ const HEADER_NATIVES: usize = 36;
 const HEADER_LIBRARIES: usize = 40;
 pub const DATA_BYTES: Cell = 8192;
 pub const MEMORY_BYTES: Cell = 16384;
+const VERSION_ADDRESS: Cell = DATA_BYTES - 4;
 const NOT_FOUND: c_int = 19;
 
 const INCLUDE: &str = include_str!("../../../../../pawn/object_animator.inc");
@@ -54,6 +55,7 @@ pub struct Script {
     natives: Vec<&'static str>,
     indices: HashMap<&'static str, usize>,
     publics: Vec<&'static str>,
+    has_version: std::cell::Cell<bool>,
     pub heard: RefCell<Vec<Heard>>,
     handler: RefCell<Option<Handler>>,
 }
@@ -109,11 +111,18 @@ impl Script {
             indices: natives.iter().copied().zip(0..).collect(),
             natives,
             publics: declared("forward ").filter(|name| name.starts_with("OnOA")).collect(),
+            has_version: false.into(),
             heard: RefCell::default(),
             handler: RefCell::default(),
         });
         LOADED.with_borrow_mut(|loaded| loaded.push(script.clone()));
         script
+    }
+
+    /// Gives it the public variable that the include declares.
+    pub fn set_include_version(&self, version: Cell) {
+        self.store_at(VERSION_ADDRESS, &[version]);
+        self.has_version.set(true);
     }
 
     pub fn address(&self) -> *mut c_void {
@@ -222,6 +231,19 @@ unsafe extern "C" fn find_public(amx: *mut Amx, name: *const c_char, index: &mut
     with_script(amx, |script| unsafe { find(&script.publics, name, index) })
 }
 
+unsafe extern "C" fn find_variable(
+    amx: *mut Amx,
+    name: *const c_char,
+    address: &mut Cell,
+) -> c_int {
+    with_script(amx, |script| {
+        let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();
+        *address = VERSION_ADDRESS;
+        let is_declared = INCLUDE.contains(&format!("\npublic {name} = "));
+        if is_declared && script.has_version.get() { 0 } else { NOT_FOUND }
+    })
+}
+
 /// On 32 bits it finds nothing, the worst that SA-MP's can do.
 unsafe extern "C" fn find_native(amx: *mut Amx, name: *const c_char, index: &mut c_int) -> c_int {
     let is_reliable = cfg!(target_pointer_width = "64");
@@ -301,6 +323,7 @@ pub fn exports() -> *const *mut c_void {
     let mut table = [null_mut(); 44];
     (table[3], table[7], table[8], table[9]) =
         (allot as _, exec as _, find_native as _, find_public as _);
-    (table[29], table[33], table[34]) = (push as _, register as _, release as _);
+    (table[10], table[29], table[33], table[34]) =
+        (find_variable as _, push as _, register as _, release as _);
     Box::leak(Box::new(table)).as_ptr()
 }

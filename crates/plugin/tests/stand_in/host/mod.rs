@@ -2,16 +2,16 @@
 
 mod amx;
 mod client;
-mod libc_hooks;
+mod hooks;
 mod natives;
 mod world;
 
 pub use amx::Script;
 pub use client::{Id, Message};
-pub use libc_hooks::count_allocations;
+pub use hooks::count_allocations;
 pub use world::{Object, World, world};
 
-use libloading::Library;
+use libloading::library_filename;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::{path::PathBuf, rc::Rc, time::Duration};
 
@@ -61,7 +61,7 @@ macro_rules! ok {
 }
 
 pub struct Server {
-    library: Library,
+    plugin: hooks::Loaded,
     _folder: tempfile::TempDir,
     scripts: std::cell::RefCell<Vec<Rc<Script>>>,
 }
@@ -74,8 +74,17 @@ unsafe extern "C" fn logprintf(format: *const c_char, text: *const c_char) {
 }
 
 fn library_path() -> PathBuf {
-    let built = || std::env::current_exe().unwrap().with_file_name("libobject_animator.so");
+    let built =
+        || std::env::current_exe().unwrap().with_file_name(library_filename("object_animator"));
     std::env::var_os("OBJECT_ANIMATOR").map_or_else(built, PathBuf::from)
+}
+
+/// Linux may forbid running code from /tmp, and Wine would misread a path of the build's.
+fn scratch_folder() -> tempfile::TempDir {
+    match cfg!(windows) {
+        true => tempfile::tempdir().unwrap(),
+        false => tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
+    }
 }
 
 impl Server {
@@ -89,15 +98,12 @@ impl Server {
 
     pub fn empty() -> Self {
         world(|world| *world = World::default());
-        libc_hooks::set_clock(Duration::ZERO);
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let copy = folder.path().join("ObjectAnimator.so");
+        hooks::set_clock(Duration::ZERO);
+        let folder = scratch_folder();
+        let copy = folder.path().join(library_filename("ObjectAnimator"));
         std::fs::copy(library_path(), &copy).unwrap();
-        let server = Self {
-            library: unsafe { Library::new(&copy) }.unwrap(),
-            _folder: folder,
-            scripts: Default::default(),
-        };
+        let server =
+            Self { plugin: hooks::load(&copy), _folder: folder, scripts: Default::default() };
 
         let mut data = [std::ptr::null::<c_void>(); 256];
         (data[0], data[0x10]) = (logprintf as _, amx::exports().cast());
@@ -114,7 +120,7 @@ impl Server {
     }
 
     fn export<F: Copy>(&self, name: &str) -> F {
-        *unsafe { self.library.get::<F>(name) }.unwrap()
+        *unsafe { self.plugin.library.get::<F>(name) }.unwrap()
     }
 
     fn tell(&self, export: &str, script: &Script) {
@@ -153,7 +159,7 @@ impl Server {
             world.now += time;
             world.now
         });
-        libc_hooks::set_clock(now);
+        hooks::set_clock(now);
     }
 
     pub fn tick(&self, after: Duration) {
@@ -164,7 +170,7 @@ impl Server {
 
     pub fn tick_plugin(&self) {
         let process_tick = self.export::<unsafe extern "system" fn()>("ProcessTick");
-        libc_hooks::as_plugin(true, || unsafe { process_tick() });
+        hooks::as_plugin(true, || unsafe { process_tick() });
     }
 
     pub fn run(&self, millis: u64) {

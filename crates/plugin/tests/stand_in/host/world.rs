@@ -1,7 +1,7 @@
 //! Objects and players, with the habits of open.mp and Streamer that matter to the plugin.
 
 use super::client::{Client, Id, Message};
-use super::{Cell, libc_hooks::as_plugin};
+use super::{Cell, hooks::as_plugin};
 use glam::{EulerRot, Vec3};
 use motile_timeline::Pose;
 use std::{cell::RefCell, collections::BTreeMap, time::Duration};

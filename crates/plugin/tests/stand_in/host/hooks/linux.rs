@@ -1,31 +1,16 @@
-//! The library finds these before the C library's own. So its clock is the test's, which makes
-//! every run the same, and its allocations can be counted.
+//! The library finds these functions before the C library's own.
 
+use super::{CLOCK, counted};
 use libc::{c_int, c_void, clockid_t, size_t};
-use std::{cell::Cell, time::Duration};
+use libloading::Library;
+use std::{path::Path, time::Duration};
 
-thread_local! {
-    static CLOCK: Cell<Option<Duration>> = const { Cell::new(None) };
-    static IS_IN_PLUGIN: Cell<bool> = const { Cell::new(false) };
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+pub struct Loaded {
+    pub library: Library,
 }
 
-pub fn set_clock(now: Duration) {
-    CLOCK.set(Some(now));
-}
-
-pub fn as_plugin<T>(is_plugin: bool, work: impl FnOnce() -> T) -> T {
-    let before = IS_IN_PLUGIN.replace(is_plugin);
-    let result = work();
-    IS_IN_PLUGIN.set(before);
-    result
-}
-
-/// The allocations that the plugin makes, in ticks and natives, during `work`.
-pub fn count_allocations(work: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.get();
-    work();
-    ALLOCATIONS.get() - before
+pub fn load(path: &Path) -> Loaded {
+    Loaded { library: unsafe { Library::new(path) }.unwrap() }
 }
 
 fn read_clock(clock: clockid_t) -> Duration {
@@ -56,11 +41,6 @@ unsafe extern "C" {
     fn __libc_calloc(count: size_t, size: size_t) -> *mut c_void;
     fn __libc_realloc(block: *mut c_void, size: size_t) -> *mut c_void;
     fn __libc_memalign(alignment: size_t, size: size_t) -> *mut c_void;
-}
-
-fn counted(block: *mut c_void) -> *mut c_void {
-    ALLOCATIONS.set(ALLOCATIONS.get() + usize::from(IS_IN_PLUGIN.get()));
-    block
 }
 
 #[unsafe(no_mangle)]

@@ -1,0 +1,66 @@
+//! The crates as a registry would serve them, used from outside the workspace.
+
+use crate::build_folder;
+use anyhow::{Context, Result, ensure};
+use flate2::read::GzDecoder;
+use std::fs::File;
+use xshell::{Shell, cmd};
+
+const CRATES: [&str; 6] =
+    ["motile-simd", "motile-timeline", "motile-physics", "motile-scene", "motile-viewer", "motile"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The viewer is packed but not compiled, which would take minutes: `cargo package` does that.
+pub fn test(shell: &Shell) -> Result<()> {
+    let (root, build) = (shell.current_dir(), build_folder(shell));
+    let packages = CRATES.map(|name| format!("--package={name}"));
+    cmd!(shell, "cargo package --quiet --locked --allow-dirty --no-verify {packages...}").run()?;
+
+    let folder = shell.create_temp_dir()?;
+    let _inside = shell.push_dir(folder.path());
+    let mut patches = String::new();
+    for name in CRATES {
+        let package = File::open(build.join(format!("package/{name}-{VERSION}.crate")))?;
+        let mut archive = tar::Archive::new(GzDecoder::new(package));
+        // Packed files all bear one date, by which Cargo would take them to be unchanged.
+        archive.set_preserve_mtime(false);
+        archive.unpack(folder.path())?;
+        for file in ["README.md", "LICENSE"] {
+            ensure!(shell.path_exists(format!("{name}-{VERSION}/{file}")), "{name} lacks {file}");
+        }
+        patches += &format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n");
+    }
+
+    // The user's programs are the examples in the libraries' READMEs.
+    let libraries = ["motile-timeline", "motile-physics", "motile-scene"];
+    let mut manifest =
+        String::from("[package]\nname = \"user\"\nedition = \"2024\"\n[dependencies]\n");
+    for name in libraries {
+        manifest += &format!("{name} = \"{VERSION}\"\n");
+        let readme = shell.read_file(format!("{name}-{VERSION}/README.md"))?;
+        let example = readme.split_once("```rust\n").and_then(|(_, rest)| rest.split_once("```"));
+        let (example, _) = example.with_context(|| format!("{name}'s README has no example"))?;
+        shell.write_file(format!("user/src/bin/use-{name}.rs"), example)?;
+    }
+    shell.write_file("user/Cargo.toml", manifest)?;
+    let members = format!("members = [\"user\", \"motile-{VERSION}\"]");
+    let workspace =
+        format!("[workspace]\nresolver = \"3\"\n{members}\n[patch.crates-io]\n{patches}");
+    shell.write_file("Cargo.toml", workspace)?;
+    // So that a new release of some dependency cannot fail this test.
+    shell.copy_file(root.join("Cargo.lock"), "Cargo.lock")?;
+
+    let _target = shell.push_env("CARGO_TARGET_DIR", build.join("outside"));
+    let _debug = shell.push_env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cmd!(shell, "cargo build --no-default-features -p user -p motile").run()?;
+    for name in libraries {
+        cmd!(shell, "{build}/outside/debug/use-{name}").run()?;
+    }
+    for example in shell.read_dir(root.join("examples"))? {
+        let name = example.file_name().unwrap_or_default();
+        cmd!(shell, "{build}/outside/debug/motile check motile-{VERSION}/scenes/{name}")
+            .quiet()
+            .run()?;
+    }
+    Ok(())
+}
