@@ -1,11 +1,15 @@
 //! The command line.
 
+use crate::examples;
+use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
 use motile_scene::parse_time;
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 const EXAMPLES: &str = "\
 Examples:
   motile view                        Open the gallery of examples
+  motile example gate                Write gate.scene, to start from
   motile view gate.scene             Watch a scene, and pull at it
   motile run gate.scene              Print the motion as CSV
   motile run gate.scene -o gate.csv  Save it
@@ -28,10 +32,31 @@ Examples:
   motile run bridge.scene -o bridge.csv --readings energy.csv --forces forces.csv
   motile run beacon.scene --time 86400 --fps 0.001";
 
+const VIEW_EXAMPLES: &str = "\
+In the window, H lists the controls.
+
+Examples:
+  motile view
+  motile view gate.scene";
+
 const CHECK_EXAMPLES: &str = "\
 Examples:
   motile check gate.scene
   motile check examples/*.scene";
+
+const EXAMPLE_EXAMPLES: &str = "\
+Examples:
+  motile example                       List them
+  motile example gate                  Write gate.scene
+  motile example walker -o mine.scene  Choose the file's name
+  motile example lift -o -             Print it";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  motile completions bash > ~/.local/share/bash-completion/completions/motile
+  motile completions zsh > ~/.zfunc/_motile
+  motile completions fish > ~/.config/fish/completions/motile.fish
+  motile completions powershell | Out-String | Invoke-Expression";
 
 /// Moves 3D objects as a scene file says.
 #[derive(clap::Parser)]
@@ -47,11 +72,20 @@ pub enum Command {
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
     /// Play a scene in a window, and again whenever its file is saved
-    #[command(after_help = "In the window, H lists the controls.")]
+    #[command(after_help = VIEW_EXAMPLES)]
     View(ViewArgs),
     /// Report the mistakes in scenes without running them
     #[command(after_help = CHECK_EXAMPLES)]
     Check(CheckArgs),
+    /// Write out a built-in scene to start from, or list them
+    #[command(after_help = EXAMPLE_EXAMPLES)]
+    Example(ExampleArgs),
+    /// Print a script that lets a shell complete motile's arguments
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 #[derive(clap::Args, Default)]
@@ -111,6 +145,17 @@ pub struct CheckArgs {
     pub scenes: Vec<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct ExampleArgs {
+    /// The example [default: list them all]
+    #[arg(value_parser = PossibleValuesParser::new(examples::names()), hide_possible_values = true)]
+    pub name: Option<String>,
+
+    /// Write it to FILE, which must not exist yet [default: NAME.scene]
+    #[arg(short, long, value_name = "FILE", requires = "name")]
+    pub output: Option<PathBuf>,
+}
+
 fn parse_rate(text: &str) -> Result<f64, &'static str> {
     let rate = text.parse().ok().filter(|&rate: &f64| rate.is_finite() && rate > 0.0);
     rate.ok_or("a frame rate is a number above 0, such as 60 or 29.97")
@@ -130,4 +175,60 @@ fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "a number of threads is a whole number from 1 up")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::{CommandFactory, Parser};
+
+    /// As in `-o|--output=FILE`, `SCENE...` and `[SCENE]`.
+    fn spelling(arg: &clap::Arg) -> String {
+        let flags = arg.get_short().map(|it| format!("-{it}|")).unwrap_or_default()
+            + &arg.get_long().map(|it| format!("--{it}=")).unwrap_or_default();
+        let value = arg.get_value_names().unwrap_or_default().join(",");
+        let more = if matches!(arg.get_action(), clap::ArgAction::Append) { "..." } else { "" };
+        let whole = format!("{flags}{value}{more}");
+        if arg.is_required_set() { whole } else { format!("[{whole}]") }
+    }
+
+    #[test]
+    fn the_subcommands_and_flags_are_those_on_record() {
+        let mut lines = Vec::new();
+        for command in Args::command().get_subcommands() {
+            for arg in command.get_arguments() {
+                let line = format!("{} {}", command.get_name(), spelling(arg));
+                let values = arg.get_possible_values();
+                lines.extend(values.iter().map(|it| format!("{line} {}", it.get_name())));
+                lines.push(line);
+            }
+            lines.push(command.get_name().into());
+        }
+        lines.extend(Args::command().get_arguments().map(spelling));
+
+        let record = include_str!("../tests/interface.txt").lines();
+        let record: Vec<_> = record.filter(|it| !it.is_empty() && !it.starts_with('#')).collect();
+        for line in &record {
+            assert!(lines.iter().any(|it| it == line), "`{line}` is gone, and scripts rely on it");
+        }
+        for line in &lines {
+            assert!(record.contains(&line.as_str()), "add `{line}` to tests/interface.txt");
+        }
+    }
+
+    #[test]
+    fn every_help_has_examples_that_the_command_takes() {
+        let top = Args::command();
+        for command in top.get_subcommands().chain([&top]) {
+            let help = command.get_after_help().unwrap().to_string();
+            let examples: Vec<_> = help.lines().filter(|it| it.starts_with("  motile")).collect();
+            assert!(!examples.is_empty(), "{}", command.get_name());
+            for example in examples {
+                // Two spaces come before what it does.
+                let typed = example.trim().split("  ").next().unwrap().split(' ');
+                let words = typed.take_while(|word| !matches!(*word, ">" | "|"));
+                assert!(Args::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
 }

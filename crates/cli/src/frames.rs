@@ -4,13 +4,15 @@ use std::time::Duration;
 
 /// Frames a second, unless the user says otherwise.
 pub const USUAL_RATE: f64 = 60.0;
+/// One for each nanosecond.
+pub const FASTEST_RATE: f64 = 1e9;
 
 /// 0, 1/`rate`, 2/`rate` and so on to the nearest nanosecond, and last of all `end`.
 ///
 /// A frame is left out if it is within a microsecond of `end` and a thousandth of a frame, as when
 /// two thirds of a second is typed as 0.666667. A rate above 10⁹ gives every nanosecond.
 pub fn frame_times(end: Duration, rate: f64) -> impl Iterator<Item = Duration> {
-    let rate = rate.min(1e9);
+    let rate = rate.min(FASTEST_RATE);
     let end_nanos = end.as_nanos() as f64;
     // After some decades the rounding of the division below is more than a microsecond.
     let margin = (1e6 / rate).min(1e3).max(end_nanos * 4.0 * f64::EPSILON);

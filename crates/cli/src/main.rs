@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod completions;
 mod examples;
 mod failure;
 mod format;
@@ -18,13 +19,17 @@ mod viewing;
 
 use args::{Args, Command};
 use clap::Parser;
+use failure::Failure;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    output::outlive_size_limits();
     let result = match Args::parse().command {
         Command::Run(args) => run::run(&args),
         Command::View(args) => viewing::view(args.scene.as_deref()),
         Command::Check(args) => return check::check(&args.scenes),
+        Command::Example(args) => examples::example(&args).map_err(Failure::from),
+        Command::Completions { shell } => completions::print(shell).map_err(Failure::from),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

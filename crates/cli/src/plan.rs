@@ -3,13 +3,18 @@
 use crate::args::RunArgs;
 use crate::failure::Failure;
 use crate::format::{Format, Picture};
-use crate::frames::USUAL_RATE;
+use crate::frames::{FASTEST_RATE, USUAL_RATE};
 use crate::output::{Content, Destination};
-use std::path::Path;
+use anyhow::anyhow;
+use motile_scene::{Shape, ShapeKind, Stage};
+use std::{path::Path, time::Duration};
 
 /// A GIF counts time in hundredths of a second, and players slow down a frame that lasts only one.
 const USUAL_GIF_RATE: f64 = 25.0;
 const FASTEST_GIF_RATE: f64 = 50.0;
+
+/// Half a year at 60 a second, and 24 GB of CSV or more. A pipe is not limited, as it fills no disk.
+const MOST_FRAMES: f64 = 1e9;
 
 pub struct Plan {
     /// The frames come first.
@@ -32,6 +37,27 @@ impl Plan {
             ));
         }
         Ok(Self { outputs: outputs(frames, args)?, format, rate: rate(args.fps, format) })
+    }
+
+    /// Refuses a run to `end` that would put too many frames in a file.
+    pub fn check_length(&self, stage: &Stage, end: Duration) -> Result<(), Failure> {
+        let is_arrow =
+            |it: &Shape| matches!(it.kind(), ShapeKind::Velocity(_) | ShapeKind::Force(_));
+        let takes_frames = |content: Content| match (content, self.format) {
+            (Content::Frames, Format::Picture(picture)) => picture != Picture::Png,
+            (Content::Frames, Format::Glb) => {
+                stage.scene().graphics().shapes().iter().any(is_arrow)
+            }
+            _ => content.has_frames(stage),
+        };
+        let frames = end.as_secs_f64() * self.rate.min(FASTEST_RATE);
+        match self.outputs.iter().find(|(content, it)| it.is_file() && takes_frames(*content)) {
+            Some((_, file)) if frames > MOST_FRAMES => Err(Failure::Run(anyhow!(
+                "{file} would take {frames:.0} frames, and a file takes {MOST_FRAMES} at most; \
+                 lower --fps or shorten --time"
+            ))),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -43,12 +43,14 @@ pub fn run_stage(
 
 fn play(
     args: &RunArgs,
-    Plan { mut outputs, format, rate }: Plan,
+    plan: Plan,
     stage: Stage,
     view: Option<View>,
     goes_on: &dyn Fn(Duration) -> bool,
 ) -> Result<(), Failure> {
     let end = args.time.unwrap_or(stage.duration());
+    plan.check_length(&stage, end)?;
+    let Plan { mut outputs, format, rate } = plan;
     let progress = Progress::new(end, outputs.iter().any(|(_, it)| it.is_standard_output()));
     let (mut glb, mut film) = (None, None);
     match format {

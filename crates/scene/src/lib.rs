@@ -26,6 +26,7 @@
 //! Units are metres, seconds, kilograms and degrees. Z is up, and Euler angles compose as Rz·Rx·Ry.
 
 mod blocks;
+mod memory;
 mod mistakes;
 mod scene;
 mod stage;

@@ -121,7 +121,7 @@ fn mistakes_are_named() {
         ("object { id { a } attach { a } }", "form a cycle"),
         (&format!("{tower} object {{ id {{ 18 }} fixed {{ true }} }}"), "16 deep"),
         (
-            "animation { id { a } path { by { 1 1 1 } } } cloud { radius { 9 } count { 1000000 } objects { play { a } } }",
+            "animation { id { a } path { by { 1 1 1 } } } cloud { radius { 9 } count { 5000000 } objects { play { a } } }",
             "copies of animations",
         ),
     ] {

@@ -122,11 +122,11 @@ fn a_builders_mistake_is_told_once() {
         ("^cloud { id { r } radius { 1 } count { 99 } objects { radius { 0.5 } } }", "crowded"),
         (
             "^lattice { id { r } size { 1 1 1 } count { 1000000 1000000 1000000 } }",
-            "1000000 in all",
+            "5000000 in all",
         ),
         (
-            "cloud { radius { 1 } count { 1000000 } } ^cloud { id { r } radius { 1 } count { 2 } }",
-            "1000002",
+            "cloud { radius { 1 } count { 5000000 } } ^cloud { id { r } radius { 1 } count { 2 } }",
+            "5000002",
         ),
     ] {
         assert_mistakes(&format!("{text} connection {{ connect {{ r.1 r.2 }} }}"), &[words]);

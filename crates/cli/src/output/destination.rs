@@ -87,6 +87,14 @@ impl fmt::Display for Destination {
     }
 }
 
+/// Writes to standard output. It is no error if the reader has gone, as `head` does.
+pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write standard output"),
+    }
+}
+
 /// Looks before it opens, since opening a named pipe waits for its other end.
 fn regular_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?

@@ -5,10 +5,12 @@ mod destination;
 mod pending;
 mod rows;
 mod sheet;
+mod signals;
 mod table;
 
 pub use cells::seconds;
-pub use destination::Destination;
+pub use destination::{Destination, print};
 pub use pending::PendingFile;
 pub use rows::Content;
 pub use sheet::Sheet;
+pub use signals::outlive_size_limits;

@@ -1,10 +1,11 @@
 //! Files that appear whole or not at all, even if the command is interrupted.
 
+use super::signals::watch_for_interrupts;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
 /// Held while a temporary file is made or renamed, so that an interrupt never falls in between.
 static TEMPORARIES: Mutex<Temporaries> =
@@ -12,8 +13,14 @@ static TEMPORARIES: Mutex<Temporaries> =
 
 struct Temporaries {
     /// Dropping a path deletes its file.
-    by_target: BTreeMap<PathBuf, TempPath>,
+    by_target: BTreeMap<PathBuf, Temporary>,
     is_watched: bool,
+}
+
+struct Temporary {
+    path: TempPath,
+    /// Ends another program that writes to it, which could make it again once it is deleted.
+    stop_writer: Box<dyn Fn() + Send>,
 }
 
 fn temporaries() -> MutexGuard<'static, Temporaries> {
@@ -43,14 +50,31 @@ impl PendingFile {
             .make_in(folder, |it| fs::File::create_new(it));
         let (file, path) = made?.into_parts();
         old_permissions.map_or(Ok(()), |old| file.set_permissions(old))?;
-        temporaries.by_target.insert(target.into(), path);
+        temporaries
+            .by_target
+            .insert(target.into(), Temporary { path, stop_writer: Box::new(|| ()) });
         Ok(Self { file, target: target.into() })
     }
 
-    /// For another program to write to. It has none once it is committed.
+    /// Has `start` run another program to write to the file's path. An interrupt calls `stop`.
     #[cfg(feature = "viewer")]
-    pub fn path(&self) -> Option<PathBuf> {
-        temporaries().by_target.get(&self.target).map(|path| path.to_path_buf())
+    pub fn hand_to<T: Clone + Send + 'static>(
+        &self,
+        start: impl FnOnce(&Path) -> io::Result<T>,
+        stop: fn(&T),
+    ) -> io::Result<T> {
+        let mut temporaries = temporaries();
+        let it = temporaries.by_target.get_mut(&self.target).ok_or(io::ErrorKind::NotFound)?;
+        let program = start(&it.path)?;
+        let same = program.clone();
+        it.stop_writer = Box::new(move || stop(&same));
+        Ok(program)
+    }
+
+    /// The folder that it is in.
+    #[cfg(feature = "viewer")]
+    pub fn folder(&self) -> &Path {
+        self.target.parent().unwrap_or(&self.target)
     }
 
     pub fn writer(&self) -> io::Result<fs::File> {
@@ -64,9 +88,18 @@ impl PendingFile {
 
     /// Puts the file in its target's place, in one step.
     pub fn commit(&self) -> io::Result<()> {
+        self.rename(|path| path.persist(&self.target))
+    }
+
+    /// As [`commit`](Self::commit), but fails if a file is there.
+    pub fn commit_new(&self) -> io::Result<()> {
+        self.rename(|path| path.persist_noclobber(&self.target))
+    }
+
+    fn rename(&self, how: impl FnOnce(TempPath) -> Result<(), PathPersistError>) -> io::Result<()> {
         let mut temporaries = temporaries();
-        let path = temporaries.by_target.remove(&self.target).ok_or(io::ErrorKind::NotFound)?;
-        Ok(path.persist(&self.target)?)
+        let it = temporaries.by_target.remove(&self.target).ok_or(io::ErrorKind::NotFound)?;
+        Ok(how(it.path)?)
     }
 }
 
@@ -77,44 +110,9 @@ impl Drop for PendingFile {
 }
 
 /// Deletes the temporary files. The lock stays held while `exit` runs, so no other is made.
-fn abandon(exit: impl FnOnce()) {
+pub(super) fn abandon(exit: impl FnOnce()) {
     let mut temporaries = temporaries();
+    temporaries.by_target.values().for_each(|it| (it.stop_writer)());
     temporaries.by_target.clear();
     exit();
-}
-
-#[cfg(unix)]
-fn watch_for_interrupts() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    use signal_hook::{iterator::Signals, low_level::emulate_default_handler};
-
-    // A handler for hang-ups would undo `nohup`.
-    let hang_up = (!ignores_hang_ups()).then_some(SIGHUP);
-    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
-    std::thread::Builder::new().spawn(move || {
-        for signal in &mut signals {
-            // Dying of the signal, and not by an exit status, also stops a shell's loop.
-            abandon(|| _ = emulate_default_handler(signal));
-        }
-    })?;
-    Ok(())
-}
-
-/// Linux lists the ignored signals. Elsewhere, `nohup` shows by taking standard error off the terminal.
-#[cfg(unix)]
-fn ignores_hang_ups() -> bool {
-    use std::io::IsTerminal;
-
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status
-        .lines()
-        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    mask.map_or(!io::stderr().is_terminal(), |mask| {
-        mask >> (signal_hook::consts::SIGHUP - 1) & 1 == 1
-    })
-}
-
-#[cfg(windows)]
-fn watch_for_interrupts() -> io::Result<()> {
-    ctrlc::set_handler(|| abandon(|| std::process::exit(130))).map_err(io::Error::other)
 }

@@ -25,7 +25,7 @@ impl Content {
         }
     }
 
-    pub(super) fn has_frames(self, stage: &Stage) -> bool {
+    pub fn has_frames(self, stage: &Stage) -> bool {
         match self {
             Self::Frames | Self::Readings => stage.objects().len() > 0,
             Self::Forces => stage.connections().len() > 0,

@@ -47,9 +47,8 @@ impl Film {
                 Picture::Png => Encoder::Png(BufWriter::new(stream)),
                 Picture::Gif => Encoder::Gif(Box::new(Gif::new(BufWriter::new(stream), size)?)),
                 Picture::Mp4 => {
-                    let file = pending.as_ref().and_then(PendingFile::path);
-                    let file = file.context("a video needs a file, and not a pipe")?;
-                    Encoder::Mp4(Mp4::new(&file, size, rate)?)
+                    let file = pending.as_ref().context("a video needs a file, and not a pipe")?;
+                    Encoder::Mp4(Mp4::new(file, size, rate)?)
                 }
             };
             anyhow::Ok((encoder, pending))

@@ -1,9 +1,11 @@
 //! A video, encoded by the user's ffmpeg.
 
-use anyhow::{Context, Result, anyhow};
+use crate::output::PendingFile;
+use anyhow::{Context, Result, anyhow, bail};
+use shared_child::SharedChild;
 use std::io::{ErrorKind, Read, Seek, Write};
-use std::process::{Child, Command, Stdio};
-use std::{ffi::OsString, fs::File, path::Path};
+use std::process::{ChildStdin, Command, Stdio};
+use std::{ffi::OsString, fs::File, path::Path, sync::Arc};
 
 const NOT_FOUND: &str = "ffmpeg was not found, and .mp4 needs it; install it and put it on the \
     PATH (apt install ffmpeg, brew install ffmpeg, winget install ffmpeg), or write a .gif";
@@ -15,36 +17,41 @@ const OUTPUT_OPTIONS: &str = "-vf scale=out_color_matrix=bt709,format=yuv420p -c
 
 /// ffmpeg is stopped if this is dropped before it is finished.
 pub struct Mp4 {
-    ffmpeg: Child,
+    ffmpeg: Arc<SharedChild>,
+    input: Option<ChildStdin>,
     /// A file, as a pipe that nobody reads would fill up and stall it.
     complaints: File,
 }
 
 impl Mp4 {
     /// The sides must be even.
-    pub fn new(file: &Path, [width, height]: [u32; 2], rate: f64) -> Result<Self> {
-        // After `file:`, no name is taken for an option or for another protocol.
-        let mut output = OsString::from("file:");
-        output.push(file);
-        let complaints = tempfile::tempfile_in(file.parent().unwrap_or(file))?;
-        let started = Command::new("ffmpeg")
-            .args("-loglevel error -f rawvideo -pixel_format rgb24".split(' '))
-            .args(["-video_size", &format!("{width}x{height}"), "-framerate", &rate.to_string()])
-            .args(["-i", "pipe:0"])
-            .args(OUTPUT_OPTIONS.split(' '))
-            .arg(output)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(complaints.try_clone()?)
-            .spawn();
-        match started {
-            Err(error) if error.kind() == ErrorKind::NotFound => Err(anyhow!(NOT_FOUND)),
-            started => Ok(Self { ffmpeg: started.context("cannot start ffmpeg")?, complaints }),
-        }
+    pub fn new(file: &PendingFile, [width, height]: [u32; 2], rate: f64) -> Result<Self> {
+        let complaints = tempfile::tempfile_in(file.folder())?;
+        let start = |path: &Path| {
+            // After `file:`, no name is taken for an option or for another protocol.
+            let mut output = OsString::from("file:");
+            output.push(path);
+            let mut command = Command::new("ffmpeg");
+            command
+                .args("-loglevel error -f rawvideo -pixel_format rgb24".split(' '))
+                .args(["-video_size", &format!("{width}x{height}")])
+                .args(["-framerate", &rate.to_string(), "-i", "pipe:0"])
+                .args(OUTPUT_OPTIONS.split(' '))
+                .arg(output)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(complaints.try_clone()?);
+            SharedChild::spawn(&mut command).map(Arc::new)
+        };
+        let ffmpeg = match file.hand_to(start, stop) {
+            Err(error) if error.kind() == ErrorKind::NotFound => bail!(NOT_FOUND),
+            started => started.context("cannot start ffmpeg")?,
+        };
+        Ok(Self { input: ffmpeg.take_stdin(), ffmpeg, complaints })
     }
 
     pub fn add(&mut self, pixels: &[u8]) -> Result<()> {
-        let input = self.ffmpeg.stdin.as_mut().context("ffmpeg has ended")?;
+        let input = self.input.as_mut().context("ffmpeg has ended")?;
         // If it has stopped reading, its own words say more than the broken pipe.
         input.write_all(pixels).or_else(|error| {
             self.finish()?;
@@ -53,7 +60,7 @@ impl Mp4 {
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        // Waiting closes its input.
+        self.input = None;
         let status = self.ffmpeg.wait()?;
         if status.success() {
             return Ok(());
@@ -67,7 +74,11 @@ impl Mp4 {
 
 impl Drop for Mp4 {
     fn drop(&mut self) {
-        _ = self.ffmpeg.kill();
-        _ = self.ffmpeg.wait();
+        stop(&self.ffmpeg);
     }
+}
+
+fn stop(ffmpeg: &Arc<SharedChild>) {
+    _ = ffmpeg.kill();
+    _ = ffmpeg.wait();
 }

@@ -2,15 +2,20 @@
 
 mod cases;
 mod corners;
+#[cfg(target_os = "linux")]
+mod endings;
 mod examples;
 mod files;
 mod gltf;
 mod large;
+#[cfg(target_os = "linux")]
+mod limits;
 mod outcome;
 mod physics;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod results;
+mod starting;
 #[cfg(unix)]
 mod unix;
 mod usage;
@@ -63,6 +68,19 @@ impl Folder {
 
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_motile"));
+        command.current_dir(&self.0).args(args.split_whitespace());
+        command
+    }
+
+    /// By way of a shell, which runs `setup` first.
+    #[cfg(target_os = "linux")]
+    fn after(&self, setup: &str, args: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            &format!(r#"{setup} && exec "$0" "$@""#),
+            env!("CARGO_BIN_EXE_motile"),
+        ]);
         command.current_dir(&self.0).args(args.split_whitespace());
         command
     }

@@ -80,3 +80,20 @@ fn a_spreadsheet_finds_no_formula() {
     let expected = "time,kind,id,detail\n0,event,'=1+1,\"'@SUM(1,2)\"\n0,finish,'=1+1,\n";
     assert_eq!(folder.read("e.csv"), expected);
 }
+
+#[test]
+fn nor_in_the_name_of_a_connection_a_built_part_or_a_contacts_partner() {
+    let folder = Folder::new().with(
+        "a.scene",
+        r#"template object { id { t } radius { 1 } tolerance { 1 } }
+           object { id { a } template { t } } object { id { "-b" } template { t } }
+           rope { id { "@r" } to { 9 0 0 } count { 2 } connections { length { 1 } tolerance { 1 } } }"#,
+    );
+    let run = "run a.scene --time 1ms --fps 1";
+    assert_eq!(folder.column(run, "id"), ["a '-b '@r.1 '@r.2"; 2].join(" "));
+    let forces = format!("{run} -o a.csv --forces -");
+    assert_eq!(folder.column(&forces, "id"), "'@r:1-2 '@r:1-2");
+    folder.motile(&format!("{run} --events e.csv")).success();
+    let events = folder.read("e.csv");
+    assert!(events.contains(",break,'@r:1-2,") && events.contains(",a,'-b\n"), "{events}");
+}

@@ -73,15 +73,6 @@ fn a_link_is_written_through_even_if_it_dangles() {
 }
 
 #[test]
-fn the_scene_is_known_under_any_name() {
-    let folder = Folder::new();
-    symlink("gate.scene", folder.path("soft.csv")).unwrap();
-    fs::hard_link(folder.path("gate.scene"), folder.path("hard.csv")).unwrap();
-    folder.motile("run gate.scene -o soft.csv").code(2);
-    folder.motile("run gate.scene -o hard.csv").code(2);
-}
-
-#[test]
 fn permissions_are_kept_or_are_the_usual_ones() {
     let folder = Folder::new().with("private.csv", "").with("locked.csv", "old").with("usual", "");
     let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;

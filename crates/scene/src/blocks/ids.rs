@@ -117,18 +117,25 @@ impl<'s> Ids<'s> {
         });
     }
 
-    /// The index of the block that `reference` names. Reports it if there is none.
+    /// The index of the block that `reference` names.
+    pub fn index(&self, reference: Id) -> Option<usize> {
+        self.get(&reference.text(self.source)).map(|(_, index)| index as usize)
+    }
+
+    /// As [`index`](Self::index), but reports it if there is none.
     pub fn find(&self, reference: Id, log: &mut Log) -> Option<usize> {
+        if let Some(index) = self.index(reference) {
+            return Some(index);
+        }
         let name = reference.text(self.source);
-        let found = self.get(&name).map(|(_, index)| index as usize);
-        let builders = || name.rmatch_indices('.').take(3).map(|(dot, _)| &name[..dot]);
-        if found.is_none() && !builders().any(|builder| self.unmade.contains(builder)) {
+        let mut builders = name.rmatch_indices('.').take(3).map(|(dot, _)| &name[..dot]);
+        if !builders.any(|builder| self.unmade.contains(builder)) {
             log.add(reference.0, || {
                 let guess = nearest(&name, self.names.iter());
                 Note::new(format!("no {} has the id {}", self.kind, quoted(&name)))
                     .maybe_help(guess.map(did_you_mean))
             });
         }
-        found
+        None
     }
 }

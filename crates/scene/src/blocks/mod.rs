@@ -13,8 +13,11 @@ mod limits;
 mod object;
 mod plane;
 mod play;
+mod room;
 mod templates;
 mod written;
+
+pub use limits::Limits;
 
 use crate::mistakes::Log;
 use crate::syntax::{Parser, Property, Table};
@@ -25,8 +28,8 @@ use builders::{Builder, Kind};
 use connection::CONNECTION;
 use global::Global;
 use ids::Ids;
-use limits::Room;
 use object::OBJECT;
+use room::Room;
 use written::{Written, members};
 
 #[derive(Default)]
@@ -44,9 +47,11 @@ struct Drafts {
 
 static SCENE: Table<Drafts> = Table::<Drafts>::new(&[
     Property::many("global", |parser, it| it.global.read(parser)),
-    Property::many("object", |parser, it| it.objects.push(&object::Draft::read(parser, &OBJECT))),
+    Property::many("object", |parser, it| {
+        it.objects.push(&object::Draft::read(parser, &OBJECT), parser);
+    }),
     Property::many("connection", |parser, it| {
-        it.connections.push(&connection::Draft::read(parser, &CONNECTION));
+        it.connections.push(&connection::Draft::read(parser, &CONNECTION), parser);
     }),
     Property::many("plane", |parser, it| it.planes.push(plane::read(parser))),
     Property::many("animation", |parser, it| it.animations.push(Animation::read(parser))),
@@ -63,11 +68,16 @@ static SCENE: Table<Drafts> = Table::<Drafts>::new(&[
     Property::many("graphics", |parser, it| it.graphics.read(parser)),
 ]);
 
-pub fn read(source: &str, most_built: usize) -> Result<Scene, SceneError> {
-    let (mut drafts, mut room) = (Drafts::default(), Room::for_objects(most_built));
+pub fn read(source: &str, limits: Limits) -> Result<Scene, SceneError> {
+    let (objects, connections) = (Written::new(limits.objects), Written::new(limits.connections));
+    let mut drafts = Drafts { objects, connections, ..Drafts::default() };
     let mut log = Parser::read_file(source, &SCENE, &mut drafts);
+    if drafts.objects.has_overflowed || drafts.connections.has_overflowed {
+        return Err(log.finish(source).expect_err("the overflow was reported"));
+    }
+    let mut room = Room::for_objects(limits.built);
     let plays = drafts.find_animations(source, &mut room, &mut log);
-    let (objects, ids) = drafts.make_objects(&plays, most_built, source, &mut room, &mut log);
+    let (objects, ids) = drafts.make_objects(&plays, limits, source, &mut room, &mut log);
     let connections =
         drafts.make_connections(&objects, [&ids, &plays], source, &mut room, &mut log);
     let graphics = drafts.graphics.finish(&ids, source, &mut log);
@@ -95,13 +105,14 @@ impl Drafts {
     fn make_objects<'s>(
         &mut self,
         animation_ids: &Ids,
-        most_built: usize,
+        limits: Limits,
         source: &'s str,
         room: &mut Room,
         log: &mut Log,
     ) -> (Vec<Object>, Ids<'s>) {
         let written = std::mem::take(&mut self.objects);
-        let Self { object_templates, builders, animations, .. } = self;
+        let Self { object_templates, builders, animations, connections, .. } = self;
+        let is_allowed = limits.allow(builders, [written.ids.len(), connections.ids.len()], log);
         let mut ids = Ids::new("object", written.ids.iter().copied(), source, log);
         let mut groups = Groups::default();
         for draft in
@@ -126,13 +137,14 @@ impl Drafts {
             objects.extend(drafts.iter().zip(traits).map(|(draft, traits)| draft.finish(traits)));
         }
         for builder in builders.iter_mut() {
-            let count = builder.count();
+            let count = if is_allowed { builder.count() } else { 0 };
             for draft in builder.object_drafts() {
                 templates.apply(draft, log);
                 draft.play.check_playing(count, context, room, log);
             }
         }
-        builders::make_objects(builders, most_built, context, &mut objects, &mut ids, log);
+        let is_allowed = is_allowed && !room.has_run_out();
+        builders::make_objects(builders, is_allowed, context, &mut objects, &mut ids, log);
         groups.check(&objects, log);
         builders.iter().for_each(|builder| builder.objects.check(source, log));
         objects.shrink_to_fit();
@@ -176,15 +188,16 @@ impl Drafts {
                 connections.extend(made);
             }
         }
+        connections.reserve_exact(builders.iter().map(Builder::connection_count).sum());
         let mut built = Vec::new();
         for builder in builders {
             let first = connections.len();
             templates.apply(&mut builder.connections, log);
-            builder.make_connections(animations, &mut connections);
             builder.connections.check(true, source, log);
-            let (draft, made) = (&builder.connections, &connections[first..]);
-            if draft.play.check_playing(made.len(), (animations, source), room, log) {
-                draft.check_muscles(made, objects, animations, log);
+            let count = builder.connection_count();
+            if builder.connections.play.check_playing(count, (animations, source), room, log) {
+                builder.make_connections(animations, &mut connections);
+                builder.connections.check_muscles(&connections[first..], objects, animations, log);
             }
             built.push((first..connections.len(), builder.span));
         }

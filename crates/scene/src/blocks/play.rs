@@ -1,6 +1,6 @@
 //! `play` and the properties beside it, which objects and muscles share.
 
-use super::{animation::Animation, ids::Ids, limits::Room};
+use super::{animation::Animation, ids::Ids, room::Room};
 use crate::mistakes::{Log, Note, quoted};
 use crate::parse_time;
 use crate::scene::{Looping, Playback, Start};

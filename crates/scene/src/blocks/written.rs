@@ -4,8 +4,9 @@
 //! few, so they wait packed, at a sixth of the size, and are finished a batch at a time.
 
 use super::templates::Inherits;
+use crate::mistakes::Note;
 use crate::scene::{Batch, Member, Names};
-use crate::syntax::values::Id;
+use crate::syntax::{Parser, values::Id};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{iter, marker::PhantomData};
 
@@ -20,13 +21,29 @@ const LOOK_BACK: usize = 8;
 #[derive(Default)]
 pub struct Written<T> {
     pub ids: Vec<Option<Id>>,
+    /// Whether there were more than `most`. Those are not kept.
+    pub has_overflowed: bool,
+    most: usize,
     /// Each ends with a batch.
     pieces: Vec<Vec<u8>>,
     drafts: PhantomData<T>,
 }
 
 impl<T: Inherits + Serialize + DeserializeOwned> Written<T> {
-    pub fn push(&mut self, draft: &T) {
+    pub fn new(most: usize) -> Self {
+        let (ids, pieces) = Default::default();
+        Self { ids, has_overflowed: false, most, pieces, drafts: PhantomData }
+    }
+
+    /// For the block that `parser` has just read.
+    pub fn push(&mut self, draft: &T, parser: &mut Parser) {
+        if self.ids.len() == self.most {
+            if !std::mem::replace(&mut self.has_overflowed, true) {
+                let words = format!("a scene has at most {} {}s", self.most, parser.block.keyword);
+                parser.log.add(parser.block.span, || Note::new(words));
+            }
+            return;
+        }
         let is_full =
             |piece: &Vec<u8>| piece.len() >= PIECE && self.ids.len().is_multiple_of(BATCH);
         let mut piece = self.pieces.pop_if(|piece| !is_full(piece)).unwrap_or_default();

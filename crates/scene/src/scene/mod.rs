@@ -17,7 +17,8 @@ pub(crate) use connection::{Change, Spring};
 pub(crate) use object::{Body, Surface, Traits};
 pub(crate) use playback::{Attachment, Looping, Playback, Stagger, Start};
 
-use crate::{SceneError, blocks, syntax};
+use crate::blocks::{self, Limits};
+use crate::{SceneError, syntax};
 use glam::DVec3;
 use motile_timeline::Timeline;
 use std::time::Duration;
@@ -39,15 +40,12 @@ impl Scene {
     /// The size of the largest file that is read: 1 GiB.
     pub const MAX_BYTES: usize = 1 << 30;
 
-    /// The most objects that a file's ropes, cloths, lattices and clouds make between them.
-    pub const MAX_BUILT_OBJECTS: usize = 1_000_000;
-
     /// Reads a file's contents, in UTF-8, UTF-16 or Windows-1252 and with any line endings.
     ///
     /// It takes time in proportion to the file and what its builders make, however many mistakes
-    /// it holds.
+    /// it holds. More than 5,000,000 objects or 20,000,000 connections are a mistake.
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, SceneError> {
-        Self::parse_bounded(bytes, Self::MAX_BUILT_OBJECTS)
+        Self::parse_bounded(bytes, usize::MAX)
     }
 
     /// As [`parse`](Self::parse), for a stranger's file where memory is short. Its builders may
@@ -55,7 +53,10 @@ impl Scene {
     /// All else that it takes is in proportion to its size.
     #[doc(hidden)]
     pub fn parse_bounded(bytes: impl AsRef<[u8]>, most_built: usize) -> Result<Self, SceneError> {
-        blocks::read(&syntax::decode(bytes.as_ref())?, most_built.min(Self::MAX_BUILT_OBJECTS))
+        blocks::read(
+            &syntax::decode(bytes.as_ref())?,
+            Limits { built: most_built, ..Limits::USUAL },
+        )
     }
 
     /// The timeline of the `animation` block with this id.

@@ -24,6 +24,10 @@ impl RunError {
         Self { time, reason: format!("there is no object at index {index}: the scene has {count}") }
     }
 
+    pub(super) fn no_memory(need: &str) -> Self {
+        Self { time: Duration::ZERO, reason: format!("the scene needs {need}") }
+    }
+
     pub(super) fn new(error: &Error, time: Duration, scene: &Scene) -> Self {
         let reason = match *error {
             Error::NoSaneStep { cause, part, needed, .. } => format!(

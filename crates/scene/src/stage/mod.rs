@@ -1,6 +1,7 @@
 //! A scene in motion.
 
 mod events;
+mod footprint;
 mod interact;
 mod messages;
 mod physics;
@@ -12,7 +13,7 @@ pub use messages::{Notice, NoticeKind, RunError};
 pub use readings::{ConnectionState, ObjectState, Totals};
 pub(crate) use timelines::first_pose;
 
-use crate::{Object, Scene};
+use crate::{Object, Scene, memory};
 use hashbrown::HashMap;
 use motile_timeline::{Handle, Pool};
 use physics::Physics;
@@ -44,10 +45,14 @@ impl Stage {
     /// Sets a scene up at time 0, with every timeline playing.
     ///
     /// # Errors
-    /// If no sane step can follow its forces.
+    /// If no sane step can follow its forces, or the system refuses the memory for so large a scene.
     pub fn new(scene: impl Into<Arc<Scene>>) -> Result<Self, RunError> {
         let scene: Arc<Scene> = scene.into();
-        let physics = physics::is_needed(&scene).then(|| Physics::new(&scene)).transpose();
+        let has_physics = physics::is_needed(&scene);
+        if let Some(need) = memory::shortage(footprint::bytes(&scene, has_physics)) {
+            return Err(RunError::no_memory(&need));
+        }
+        let physics = has_physics.then(|| Physics::new(&scene)).transpose();
         let physics = physics.map_err(|error| RunError::new(&error, Duration::ZERO, &scene))?;
 
         let mut pool = Pool::new();

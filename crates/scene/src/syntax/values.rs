@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, time::Duration};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+/// In bytes of UTF-8. An id is repeated in each row of a CSV.
+const LONGEST_NAME: usize = 1000;
+
 /// How to read one constant, and what to say if it will not do.
 pub struct Type<T> {
     /// Completes "`speed` needs ...".
@@ -76,6 +79,7 @@ pub const ID: Type<Id> = Type::new("a name, an integer or a string", |token| {
     let help = match text {
         _ if text.contains(char::is_control) => "control characters are not allowed",
         "\"\"" => "the string cannot be empty",
+        _ if text.len() > LONGEST_NAME => "it may be 1000 bytes long at most",
         _ => "put it in double quotes",
     };
     Some(help.into())
@@ -96,6 +100,10 @@ impl Id {
 
 /// A string without its quotes, an integer in its plain form, or a name.
 pub fn id_text(written: &str) -> Option<Cow<'_, str>> {
+    plain_form(written).filter(|text| text.len() <= LONGEST_NAME)
+}
+
+fn plain_form(written: &str) -> Option<Cow<'_, str>> {
     if let Some(string) = written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         // Ids and event names reach the terminal in the CSV.
         let has_control = string.contains(|letter: char| letter.is_control() && letter != '\t');

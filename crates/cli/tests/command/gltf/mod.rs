@@ -71,6 +71,17 @@ fn nodes_are_named_by_their_ids_as_text() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_id_or_file_name_adds_to_the_json() {
+    let (id, stem) = ("\\u0022},{\\u0022uri:\t<script>", r#"a"}],"uri":"b\"#);
+    let folder = Folder::new().with("a.scene", &format!(r#"object {{ id {{ "{id}" }} }}"#));
+    folder.motile(&format!("run a.scene -o {stem}.glb")).success();
+    let file = Player::open(&folder.path(&format!("{stem}.glb"))).file;
+    assert_eq!(file.nodes().next().unwrap().name(), Some(id));
+    assert_eq!(file.animations().next().unwrap().name(), Some(stem));
+}
+
+#[test]
 fn an_empty_scene_has_no_animation() {
     let (player, said) = export_with_notes("plane { }", "--time 5");
     assert!(said.contains("no `object`"));

@@ -69,6 +69,15 @@ fn no_name_means_anything_to_ffmpeg() {
         assert!(command.arg(format!("--output={name}")).status().unwrap().success());
     }
     assert_eq!(folder.names(), [names[0], names[1], "a.scene", names[2], "gate.scene"]);
+
+    // ffmpeg is given the folder's name, and a temporary one for the file.
+    let odd = folder.path("-i concat:%d|$(a) 'b'");
+    std::fs::create_dir(&odd).unwrap();
+    let mut command = folder.command("run ../a.scene --fps 2 --size 64x64 -o a.mp4");
+    assert!(command.current_dir(&odd).status().unwrap().success());
+    assert!(
+        odd.join("a.mp4").metadata().unwrap().len() > 0 && odd.read_dir().unwrap().count() == 1
+    );
 }
 
 #[test]

@@ -1,18 +1,16 @@
 //! The `animation` block: a list of nodes, and of other animations.
 
+mod nesting;
 mod nodes;
 mod timing;
 
-use super::ids::Ids;
-use super::limits::Room;
-use crate::mistakes::{Log, Note, quoted};
+pub use nesting::Nesting;
+
+use crate::mistakes::{Log, Note};
 use crate::syntax::values::{ID, Id, TIME, Type, boolean, id_text};
 use crate::syntax::{Parser, Property, Span, Table};
-use motile_timeline::{Node, Pose, Timeline};
+use motile_timeline::{Error, Node, Pose, Timeline};
 use std::{sync::Arc, time::Duration};
-
-/// As deep as a timeline nests.
-const DEEPEST: usize = 16;
 
 #[derive(Default)]
 pub struct Animation {
@@ -130,7 +128,11 @@ impl Animation {
         let was_full = is_full(&self.timeline);
         if let Err(error) = self.timeline.push(lag.into_iter().fold(node, Node::with_previous)) {
             log.add(span, || {
-                Note::new("this node takes the animation too far").help(error.to_string())
+                let words = match error {
+                    Error::InvalidValue(_) => "this node takes the animation too far",
+                    _ => "the animation cannot take this node",
+                };
+                Note::new(words).help(error.to_string())
             });
         } else if is_full(&self.timeline) && !was_full {
             log.add(span, || Note::new("this node makes the animation longer than 584 years"));
@@ -146,59 +148,5 @@ impl Animation {
     fn note_x(&mut self, is_absolute: bool, x: f32) {
         let least = &mut self.least_x[usize::from(is_absolute)];
         *least = least.min(x);
-    }
-}
-
-/// Puts each animation that another names into that one.
-pub struct Nesting<'a> {
-    pub animations: &'a mut [Animation],
-    pub ids: &'a Ids<'a>,
-    pub source: &'a str,
-    pub room: &'a mut Room,
-    pub log: &'a mut Log,
-}
-
-impl Nesting<'_> {
-    pub fn finish_all(mut self) {
-        (0..self.animations.len()).for_each(|index| self.finish(index, 0));
-    }
-
-    fn finish(&mut self, index: usize, depth: usize) {
-        self.animations[index].is_being_finished = true;
-        for Step { span, lag, content } in std::mem::take(&mut self.animations[index].waiting) {
-            let (node, is_absolute) = match content {
-                Content::Node(node, is_absolute) => (node, is_absolute),
-                Content::Other(id) => {
-                    let Some(inner) = self.inner(id, depth) else { continue };
-                    let Animation { ref timeline, least_x, is_absolute, .. } =
-                        self.animations[inner];
-                    let (node, outer) = (Node::nest(timeline.clone()), &mut self.animations[index]);
-                    outer.note_x(outer.is_absolute, outer.last_x() + least_x[0]);
-                    outer.note_x(true, least_x[1]);
-                    (node, is_absolute)
-                }
-            };
-            self.animations[index].push(node, is_absolute, (span, lag), self.log);
-        }
-        self.animations[index].is_being_finished = false;
-    }
-
-    /// The index of the finished animation that an `append` names, unless a mistake is in the way.
-    fn inner(&mut self, id: Id, depth: usize) -> Option<usize> {
-        let inner = self.ids.find(id, self.log)?;
-        if self.animations[inner].is_being_finished {
-            let name = || quoted(&id.text(self.source));
-            self.log.add(id.0, || {
-                Note::new(format!("the animations form a cycle: {} leads back to itself", name()))
-            });
-            return None;
-        }
-        if depth == DEEPEST {
-            self.log.add(id.0, || Note::new(format!("animations nest at most {DEEPEST} deep")));
-            return None;
-        }
-        self.finish(inner, depth + 1);
-        let timeline = &self.animations[inner].timeline;
-        (!timeline.is_empty() && self.room.take(timeline.bytes(), id.0, self.log)).then_some(inner)
     }
 }

@@ -36,6 +36,15 @@ impl Grid {
         self.counts.into_iter().fold(1, usize::saturating_mul)
     }
 
+    /// The number of all its [`pairs`](Self::pairs).
+    pub fn pair_count(self) -> usize {
+        let pairs_at = |offset: [isize; 3]| {
+            let starts = [0, 1, 2].map(|axis| self.counts[axis] - offset[axis].unsigned_abs());
+            starts.into_iter().fold(1, usize::saturating_mul)
+        };
+        NEIGHBOURS.map(pairs_at).into_iter().fold(0, usize::saturating_add)
+    }
+
     /// In the order of their indices.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         cells_in(self.counts.map(|count| 0..count))

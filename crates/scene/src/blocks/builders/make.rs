@@ -17,16 +17,16 @@ const MOST_PICKS_EACH: usize = 32;
 /// Connections are named for this many objects at a time, so that one break does not name them all.
 const NAMED_TOGETHER: usize = 256;
 
-/// Adds the builders' objects to `objects`, and their names to `ids`.
+/// Adds the builders' objects to `objects`, and their names to `ids`. Unless it `is_allowed`, they
+/// make nothing.
 pub fn make_objects(
     builders: &mut [Builder],
-    most: usize,
+    is_allowed: bool,
     context: (&[Animation], &str),
     objects: &mut Vec<Object>,
     ids: &mut Ids,
     log: &mut Log,
 ) {
-    let is_allowed = check_total(builders, most, log);
     let mut numbers = [0; 4];
     for builder in builders {
         numbers[builder.kind as usize] += 1;
@@ -44,23 +44,6 @@ pub fn make_objects(
         builder.place(grid, &mut objects[first..], log);
         ids.add_made(objects[first..].iter().map(Object::id), first, builder.span, log);
     }
-}
-
-/// Comes before anything is made, so that a refusal takes no time.
-fn check_total(builders: &[Builder], most: usize, log: &mut Log) -> bool {
-    let mut total = 0_usize;
-    for builder in builders {
-        total = total.saturating_add(builder.count());
-        if total > most {
-            let keyword = builder.keyword;
-            log.add(builder.span, || {
-                Note::new(format!("with this `{keyword}` the builders make {total} objects"))
-                    .help(format!("they may make {most} in all; lower a `count`"))
-            });
-            return false;
-        }
-    }
-    true
 }
 
 impl Builder {

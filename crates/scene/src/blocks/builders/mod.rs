@@ -7,11 +7,10 @@ mod selection;
 
 pub use make::make_objects;
 
-use super::{connection, object};
-use crate::Scene;
+use super::{Limits, connection, object};
 use crate::mistakes::Note;
 use crate::scene::Stagger;
-use crate::syntax::values::{COORDINATE, ID, LENGTH, TIME, Type};
+use crate::syntax::values::{COORDINATE, ID, Id, LENGTH, TIME, Type, id_text};
 use crate::syntax::{Parser, Property, Span, Table};
 use glam::DVec3;
 use grid::Grid;
@@ -33,8 +32,8 @@ pub struct Builder {
     pub span: Span,
     pub objects: object::Draft,
     pub connections: connection::Draft,
+    pub keyword: &'static str,
     kind: Kind,
-    keyword: &'static str,
     /// Without an `id` it is empty until the objects are made.
     name: String,
     /// `None` if a mistake keeps it from making anything.
@@ -56,7 +55,7 @@ pub struct Builder {
 type Own = Property<Builder>;
 
 const NAME: Own = Property::once("id", |parser, it| {
-    it.name = parser.value(&ID).map(|id| id.text(parser.source).into()).unwrap_or_default();
+    it.name = parser.value(&OWN_ID).map(|id| id.text(parser.source).into()).unwrap_or_default();
 });
 const POSITION: Own =
     Property::once("position", |parser, it| it.position = parser.vector(&COORDINATE));
@@ -120,9 +119,15 @@ static CLOUD: Table<Builder> = Table::<Builder>::new(&[
     STAGGER,
 ]);
 
-const COUNT: Type<usize> = Type::new("a whole number from 1 to 1000000", |token| {
-    token.text.parse().ok().filter(|count| (1..=Scene::MAX_BUILT_OBJECTS).contains(count))
+const COUNT: Type<usize> = Type::new("a whole number from 1 to 5000000", |token| {
+    token.text.parse().ok().filter(|count| (1..=Limits::USUAL.objects).contains(count))
 });
+
+/// Shorter than other ids, since each of its parts repeats it.
+const OWN_ID: Type<Id> = Type::new("an id of up to 100 bytes", |token| {
+    (ID.read)(token).filter(|_| id_text(token.text).is_some_and(|text| text.len() <= 100))
+})
+.with_help(|text| id_text(text).is_none().then(|| (ID.help)(text))?);
 
 const SEED: Type<u64> = Type::new("a whole number from 0 up", |token| token.text.parse().ok());
 
@@ -153,6 +158,10 @@ impl Builder {
 
     pub fn count(&self) -> usize {
         self.grid.map_or(0, Grid::len)
+    }
+
+    pub fn connection_count(&self) -> usize {
+        self.grid.filter(|_| self.kind != Kind::Cloud).map_or(0, Grid::pair_count)
     }
 
     /// Those that may name a template.
