@@ -1,6 +1,7 @@
-//! The include and the examples compile with no warning.
+//! The include, the examples and the manual's code compile with no warning.
 
 use crate::harness::{compile, in_repository};
+use crate::manual;
 
 const USES: &str = "
 main()
@@ -42,6 +43,9 @@ fn compile_all(compiler: &str, includes: &str, base: &str) {
     assert!(examples.len() >= 14);
     for example in examples {
         compile_text(compiler, includes, &std::fs::read_to_string(example).unwrap());
+    }
+    for script in manual::scripts(base) {
+        compile_text(compiler, includes, &script);
     }
 }
 

@@ -12,6 +12,7 @@ mod watcher;
 
 mod compiler;
 mod examples;
+mod manual;
 mod network;
 mod server;
 mod soak;

@@ -1,0 +1,43 @@
+//! The manual's `scene` blocks run, and the first scene does what its page says.
+
+use crate::in_repository;
+use crate::pages::{self, Page};
+use motile_scene::{EventKind, Scene, Stage};
+
+fn stage(text: &str) -> Stage {
+    Stage::new(Scene::parse(text).unwrap_or_else(|error| panic!("{text}\n{error}"))).unwrap()
+}
+
+#[test]
+fn every_scene_runs_with_no_warning() {
+    let pages = pages::all();
+    let texts = Vec::from_iter(pages.iter().flat_map(|page| page.blocks_in("scene")));
+    assert!(texts.len() >= 8);
+    for text in texts {
+        let mut stage = stage(text);
+        _ = stage.advance_to(stage.duration()).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        assert_eq!(stage.notices(), [], "{text}");
+    }
+}
+
+#[test]
+fn the_first_scene_goes_as_told() {
+    let page = Page::read(&in_repository("docs/first-scene.md"));
+    let outcomes = Vec::from_iter(page.blocks_in("scene").map(|text| {
+        let mut stage = stage(text);
+        let events = stage.advance_to(stage.duration()).unwrap();
+        let breaks = events.filter(|event| matches!(event.kind, EventKind::Break(_)));
+        let break_times = Vec::from_iter(breaks.map(|event| event.time.as_secs_f64()));
+        let (_, ball) = stage.objects().find(|(object, _)| object.id() == "ball").unwrap();
+        (ball.position, break_times)
+    }));
+    let [(dropped, _), (hung, _), (carried, unbroken), (thrown, breaks)] = &outcomes[..] else {
+        panic!("the page has {} scenes", outcomes.len());
+    };
+    let is_on_the_floor = |z: f64| (z - 0.3).abs() < 0.01;
+    assert!(is_on_the_floor(dropped.z), "{dropped}");
+    assert!((1.0..3.0).contains(&hung.z), "{hung}");
+    assert!(carried.z > 0.9 && carried.x > 2.0 && unbroken.is_empty(), "{carried}");
+    assert!(is_on_the_floor(thrown.z), "{thrown}");
+    assert!(matches!(breaks[..], [time] if (time - 2.0).abs() < 0.05), "{breaks:?}");
+}
