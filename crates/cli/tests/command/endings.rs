@@ -20,6 +20,10 @@ fn run(name: &str, more: &str) -> String {
     format!("run double_pendulum.scene -o {name} --events e.csv {size} {more}")
 }
 
+fn closed_pipe() -> io::PipeWriter {
+    io::pipe().unwrap().1
+}
+
 #[track_caller]
 fn assert_unharmed(folder: &Folder, name: &str) {
     assert_eq!(folder.names(), [name, "double_pendulum.scene", "gate.scene"]);
@@ -47,7 +51,7 @@ fn into_a_full_device(name: &str) {
 fn into_a_closed_pipe(name: &str) {
     let folder = folder();
     symlink("/dev/stdout", folder.path(name)).unwrap();
-    let ended = folder.command(&run(name, "--time 1")).stdout(io::pipe().unwrap().1).assert();
+    let ended = folder.command(&run(name, "--time 1")).stdout(closed_pipe()).assert();
     if name == "a.csv" {
         ended.success().stderr("");
         assert_eq!(folder.read("e.csv"), "time,kind,id,detail\n");
@@ -116,11 +120,11 @@ fn no_output_is_the_scene_under_any_name() {
 fn text_ends_quietly_in_a_closed_pipe_and_fails_on_a_full_disk() {
     let folder = Folder::new();
     for args in ["example", "example gate -o -", "completions bash", "run gate.scene"] {
-        folder.command(args).stdout(io::pipe().unwrap().1).assert().success().stderr("");
+        folder.command(args).stdout(closed_pipe()).assert().success().stderr("");
         let full = fs::File::options().write(true).open("/dev/full").unwrap();
         folder.command(args).stdout(full).assert().code(1).stderr(contains("No space left"));
     }
-    folder.command("check gate.scene").stderr(io::pipe().unwrap().1).assert().success();
+    folder.command("check gate.scene").stderr(closed_pipe()).assert().success();
     folder.after("ulimit -f 1", "example walker").assert().code(1).stderr(contains("too large"));
     assert_eq!(folder.names(), ["gate.scene"]);
 }

@@ -156,7 +156,7 @@ fn what_a_file_may_cost_is_bounded() {
     let stiff = "global { duration { 500 } } object { id { x } velocity { 1 0 0 } } object { id { y } position { 1 0 0 } } connection { connect { x y } k { 1e10 } }";
     let cases = [
         (&*" ".repeat((1 << 20) + 1), "larger than 1 MiB"),
-        ("lattice { size { 1 1 1 } count { 100 100 100 } }", "they may make 1000"),
+        ("lattice { size { 1 1 1 } count { 100 100 100 } }", "it may have 1000 in all"),
         (&"object {}".repeat(1001), "1001 objects"),
         (&doubling, "copies of animations take more than"),
         ("global { duration { 601 } } object { id { x } }", "there is room for 600s"),

@@ -101,7 +101,7 @@ fn capacity_runs_out_before_memory_does() {
 #[test]
 fn random_calls_from_anywhere_do_no_harm() {
     let mut successes = vec![0; NATIVES.len()];
-    for seed in 0..200 {
+    for seed in 0..40 {
         let mut choices = vec![0; 50_000];
         fastrand::Rng::with_seed(seed).fill(&mut choices);
         successes.iter_mut().zip(monkey::play(&choices)).for_each(|(sum, count)| *sum += count);

@@ -20,6 +20,7 @@ mod features;
 mod files;
 mod groups;
 mod guards;
+mod library;
 mod monkey;
 mod natives;
 mod rig;

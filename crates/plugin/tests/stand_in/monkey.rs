@@ -28,6 +28,13 @@ const FLOATS: [f32; 16] = [
 const INTEGERS: [Cell; 16] =
     [0, 0, 1, 1, 1, 2, 2, 3, 7, 33, 100, 300, 1000, -1, Cell::MAX, Cell::MIN];
 const NAMES: [&str; 4] = ["a", "b", "%s%n", ""];
+/// Calls that need one another, and that chance alone would seldom put in a row.
+const ROUTINES: [&str; 4] = [
+    "WorldCreate WorldAddBody WorldAddBody WorldAddSpring Create TieToLink WorldStart",
+    "WorldCreate WorldAddPlane WorldAddBody WorldAddBody WorldAddRope Create TieToBody WorldStart",
+    "CreateGroup Create Attach Hinge SetLoop Play",
+    "Create MovePath Together RotateBy SetCarryOn SetLoop Play",
+];
 /// The fuzzer would otherwise wait on loops of a million callbacks.
 const MOST_CALLBACKS: usize = 2000;
 
@@ -63,6 +70,8 @@ struct Monkey {
     /// How often each native has succeeded.
     successes: Vec<u32>,
     callbacks: usize,
+    /// In a routine, whose numbers are not negative.
+    is_tame: bool,
 }
 
 impl Monkey {
@@ -82,6 +91,7 @@ impl Monkey {
         match self.byte() {
             0..40 => self.pick(&FLOATS),
             40..100 => self.pick(&FLOATS[..6]),
+            byte if self.is_tame => byte as f32 / 64.0,
             byte => (byte as f32 - 140.0) / 16.0,
         }
         .to_bits() as Cell
@@ -127,6 +137,18 @@ impl Monkey {
 
     fn call(&mut self, script: &Script) {
         let index = self.byte() % NATIVES.len();
+        self.call_native(script, index);
+    }
+
+    fn follow_routine(&mut self, script: &Script) {
+        self.is_tame = true;
+        for name in self.pick(&ROUTINES).split(' ') {
+            self.call_native(script, NATIVES.iter().position(|it| &it.name[3..] == name).unwrap());
+        }
+        self.is_tame = false;
+    }
+
+    fn call_native(&mut self, script: &Script, index: usize) {
         let Native { name, parameters, makes } = &NATIVES[index];
         let places = parameters.iter().zip((0..).step_by(128));
         let arguments = Vec::from_iter(places.map(|(it, at)| self.argument(script, it, at)));
@@ -192,6 +214,7 @@ pub fn play(choices: &[u8]) -> Vec<u32> {
             }
             12..36 => (0..=detail % 4).for_each(|_| server.tick(TICK)),
             36..40 => server.tick(TICK * detail as u32),
+            40..44 => monkey.borrow_mut().follow_routine(script),
             _ => monkey.borrow_mut().call(script),
         }
         scripts.iter().for_each(|script| _ = script.heard.take());

@@ -47,7 +47,10 @@ pub fn height(z: f32) -> Pose {
 #[test]
 fn the_include_the_plugin_and_the_manual_list_the_same_natives() {
     let (_server, script) = Server::start();
-    let manual = include_str!("../../../../docs/api-reference.md");
+    let manual = concat!(
+        include_str!("../../../../docs/api-reference.md"),
+        include_str!("../../../../docs/callbacks.md")
+    );
     for name in Script::plugin_natives() {
         assert!(script.is_provided(name) && name.len() <= 31, "{name}");
         assert!(

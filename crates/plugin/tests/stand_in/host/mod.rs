@@ -2,7 +2,7 @@
 
 mod amx;
 mod client;
-mod hooks;
+pub mod hooks;
 mod natives;
 mod world;
 
@@ -11,9 +11,9 @@ pub use client::{Id, Message};
 pub use hooks::count_allocations;
 pub use world::{Object, World, world};
 
-use libloading::library_filename;
+use crate::library::Library;
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::{path::PathBuf, rc::Rc, time::Duration};
+use std::{rc::Rc, time::Duration};
 
 pub type Cell = i32;
 pub const TICK: Duration = Duration::from_millis(5);
@@ -61,8 +61,7 @@ macro_rules! ok {
 }
 
 pub struct Server {
-    plugin: hooks::Loaded,
-    _folder: tempfile::TempDir,
+    plugin: Library,
     scripts: std::cell::RefCell<Vec<Rc<Script>>>,
 }
 
@@ -71,20 +70,6 @@ unsafe extern "C" fn logprintf(format: *const c_char, text: *const c_char) {
     let [format, text] = [format, text].map(|it| unsafe { CStr::from_ptr(it) }.to_string_lossy());
     assert_eq!(format, "[ObjectAnimator] %s");
     world(|world| world.log.push(text.into_owned()));
-}
-
-fn library_path() -> PathBuf {
-    let built =
-        || std::env::current_exe().unwrap().with_file_name(library_filename("object_animator"));
-    std::env::var_os("OBJECT_ANIMATOR").map_or_else(built, PathBuf::from)
-}
-
-/// Linux may forbid running code from /tmp, and Wine would misread a path of the build's.
-fn scratch_folder() -> tempfile::TempDir {
-    match cfg!(windows) {
-        true => tempfile::tempdir().unwrap(),
-        false => tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
-    }
 }
 
 impl Server {
@@ -99,34 +84,26 @@ impl Server {
     pub fn empty() -> Self {
         world(|world| *world = World::default());
         hooks::set_clock(Duration::ZERO);
-        let folder = scratch_folder();
-        let copy = folder.path().join(library_filename("ObjectAnimator"));
-        std::fs::copy(library_path(), &copy).unwrap();
-        let server =
-            Self { plugin: hooks::load(&copy), _folder: folder, scripts: Default::default() };
+        let server = Self { plugin: Library::load(), scripts: Default::default() };
 
         let mut data = [std::ptr::null::<c_void>(); 256];
         (data[0], data[0x10]) = (logprintf as _, amx::exports().cast());
         assert_eq!(
-            unsafe { server.export::<unsafe extern "system" fn() -> u32>("Supports")() },
+            unsafe { server.plugin.export::<unsafe extern "system" fn() -> u32>("Supports")() },
             0x30200
         );
         assert!(unsafe {
-            server.export::<unsafe extern "system" fn(*const *const c_void) -> bool>("Load")(
+            server.plugin.export::<unsafe extern "system" fn(*const *const c_void) -> bool>("Load")(
                 data.as_ptr(),
             )
         });
         server
     }
 
-    fn export<F: Copy>(&self, name: &str) -> F {
-        *unsafe { self.plugin.library.get::<F>(name) }.unwrap()
-    }
-
     fn tell(&self, export: &str, script: &Script) {
         assert_eq!(
             unsafe {
-                self.export::<unsafe extern "system" fn(*mut c_void) -> c_int>(export)(
+                self.plugin.export::<unsafe extern "system" fn(*mut c_void) -> c_int>(export)(
                     script.address(),
                 )
             },
@@ -169,7 +146,7 @@ impl Server {
     }
 
     pub fn tick_plugin(&self) {
-        let process_tick = self.export::<unsafe extern "system" fn()>("ProcessTick");
+        let process_tick = self.plugin.export::<unsafe extern "system" fn()>("ProcessTick");
         hooks::as_plugin(true, || unsafe { process_tick() });
     }
 
@@ -190,7 +167,7 @@ impl Drop for Server {
         for script in self.scripts.take() {
             self.unload(&script);
         }
-        unsafe { self.export::<unsafe extern "system" fn()>("Unload")() };
+        unsafe { self.plugin.export::<unsafe extern "system" fn()>("Unload")() };
         let has_panicked =
             world(|world| world.log.iter().any(|line| line.contains("internal error")));
         assert!(!has_panicked || std::thread::panicking(), "the plugin panicked");

@@ -9,20 +9,21 @@ use glam::DVec3;
 
 use super::point::Point;
 
+fn pull(point: &Point, source: &Point) -> DVec3 {
+    let offset = source.position - point.position;
+    let reach = offset.length().max(source.radius + point.radius);
+    if reach > 0.0 { offset / reach * (source.mass / reach / reach) } else { DVec3::ZERO }
+}
+
 /// The field over G at `point`.
 fn plain_field(point: &Point, points: &[Point]) -> DVec3 {
-    let pull = |source: &Point| {
-        let offset = source.position - point.position;
-        let reach = offset.length().max(source.radius + point.radius);
-        if reach > 0.0 { offset / reach * (source.mass / reach / reach) } else { DVec3::ZERO }
-    };
+    let pulls = points.iter().map(|source| pull(point, source));
     // Knuth's two-sum keeps what each addition rounds away, since pulls along a line nearly cancel.
-    let (sum, lost) =
-        points.iter().map(pull).fold((DVec3::ZERO, DVec3::ZERO), |(sum, lost), it| {
-            let next = sum + it;
-            let added = next - sum;
-            (next, lost + ((sum - (next - added)) + (it - added)))
-        });
+    let (sum, lost) = pulls.fold((DVec3::ZERO, DVec3::ZERO), |(sum, lost), it| {
+        let next = sum + it;
+        let added = next - sum;
+        (next, lost + ((sum - (next - added)) + (it - added)))
+    });
     sum + lost
 }
 
@@ -32,7 +33,10 @@ fn error((points, fields): (&[Point], &[DVec3])) -> f64 {
     sample.dedup_by_key(|(point, _)| point.position);
     let squares = Vec::from_iter(sample.into_iter().map(|(point, &field)| {
         let plain = plain_field(point, points);
-        if field == plain { 0.0 } else { ((field - plain) / plain.length()).length_squared() }
+        // At a centre of symmetry there is no field to compare with, so the largest pull stands in.
+        let largest = || points.iter().map(|it| pull(point, it).length()).fold(0.0, f64::max);
+        let size = if plain == DVec3::ZERO { largest() } else { plain.length() };
+        if field == plain { 0.0 } else { ((field - plain) / size).length_squared() }
     }));
     (squares.iter().sum::<f64>() / squares.len() as f64).sqrt()
 }
