@@ -12,6 +12,7 @@ const EXAMPLES: &[(&str, &[&str], &str)] = &[
     ("complex_machine", &[], "Part 2 is made."),
     ("drone_retarget", &[], "The drone rests after 4 orders."),
     ("elevator", &[], "The lift is at the second floor."),
+    ("fairground", &[], "A cabin is at -10 30 22, a cup at 25 13, and 1 coconut is down."),
     ("football", &["/kick"], "Off the post"),
     ("gate_command", &["/gate", "/gate"], "The gate is closed."),
     ("gate_command", &["/gate", "/gate", "/gate"], "The gate is open."),
