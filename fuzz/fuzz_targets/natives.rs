@@ -8,7 +8,7 @@ mod host;
 #[path = "../../crates/plugin/tests/stand_in/monkey.rs"]
 mod monkey;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = monkey::play(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(monkey::play(bytes)));
 
 /// The plugin is linked into this program, where the fuzzer can see which branches it takes.
 mod library {

@@ -33,6 +33,6 @@ public OnOAFinish(Animator:animator)
 {
 	new Float:x, Float:y, Float:z;
 	GetObjectPos(OA_GetTarget(animator), x, y, z);
-	printf("Door %d is open, at %.2f %.2f.", OA_GetData(animator), x, y);
+	printf("Door %d is open, at %d %d cm.", OA_GetData(animator), floatround(x * 100.0), floatround(y * 100.0));
 	return 1;
 }

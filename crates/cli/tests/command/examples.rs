@@ -44,7 +44,7 @@ fn the_pendulums_part_and_keep_their_energy() {
 
 #[test]
 fn the_cradle_passes_the_swing_to_its_last_ball() {
-    let run = example("newtons_cradle");
+    let run = example("cradle");
     let rise = 1.0 - 30_f64.to_radians().cos();
     assert_near(run.at("ball5", 1.0).position.z - 0.2, rise, 0.003);
     for n in 1..=4 {

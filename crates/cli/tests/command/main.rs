@@ -96,4 +96,11 @@ impl Folder {
         let index = csv.headers().unwrap().iter().position(|header| header == name).unwrap();
         csv.records().map(|row| row.unwrap()[index].to_owned()).collect::<Vec<_>>().join(" ")
     }
+
+    /// The same, from one object's rows.
+    fn track(&self, args: &str, id: &str, name: &str) -> String {
+        let [ids, values] = ["id", name].map(|name| self.column(args, name));
+        let rows = ids.split(' ').zip(values.split(' '));
+        Vec::from_iter(rows.filter(|row| row.0 == id).map(|row| row.1)).join(" ")
+    }
 }

@@ -19,7 +19,7 @@ fn the_gate_gives_the_figures_in_its_comment() {
 #[test]
 fn the_other_examples_give_the_figures_in_theirs() {
     let folder = Folder::new().with_example("lift.scene").with_example("pistons.scene");
-    let heights = folder.column("run lift.scene --fps 1 --events events.csv", "z");
+    let heights = folder.track("run lift.scene --fps 1 --events events.csv", "cabin", "z");
     let odd_seconds: Vec<_> = heights.split(' ').skip(1).step_by(2).collect();
     assert_eq!(odd_seconds, ["0", "6", "12", "12", "6", "0"]);
     assert_eq!(
@@ -52,7 +52,8 @@ fn a_year_costs_only_its_frames() {
     let blur =
         "animation { id { a } wait { 1e-9 } event { e } } object { play { a } loop { true } }";
     let folder = Folder::new().with_example("beacon.scene").with("blur.scene", blur);
-    assert_eq!(folder.column("run beacon.scene --time 31536002 --fps 1e-7", "rz"), "0 0 0 0 90");
+    let angles = folder.track("run beacon.scene --time 31536002 --fps 1e-7", "lamp", "rz");
+    assert_eq!(angles, "0 0 0 0 90");
     assert_eq!(folder.column("run blur.scene --time 31536000 --fps 1e-9", "time"), "0 31536000");
 }
 

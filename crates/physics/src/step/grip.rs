@@ -19,7 +19,7 @@ const EAGERNESS: f64 = 40.0;
 pub(crate) struct Grip {
     pub object: usize,
     pub point: DVec3,
-    was_free: bool,
+    pub was_free: bool,
 }
 
 impl Engine {

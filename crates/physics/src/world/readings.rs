@@ -47,7 +47,7 @@ impl World {
     }
 
     /// The energy of the free objects' motion and spin. Fixed and driven objects count in none of
-    /// the totals.
+    /// the totals. A free one still counts while it is [held](Self::hold).
     pub fn kinetic_energy(&self) -> f64 {
         self.free_objects().fold(0.0, |sum, (mass, inertia, state)| {
             sum + 0.5
@@ -61,7 +61,7 @@ impl World {
         let engine = &self.engine;
         let (bodies, links) = (&engine.bodies, &engine.links);
         let position: Vec<_> = self.states().map(|(_, state)| state.position).collect();
-        let work: f64 = bodies.free().map(|index| bodies.push[index].dot(position[index])).sum();
+        let work: f64 = self.counted().map(|index| bodies.push[index].dot(position[index])).sum();
         let intact = (0..links.len()).filter(|&link| !self.is_broken_now(link));
         let springs = intact.fold(0.0, |sum, link| {
             let ([a, b], material) = (links.ends(link), &links.material[link]);
@@ -90,9 +90,13 @@ impl World {
     /// The mass, moment of inertia and state of each free object.
     fn free_objects(&self) -> impl Iterator<Item = (f64, f64, State)> + '_ {
         let bodies = &self.engine.bodies;
-        bodies
-            .free()
+        self.counted()
             .map(|index| (bodies.mass[index], bodies.inertia(index), self.state_now(index)))
+    }
+
+    fn counted(&self) -> impl Iterator<Item = usize> + '_ {
+        let held = self.engine.grip.filter(|grip| grip.was_free).map(|grip| grip.object);
+        self.engine.bodies.free().chain(held)
     }
 
     pub(super) fn object_index(&self, id: ObjectId) -> Result<usize, Error> {

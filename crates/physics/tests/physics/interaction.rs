@@ -172,3 +172,14 @@ fn refusals_name_their_cause_and_change_nothing() -> Outcome {
     assert_eq!(format!("{world:?}"), before);
     Ok(())
 }
+
+#[test]
+fn held_object_keeps_its_height_in_the_totals() -> Outcome {
+    let mut builder = on_earth();
+    let id = builder.add(Object::at([0.0, 0.0, 3.0]).mass(2.0))?;
+    let mut world = builder.build()?;
+    world.hold(id, [0.0, 0.0, 3.0])?;
+    world.advance_to(seconds(1.0))?;
+    assert!((world.potential_energy() - 2.0 * G * 3.0).abs() < 1e-12);
+    Ok(())
+}

@@ -45,7 +45,14 @@ impl Graphics {
         self.has_trails
     }
 
-    /// In the order of the file. With none, every object and connection is to be drawn.
+    /// Whether every object and connection is to be drawn, which is so if no shape but arrows is given.
+    pub fn draws_everything(&self) -> bool {
+        self.shapes
+            .iter()
+            .all(|it| matches!(it.kind(), ShapeKind::Velocity(_) | ShapeKind::Force(_)))
+    }
+
+    /// In the order of the file.
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes
     }

@@ -6,6 +6,7 @@ mod orbit;
 #[cfg(test)]
 mod tests;
 
+pub use framing::frame;
 pub use lens::{Lens, spread};
 pub use orbit::{Orbit, facing};
 
@@ -21,7 +22,7 @@ pub fn of_scene(look: &Look, aspect: f64) -> Orbit {
     let is_mounted = asked.mount().is_some();
     let Some(eye) = asked.position().or(is_mounted.then_some(DVec3::ZERO)) else {
         let rotation = turned.unwrap_or_else(|| framing::good_angle(extent, up));
-        return framing::frame(extent, rotation, asked.look_at(), aspect, up);
+        return frame(extent, rotation, asked.look_at(), aspect, up);
     };
     let usual_target = (!is_mounted && turned.is_none()).then(|| extent.center());
     match asked.look_at().or(usual_target).filter(|&target| target != eye) {

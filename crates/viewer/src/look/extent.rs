@@ -41,7 +41,7 @@ impl Extent {
             low,
             high,
             ground: 0.0,
-            full_strain: quantile(seen.strains.clone(), 0.97).unwrap_or(0.1).max(1e-6),
+            full_strain: quantile(seen.strains.clone(), 0.97).unwrap_or(0.1),
             marker_radius: 0.0,
             open_side: scene.planes().iter().map(|plane| plane.up()).sum(),
             usual_length: quantile(seen.lengths.clone(), 0.5).unwrap_or(f64::INFINITY),
@@ -71,6 +71,12 @@ impl Extent {
     pub fn size(&self) -> f64 {
         let least = self.center().abs().max_element() * 1e-12;
         Some(self.low.distance(self.high)).filter(|&size| size > least).unwrap_or(least.max(1.0))
+    }
+
+    /// Whether a view of one would do for the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let moved = self.low.distance(other.low).max(self.high.distance(other.high));
+        moved <= 0.25 * self.size().min(other.size())
     }
 
     pub fn setting(&self) -> Setting {

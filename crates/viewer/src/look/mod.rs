@@ -28,6 +28,7 @@ pub struct Look {
     pub camera: motile_scene::Camera,
     pub window: Option<[u32; 2]>,
     pub has_trails: bool,
+    pub has_free_objects: bool,
     pub balls: Vec<Ball>,
     pub lines: Vec<Line>,
     pub triangles: Vec<Triangle>,
@@ -89,14 +90,16 @@ impl Look {
             camera: graphics.camera().clone(),
             window: graphics.window(),
             has_trails: graphics.has_trails(),
+            has_free_objects: scene.objects().iter().any(Object::is_free),
             balls: Vec::new(),
             lines: Vec::new(),
             triangles: Vec::new(),
             arrows: Vec::new(),
         };
-        if graphics.shapes().is_empty() {
+        if graphics.draws_everything() {
             look.add_everything(scene);
-        } else {
+        }
+        if !graphics.shapes().is_empty() {
             let pairs = scene.connections().iter().map(|connection| sorted(connection.ends()));
             let connections = pairs.zip(0..).collect();
             graphics.shapes().iter().for_each(|shape| look.add_shape(scene, shape, &connections));
@@ -166,7 +169,10 @@ impl Look {
     fn line_radius(&self, scene: &Scene, ends: [usize; 2], is_wireframe: bool) -> f64 {
         let [a, b] = ends.map(|end| self.radius(&scene.objects()[end]));
         let most = (0.035 * self.extent.usual_length).min(0.004 * self.extent.size());
-        if is_wireframe { 0.0 } else { (0.3 * a.min(b)).min(most) }
+        // A rod that ends at the eye would fill the picture.
+        let eye = self.camera.mount().filter(|_| self.camera.position().is_none());
+        let is_hair = is_wireframe || eye.is_some_and(|eye| ends.contains(&eye));
+        if is_hair { 0.0 } else { (0.3 * a.min(b)).min(most) }
     }
 }
 

@@ -11,6 +11,8 @@ pub const FULL_BUDGET: usize = 200_000_000;
 const MOST_SAMPLES: usize = 120;
 /// The most objects, and the most connections, that one sample keeps.
 const SAMPLE_SIZE: usize = 256;
+/// A timeline's poses are `f32`, so a rigid group shows strains of up to about this.
+const ROUNDING: f64 = 3e-6;
 
 /// Steps that take some milliseconds, for a loop that must stay responsive.
 pub fn steps_per_slice(scene: &Scene) -> u64 {
@@ -118,7 +120,7 @@ impl Survey {
         self.seen.arrows.extend(arrows.take(SAMPLE_SIZE));
         let connections = spread_over(self.stage.connections().len(), self.taken);
         for (_, state) in connections.filter_map(|index| self.stage.connection(index)) {
-            self.seen.strains.extend(Some(strain(&state).abs()).filter(|&it| it > 0.0));
+            self.seen.strains.extend(Some(strain(&state).abs()).filter(|&it| it > ROUNDING));
             self.seen.lengths.extend(Some(state.rest_length).filter(|&it| it > 0.0));
         }
         self.taken += 1;

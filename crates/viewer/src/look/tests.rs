@@ -128,3 +128,14 @@ fn trails_follow_the_path_between_two_pictures() {
     assert!(points.iter().all(|point| (point.z + point.x * point.x).abs() < 1e-4));
     assert!(points.len() > 100 && (points[points.len() - 1].x - 2.0).abs() < 0.02);
 }
+
+#[test]
+fn arrows_alone_hide_nothing_and_a_rod_at_the_eye_is_a_hair() {
+    let frame = first_frame(
+        "object { id { a } radius { 1 } velocity { 0 0 1 } } object { id { b } position { 3 0 0 } }
+         connection { connect { a b } } graphics { vector { mount { a } } camera { mount { b } } }",
+    );
+    let Look { balls, lines, arrows, .. } = &*frame.look;
+    assert_eq!([balls.len(), lines.len(), arrows.len()], [2, 1, 1]);
+    assert_eq!(lines[0].radius, 0.0);
+}

@@ -148,6 +148,8 @@ impl App {
         };
         if self.title != title {
             self.title.clone_from(&title);
+            // An export's outcome was about the page that has been left.
+            self.job.take_if(|job| !job.is_running());
             context.send_viewport_cmd(egui::ViewportCommand::Title(title));
         }
     }

@@ -2,13 +2,13 @@
 
 use eframe::egui::{self, Context, Id, RichText};
 
-const SECTIONS: [(&str, &[(&str, &str)]); 3] = [
+const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Camera",
         &[
             ("Left drag, Q W, A S", "Orbit"),
             ("Right drag, left + middle drag, Z X", "Roll"),
-            ("Shift + left drag, 4 6, 8 2", "Pan"),
+            ("Shift + left drag, middle drag, 4 6, 8 2", "Pan"),
             ("Wheel, pinch", "Zoom"),
             ("1 3", "Move forward and back"),
             ("F", "Go back to the scene's own camera"),
@@ -18,13 +18,20 @@ const SECTIONS: [(&str, &[(&str, &str)]); 3] = [
         "Scene",
         &[
             ("Click", "Select an object or a connection"),
-            ("Middle drag, Ctrl or Cmd + left drag", "Pull an object"),
+            ("Middle drag, Ctrl or Cmd + left drag", "Pull an object that is under the pointer"),
             ("D", "Let a plain left drag pull objects"),
             ("Space", "Play or pause"),
             ("Left and right arrows", "Step back and forward"),
             ("Up and down arrows", "Faster and slower"),
             ("R", "Restart, and undo all pulling"),
             ("T, P", "Trails, and the panel of values and plots"),
+        ],
+    ),
+    (
+        "The SmoothMove demo",
+        &[
+            ("Space; Enter", "Move; together or in turn"),
+            ("Up and down arrows", "More and fewer frames"),
         ],
     ),
     (

@@ -3,6 +3,11 @@
 use eframe::egui::{self, Context, Id, Key, Ui, text::CCursor, text::CCursorRange};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+/// A dialog that fails gives what a cancelled one does, but sooner than anyone could cancel it.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+const NO_DIALOG: &str = "No dialog opened. Type the path, or install xdg-desktop-portal or zenity.";
 
 pub enum Answer {
     Waiting,
@@ -15,14 +20,22 @@ pub struct Prompt {
     /// The endings of a file to be written, or `None` for a scene to be read.
     endings: Option<&'static [&'static str]>,
     is_new: bool,
-    browser: Option<Receiver<Option<PathBuf>>>,
+    browser: Option<Receiver<Result<Option<PathBuf>, &'static str>>>,
+    trouble: Option<String>,
     /// The dialog's choice, which `text` cannot hold exactly unless it is Unicode.
     chosen: Option<PathBuf>,
 }
 
 impl Prompt {
     pub fn to_open() -> Self {
-        Self { text: String::new(), endings: None, is_new: true, browser: None, chosen: None }
+        Self {
+            text: String::new(),
+            endings: None,
+            is_new: true,
+            browser: None,
+            trouble: None,
+            chosen: None,
+        }
     }
 
     pub fn to_export(name: String, endings: &'static [&'static str]) -> Self {
@@ -32,7 +45,8 @@ impl Prompt {
     pub fn show(&mut self, context: &Context) -> Answer {
         if let Some(Ok(choice)) = self.browser.as_ref().map(Receiver::try_recv) {
             self.browser = None;
-            if let Some(path) = choice {
+            self.trouble = choice.as_ref().err().map(|&it| it.into());
+            if let Ok(Some(path)) = choice {
                 (self.text, self.chosen) = (path.to_string_lossy().into(), Some(path));
                 if self.endings.is_none() {
                     return Answer::Path(self.path());
@@ -40,7 +54,16 @@ impl Prompt {
             }
         }
         let modal = egui::Modal::new(Id::unique("prompt")).show(context, |ui| self.contents(ui));
-        if modal.should_close() { Answer::Cancelled } else { modal.inner }
+        match modal.inner {
+            // A slip of the finger must not cost the scene that is on show.
+            Answer::Path(path) if self.endings.is_none() && !path.is_file() => {
+                self.trouble = Some(format!("There is no file {}", path.display()));
+                self.is_new = true;
+                Answer::Waiting
+            }
+            _ if modal.should_close() => Answer::Cancelled,
+            answer => answer,
+        }
     }
 
     fn path(&self) -> PathBuf {
@@ -55,6 +78,9 @@ impl Prompt {
         match self.endings {
             Some(endings) => self.ending_row(ui, endings),
             None => _ = ui.weak("A file can also be dropped on the window."),
+        }
+        if let Some(trouble) = &self.trouble {
+            ui.colored_label(ui.visuals().error_fg_color, trouble);
         }
         ui.separator();
         let path = self.path();
@@ -125,7 +151,11 @@ impl Prompt {
             }
         };
         std::thread::spawn(move || {
-            _ = sender.send(pollster::block_on(choice).map(|file| file.path().to_owned()));
+            let opened = Instant::now();
+            _ = sender.send(match pollster::block_on(choice) {
+                None if opened.elapsed() < QUICKEST_CANCEL => Err(NO_DIALOG),
+                file => Ok(file.map(|file| file.path().to_owned())),
+            });
             context.request_repaint();
         });
         self.browser = Some(receiver);

@@ -50,8 +50,12 @@ fn by_drag(orbit: &mut Orbit, rect: Rect, input: &InputState) {
 fn by_wheel(orbit: &mut Orbit, rect: Rect, input: &InputState, scene_size: f64) {
     let scroll = input.smooth_scroll_delta();
     let factor = f64::from(input.zoom_delta()) * (f64::from(scroll.y) * ZOOM_PER_POINT).exp();
+    let before = orbit.distance;
     orbit.zoom(factor, scene_size);
-    pan(orbit, rect, egui::vec2(scroll.x, 0.0));
+    // The picture grows about the pointer.
+    let aside = input.pointer.hover_pos().map_or(Vec2::ZERO, |at| at - rect.center());
+    let slide = aside * (1.0 - before / orbit.distance) as f32;
+    pan(orbit, rect, slide + egui::vec2(scroll.x, 0.0));
 }
 
 /// What lies at the pivot's depth stays under the pointer.

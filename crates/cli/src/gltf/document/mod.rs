@@ -91,7 +91,7 @@ fn spheres(scene: &Scene, recording: &Recording, look: &Look) -> Vec<Vec<Sphere>
         }
     };
     let (graphics, count) = (scene.graphics(), scene.objects().len());
-    if graphics.shapes().is_empty() {
+    if graphics.draws_everything() {
         return (0..count).map(|it| vec![sphere(it, 1.0, None, graphics.is_wireframe())]).collect();
     }
     let mut spheres = vec![Vec::new(); count];

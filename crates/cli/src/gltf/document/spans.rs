@@ -36,12 +36,13 @@ pub fn add(
 ) {
     let (skins, lasting) = (Skins::default(), vec![None; paths.len()]);
     let mut spans = Spans { document, scene, paths, skins, lasting, skeleton: Vec::new() };
-    if scene.graphics().shapes().is_empty() {
+    if scene.graphics().draws_everything() {
         for (index, connection) in scene.connections().iter().enumerate() {
             let end = recording.breaks.get(&index).copied();
             spans.line(connection.ends(), end, look.rod_radius, LINE_COLOR);
         }
-    } else {
+    }
+    if !scene.graphics().shapes().is_empty() {
         spans.shapes(recording, look);
     }
     spans.skins.flush(spans.document);

@@ -73,3 +73,30 @@ fn the_wheel_and_a_pinch_zoom() {
     });
     user.until(|user| user.lens().eye.y < -6.0);
 }
+
+#[test]
+fn what_is_under_the_pointer_stays_there_in_a_zoom() {
+    let mut user = User::watching(Window::new(), PAIR);
+    let at = user.on_screen([2.0, 0.0, 1.0]);
+    user.ui.hover_at(at);
+    user.ui.event(Event::Zoom(4.0));
+    user.ui.step();
+    assert!((user.lens().eye.y + 2.5).abs() < 1e-6);
+    assert!(user.on_screen([2.0, 0.0, 1.0]).distance(at) < 0.01);
+}
+
+#[test]
+fn a_moved_camera_finds_action_that_an_edit_has_taken_elsewhere() {
+    let ball = |x| {
+        format!(
+            "global {{ duration {{ {x} }} }} object {{ position {{ {x} 0 0 }} radius {{ 1 }} }}"
+        )
+    };
+    let mut user = User::watching(Window::new(), &ball(500));
+    user.press(Key::W);
+    let rotation = user.lens().rotation;
+    fs::write(user.path("a.scene"), ball(600)).unwrap();
+    user.sees("/ 600.000 s");
+    assert_eq!(user.lens().rotation, rotation);
+    assert!(user.lens().project(DVec3::X * 600.0).unwrap().0.length() < 0.5);
+}

@@ -51,11 +51,12 @@ fn the_help_opens_and_closes_and_keeps_the_keys_from_the_scene() {
 
 #[test]
 fn a_typed_path_is_opened_or_said_to_be_missing() {
-    let mut user = User::new(Window::new(), None);
+    let mut user = User::watching(Window::new(), "global { duration { 500s } } object {}");
     user.answer("Open…", "b.scene");
-    user.sees("cannot read");
+    user.sees("There is no file");
+    assert!(user.shows("/ 500.000 s"));
     fs::write(user.path("b.scene"), PAIR).unwrap();
-    user.answer("Open…", "b.scene");
+    user.press(Key::Enter);
     user.sees("/ 600.000 s");
 }
 

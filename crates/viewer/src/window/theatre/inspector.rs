@@ -41,7 +41,17 @@ pub fn show(ui: &mut Ui, moment: &Moment, plotted: &mut Quantity) {
             plots::connection(ui, moment);
         }
     }
-    ui.separator();
+    if moment.frame.look.has_free_objects {
+        ui.separator();
+        energy(ui, moment);
+    }
+    if !moment.frame.strains.is_empty() {
+        ui.separator();
+        strain_key(ui, moment.frame.look.extent.full_strain);
+    }
+}
+
+fn energy(ui: &mut Ui, moment: &Moment) {
     ui.heading("Energy");
     let totals = &moment.totals;
     let rows = [
@@ -51,10 +61,6 @@ pub fn show(ui: &mut Ui, moment: &Moment, plotted: &mut Quantity) {
     ];
     table(ui, "totals", &rows);
     plots::energy(ui, moment);
-    if !moment.frame.strains.is_empty() {
-        ui.separator();
-        strain_key(ui, moment.frame.look.extent.full_strain);
-    }
 }
 
 fn table(ui: &mut Ui, name: &str, rows: &[(&str, String)]) {
@@ -76,7 +82,7 @@ fn strain_key(ui: &mut Ui, full_strain: f64) {
             ui.colored_label(Color32::from_rgb(r, g, b), word);
         }
         ui.weak(format!(
-            "fullest at {percent:.0$}%",
+            "fullest at a strain of {percent:.0$}%",
             (1.0 - percent.log10().floor()).max(0.0) as usize
         ));
     });

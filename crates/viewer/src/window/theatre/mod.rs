@@ -88,7 +88,7 @@ impl Theatre {
         if ui.button("Reset camera").on_hover_text("F").clicked() || is_pressed(ui, Key::F) {
             self.viewport.is_steered = false;
         }
-        if is_pressed(ui, Key::Escape) {
+        if is_pressed(ui, Key::Escape) && !egui::Popup::is_any_open(ui.ctx()) {
             self.settings.selection = None;
         }
     }

@@ -3,9 +3,10 @@
 use crate::player::Moment;
 use crate::series::Series;
 use eframe::egui::{Color32, Ui};
-use egui_plot::{AxisHints, Line, Plot, VLine};
+use egui_plot::{AxisHints, GridMark, Line, Plot, VLine};
 use glam::DVec3;
 use motile_scene::{ObjectState, Totals};
+use std::ops::RangeInclusive;
 
 /// From Okabe and Ito's set, which the colour-blind can tell apart.
 const COLORS: [Color32; 3] =
@@ -72,7 +73,7 @@ fn plot<T>(
         .height(150.0)
         .grid_spacing(12.0..=200.0)
         .custom_x_axes(vec![AxisHints::new_x().label_spacing(18.0..=22.0)])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=14.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=14.0).formatter(tick)])
         .include_x(0.0)
         .include_x(moment.span.as_secs_f64())
         .allow_drag(false)
@@ -88,4 +89,15 @@ fn plot<T>(
         }
         plot.vline(VLine::new("now", moment.time.as_secs_f64()).color(Color32::GRAY));
     });
+}
+
+/// With the digits that tell neighbouring marks apart, and an exponent where that is shorter.
+fn tick(GridMark { value, step_size }: GridMark, _: &RangeInclusive<f64>) -> String {
+    let [first, last] =
+        [value.abs().max(step_size), step_size].map(|it| (it.log10() + 1e-9).floor());
+    match value.abs() < step_size / 2.0 {
+        true => "0".into(),
+        false if (-4.0..6.0).contains(&first) => format!("{value:.*}", (-last).max(0.0) as usize),
+        false => format!("{value:.*e}", (first - last) as usize),
+    }
 }

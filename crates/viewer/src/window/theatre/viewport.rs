@@ -8,6 +8,7 @@ use crate::window::easel::{self, Easel};
 use crate::window::steering;
 use eframe::egui::{self, Color32, PointerButton, Rect, Response, Sense, Stroke, Ui, Vec2};
 use glam::DVec3;
+use motile_scene::Camera;
 use std::sync::Arc;
 
 const HIGHLIGHT: Color32 = Color32::from_rgb(255, 190, 0);
@@ -38,10 +39,18 @@ struct Pull {
 }
 
 impl Viewport {
-    /// The user's camera outlasts an edit, unless it is the camera that was edited.
+    /// The user's camera outlasts an edit, unless it is the camera that was edited. If the action has
+    /// moved, only its direction does.
     pub fn change_scene(&mut self, old: Option<&Look>, new: &Look) {
         self.pull = None;
         self.is_steered &= old.is_some_and(|old| old.camera == new.camera);
+        if let (Some(old), Some(orbit), Some((.., aspect))) = (old, &mut self.orbit, &self.home)
+            && self.is_steered
+            && new.camera == Camera::default()
+            && !new.extent.is_like(&old.extent)
+        {
+            *orbit = camera::frame(&new.extent, orbit.rotation, None, *aspect, orbit.axis);
+        }
         if old.map(|old| old.window) != Some(new.window) {
             self.wanted_pixels = new.window;
         }
