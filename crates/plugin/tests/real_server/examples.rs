@@ -17,7 +17,7 @@ const EXAMPLES: &[(&str, &[&str], &str)] = &[
     ("gate_command", &["/gate", "/gate"], "The gate is closed."),
     ("gate_command", &["/gate", "/gate", "/gate"], "The gate is open."),
     // The fourth has its X along the world's Y, and so its pivot at (15, 11.1).
-    ("hinged_doors", &[], "Door 4 is open, at 13.90 11.10."),
+    ("hinged_doors", &[], "Door 4 is open, at 1390 1110 cm."),
     ("lift_group", &[], "The door is open, at 1.7 3.0 16.7."),
     ("rotating_platform", &[], "The turntable has made its first turn."),
     ("spiral_climb", &["/skip"], "The box is 7.0 m up, and turned by 180."),
