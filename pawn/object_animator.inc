@@ -138,10 +138,11 @@ native bool:OA_IsPaused(Animator:animator);
 native Float:OA_GetSpeed(Animator:animator);
 native OA_GetTime(Animator:animator);
 native OA_GetDuration(Animator:animator);
-native bool:OA_GetPose(Animator:animator, &Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz);
+native bool:OA_GetPose(Animator:animator, &Float:x, &Float:y, &Float:z, &Float:rx = 0.0, &Float:ry = 0.0, &Float:rz = 0.0);
 
 // Groups. Any animator can carry others.
 native bool:OA_Attach(Animator:part, Animator:group);
+native bool:OA_AttachAt(Animator:part, Animator:group, Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0);
 native bool:OA_AttachUpright(Animator:part, Animator:group, Float:pivotX = 0.0, Float:pivotY = 0.0, Float:pivotZ = 0.0);
 native bool:OA_Detach(Animator:part);
 
@@ -186,6 +187,10 @@ native bool:OA_BodyPush(Body:body, Float:x, Float:y, Float:z);
 native bool:OA_BodyPlace(Body:body, Float:x, Float:y, Float:z, Float:vx = 0.0, Float:vy = 0.0, Float:vz = 0.0);
 native bool:OA_BodyGetPosition(Body:body, &Float:x, &Float:y, &Float:z);
 native bool:OA_BodyGetVelocity(Body:body, &Float:x, &Float:y, &Float:z);
+native bool:OA_BodySetData(Body:body, data);
+native OA_BodyGetData(Body:body);
+native bool:OA_LinkSetData(Link:link, data);
+native OA_LinkGetData(Link:link);
 native bool:OA_TieToBody(Animator:animator, Body:body);
 native bool:OA_TieToLink(Animator:animator, Link:link);
 native bool:OA_Untie(Animator:animator);

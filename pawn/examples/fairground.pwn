@@ -98,9 +98,9 @@ BuildTeacups()
 		new Float:x = 25.0 + 5.0 * floatcos(120.0 * tray, degrees), Float:y = 10.0 + 5.0 * floatsin(120.0 * tray, degrees);
 		gTeacups[tray] = Spinner(x, y, -900.0);
 		OA_Attach(gTeacups[tray], gTeacups[0]);
-		OA_Attach(Part(1562, x - 2.0, y, 3.0), gTeacups[tray]);
-		gCup = Part(1562, x + 2.0, y, 3.0);
-		OA_Attach(gCup, gTeacups[tray]);
+		OA_AttachAt(Part(1562, x, y, 3.0), gTeacups[tray], -2.0, 0.0, 0.0);
+		gCup = Part(1562, x, y, 3.0);
+		OA_AttachAt(gCup, gTeacups[tray], 2.0, 0.0, 0.0);
 	}
 }
 
@@ -192,15 +192,15 @@ public OnOAEvent(Animator:animator, const event[])
 	{
 		return 1;
 	}
-	new Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz;
-	OA_GetPose(animator, x, y, z, rx, ry, rz);
-	OA_Retarget(gBalloon, x, y, float(OA_GetData(animator)), 8000);
+	new Float:x, Float:y, Float:z;
+	OA_GetPose(animator, x, y, z);
+	OA_Retarget(gBalloon, x, y, float(OA_GetData(animator)), OA_SPEED(4.0));
 
 	if (animator == gWheel && ++gStops == 2)
 	{
 		new Float:cupX, Float:cupY;
-		OA_GetPose(gCup, cupX, cupY, z, rx, ry, rz);
-		OA_GetPose(gCabins[0], x, y, z, rx, ry, rz);
+		OA_GetPose(gCup, cupX, cupY, z);
+		OA_GetPose(gCabins[0], x, y, z);
 		printf("A cabin is at %d %d %d, a cup at %d %d, and %d coconut is down.",
 			floatround(x), floatround(y), floatround(z), floatround(cupX), floatround(cupY), gCoconutsDown);
 	}
@@ -222,12 +222,8 @@ ToggleRide(playerid)
 		SetCameraBehindPlayer(playerid);
 		return;
 	}
-	// The camera starts above the first cart, and turned as that is.
-	new Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz;
-	OA_GetPose(gCarts[0], x, y, z, rx, ry, rz);
-	gCamera[playerid] = OA_CreateCamera(playerid, x, y, z + 1.5);
-	OA_SetOrigin(gCamera[playerid], x, y, z + 1.5, rx, ry, rz);
-	OA_Attach(gCamera[playerid], gCarts[0]);
+	gCamera[playerid] = OA_CreateCamera(playerid, 0.0, 0.0, 0.0);
+	OA_AttachAt(gCamera[playerid], gCarts[0], 0.0, 0.0, 1.5);
 }
 
 public OnPlayerCommandText(playerid, cmdtext[])

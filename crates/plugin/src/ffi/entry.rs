@@ -6,7 +6,7 @@ use crate::host::Cell;
 use crate::natives::NATIVES;
 
 /// A native is not told which it is, so each needs a function of its own. Raise the count as needed.
-const FUNCTIONS: [NativeFn; 128] = seq_macro::seq!(INDEX in 0..128 { [#(native::<INDEX>,)*] });
+const FUNCTIONS: [NativeFn; 160] = seq_macro::seq!(INDEX in 0..160 { [#(native::<INDEX>,)*] });
 
 pub static NATIVE_TABLE: [NativeInfo; NATIVES.len()] = {
     let mut table = [NativeInfo { name: std::ptr::null(), function: FUNCTIONS[0] }; NATIVES.len()];

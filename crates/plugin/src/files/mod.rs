@@ -77,7 +77,7 @@ impl SceneFile {
 fn contents(name: &Path) -> Result<Vec<u8>, String> {
     let outside = || format!("only files inside {FOLDER}/ can be read");
     if !name.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)) {
-        return Err(outside());
+        return Err(format!("{}, by a path from there with no `..`", outside()));
     }
     let say = |error: std::io::Error| error.to_string();
     let folder = Path::new(FOLDER).canonicalize().map_err(say)?;

@@ -62,7 +62,7 @@ impl Frames {
         let longest = LONGEST_SCENE.min(FRAME * (MOST_SPOTS / width - 1) as u32);
         if duration > longest {
             return Err(format!(
-                "it lasts {duration:?}, and with {width} objects there is room for {longest:?}"
+                "it lasts {duration:?}, and for that many objects ({width}) there is room for {longest:?}"
             ));
         }
         let last = duration.as_nanos().div_ceil(FRAME.as_nanos()) as u32;

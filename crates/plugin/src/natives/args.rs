@@ -64,7 +64,17 @@ impl<'a> Args<'a> {
         }
     }
 
+    /// The next argument, if it is an `OA_SPEED`. Otherwise it is not taken.
+    pub fn speed(&mut self) -> Option<f32> {
+        let speed = Some(-f32::from_bits(self.peek(0) as u32)).filter(|it| SPEEDS.contains(it))?;
+        self.cell();
+        Some(speed)
+    }
+
     pub fn millis(&mut self) -> Result<Duration, Failure> {
+        if self.speed().is_some() {
+            return Err(Failure::Refused("OA_SPEED has no meaning here; give milliseconds"));
+        }
         Ok(Duration::from_millis(self.at_least(0, "a time in milliseconds")?.into()))
     }
 
@@ -73,9 +83,7 @@ impl<'a> Args<'a> {
         &mut self,
         node: impl FnOnce(Duration) -> Result<Node, Failure>,
     ) -> Result<Node, Failure> {
-        let speed = -f32::from_bits(self.peek(0) as u32);
-        if SPEEDS.contains(&speed) {
-            self.cell();
+        if let Some(speed) = self.speed() {
             return Ok(node(Duration::ZERO)?.at_speed(speed));
         }
         let time = self.millis().map_err(|_| Failure::BadTime);

@@ -5,7 +5,7 @@ use crate::failure::Failure;
 use crate::files::{SceneFile, Size};
 use crate::host::Cell;
 use crate::worlds::{
-    Draft, Live, MOST_BODIES, MOST_LINKS, MOST_PLANES, Spring, State, Surface, checked,
+    Draft, Live, MOST_BODIES, MOST_LINKS, MOST_PLANES, Spring, State, Surface, Worlds, checked,
 };
 use motile_scene::Stage;
 
@@ -80,4 +80,20 @@ pub fn find(Call { plugin, args, .. }: &mut Call, is_link: bool) -> Outcome {
     let what = if is_link { "connection" } else { "object" };
     let unknown = || Failure::Unsound(format!("the world has no {what} with the id {id:?}"));
     world.live().and_then(|live| find(live.present.scene())).ok_or_else(unknown)
+}
+
+/// Looks a handle up as a body's, or as a link's.
+type Lookup = fn(&Worlds, Cell) -> Result<(Cell, usize), Failure>;
+
+pub fn set_data(Call { plugin, args, .. }: &mut Call, look_up: Lookup) -> Outcome {
+    let (worlds, id) = (&mut plugin.movers.worlds, args.cell());
+    look_up(worlds, id)?;
+    worlds.data.insert(id, args.cell());
+    TRUE
+}
+
+pub fn data(Call { plugin, args, .. }: &mut Call, look_up: Lookup) -> Outcome {
+    let (worlds, id) = (&plugin.movers.worlds, args.cell());
+    look_up(worlds, id)?;
+    Ok(worlds.data.get(&id).copied().unwrap_or(0))
 }

@@ -5,7 +5,8 @@ use crate::failure::Failure;
 use crate::host::Cell;
 use crate::sender::Change;
 use crate::worlds::Part;
-use motile_timeline::{Handle, State};
+use motile_timeline::{Easing, Handle, Node, Pose, State, Timeline};
+use std::time::Duration;
 
 pub fn attach(call: &mut Call, is_upright: bool) -> Outcome {
     let (part, group) = (call.untied_animator()?, call.untied_animator()?);
@@ -17,6 +18,27 @@ pub fn attach(call: &mut Call, is_upright: bool) -> Outcome {
     }
     call.plugin.sender.end_beat(group);
     call.take_over(part)
+}
+
+pub fn attach_at(call: &mut Call) -> Outcome {
+    let (part, group, offset) =
+        (call.untied_animator()?, call.untied_animator()?, call.args.pose());
+    call.require_target(part)?;
+    let base = call.view(group)?.pose();
+    let turn = base.quaternion();
+    let origin =
+        Pose::from_quaternion(base.position + turn * offset.position, turn * offset.quaternion());
+    // Whatever can fail does so before anything is changed.
+    Timeline::from_nodes(
+        [offset, origin].map(|it| Node::transform_to(it, Duration::ZERO, Easing::Linear)),
+    )?;
+    call.pool().attach(part, group)?;
+
+    call.pool().reset(part)?;
+    call.pool().set_origin(part, origin)?;
+    call.plugin.sender.end_beat(group);
+    call.take_over(part)?;
+    call.report(part, Change::Jump)
 }
 
 pub fn detach(call: &mut Call) -> Outcome {

@@ -76,7 +76,10 @@ pub fn reset(call: &mut Call, handle: Handle) -> Result<(), Failure> {
 }
 
 pub fn seek(call: &mut Call, handle: Handle) -> Result<(), Failure> {
-    Ok(call.plugin.movers.pool.seek(handle, call.args.millis()?)?)
+    let (time, end) = (call.args.millis()?, call.view(handle)?.timeline().duration());
+    // A node that is given by speed ends within a millisecond, which `OA_GetDuration` rounds down.
+    let is_end = time.as_millis() == end.as_millis() && !time.is_zero();
+    Ok(call.pool().seek(handle, if is_end { end } else { time })?)
 }
 
 pub fn seek_label(call: &mut Call, handle: Handle) -> Result<(), Failure> {

@@ -5,6 +5,7 @@ use crate::failure::Failure;
 use crate::quota::Share;
 use crate::sender::Change;
 use motile_timeline::{Easing, Handle, Node, State, Timeline};
+use std::time::Duration;
 
 pub fn apply_template(call: &mut Call) -> Outcome {
     let handle = call.untied_animator()?;
@@ -43,7 +44,13 @@ pub fn smooth_move(call: &mut Call) -> Outcome {
 pub fn retarget(call: &mut Call, takes_angles: bool) -> Outcome {
     let handle = call.untied_animator()?;
     let (position, rotation) = (call.args.vector(), takes_angles.then(|| call.args.vector()));
-    let duration = call.args.millis()?;
+    let duration = match call.args.speed() {
+        Some(speed) => {
+            let seconds = call.present_pose(handle)?.position.distance(position) / speed;
+            Duration::try_from_secs_f32(seconds).map_err(|_| Failure::BadTime)?
+        }
+        None => call.args.millis().map_err(|_| Failure::BadTime)?,
+    };
     // Whatever can fail does so here, before anything is changed.
     Timeline::from_nodes([Node::retarget(position, rotation, duration)])?;
     let share = call.plugin.animators.quota.share_of(2)?;

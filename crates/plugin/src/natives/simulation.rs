@@ -6,7 +6,6 @@ use crate::failure::Failure;
 use crate::host::Cell;
 use crate::sender::Change;
 use crate::worlds::{Live, World, checked};
-use motile_scene::RunError;
 use motile_timeline::Vec3;
 
 /// A world, brought up to now.
@@ -53,14 +52,21 @@ pub fn pace(call: &mut Call) -> Outcome {
 
 pub fn push(call: &mut Call) -> Outcome {
     let (body, impulse) = (call.args.cell(), call.args.vector());
-    alter(call, body, Change::Course, |live, index| live.present.push(index, impulse.as_dvec3()))
+    alter(call, body, Change::Course, |live, index| {
+        if !live.present.scene().objects()[index].is_free() {
+            return Err(Failure::Refused(
+                "a body that is fixed or plays an animation cannot be pushed",
+            ));
+        }
+        Ok(live.present.push(index, impulse.as_dvec3())?)
+    })
 }
 
 pub fn place(call: &mut Call) -> Outcome {
     let (body, position, velocity) =
         (call.args.cell(), checked(call.args.vector())?, call.args.vector());
     alter(call, body, Change::Jump, |live, index| {
-        live.present.place(index, position.as_dvec3() - live.offset, velocity.as_dvec3())
+        Ok(live.present.place(index, position.as_dvec3() - live.offset, velocity.as_dvec3())?)
     })
 }
 
@@ -68,7 +74,7 @@ fn alter(
     call: &mut Call,
     body: Cell,
     change: Change,
-    act: impl FnOnce(&mut Live, usize) -> Result<(), RunError>,
+    act: impl FnOnce(&mut Live, usize) -> Result<(), Failure>,
 ) -> Outcome {
     let ((id, index), now) = (call.plugin.movers.worlds.body(body)?, call.plugin.movers.clock());
     let world = world(call, id)?;

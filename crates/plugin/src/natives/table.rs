@@ -7,6 +7,7 @@ use super::{
     simulation, templates,
 };
 use crate::host::{Cell, Object};
+use crate::worlds::Worlds;
 use motile_timeline::{Easing, Node, Pool, State};
 use std::ffi::CStr;
 
@@ -107,6 +108,7 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_GetPose", 7, queries::get_pose),
 
     native(c"OA_Attach", 2, |call| groups::attach(call, false)),
+    native(c"OA_AttachAt", 8, groups::attach_at),
     native(c"OA_AttachUpright", 5, |call| groups::attach(call, true)),
     native(c"OA_Detach", 1, groups::detach),
 
@@ -133,6 +135,10 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_BodyPlace", 7, simulation::place),
     native(c"OA_BodyGetPosition", 4, simulation::position),
     native(c"OA_BodyGetVelocity", 4, simulation::velocity),
+    native(c"OA_BodySetData", 2, |call| building::set_data(call, Worlds::body)),
+    native(c"OA_BodyGetData", 1, |call| building::data(call, Worlds::body)),
+    native(c"OA_LinkSetData", 2, |call| building::set_data(call, Worlds::link)),
+    native(c"OA_LinkGetData", 1, |call| building::data(call, Worlds::link)),
     native(c"OA_TieToBody", 2, groups::tie_to_body),
     native(c"OA_TieToLink", 2, groups::tie_to_link),
     native(c"OA_Untie", 1, groups::untie),

@@ -111,6 +111,10 @@ impl Budget {
         self.open
     }
 
+    pub fn last_join(&self) -> Option<Duration> {
+        self.open.iter().map(|player| self.accounts[player].joined).max()
+    }
+
     fn members(&self, audience: &Audience) -> PlayerSet {
         match audience {
             Audience::Everyone => self.open,

@@ -5,6 +5,8 @@ use crate::host::Host;
 use std::time::Duration;
 
 const WINDOW: Duration = Duration::from_secs(1);
+/// What a newcomer costs is over within this time of the join, and is not worth the one warning.
+const PASSING: Duration = Duration::from_secs(10);
 
 /// Of the last whole second.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,8 @@ pub struct Meter {
     ticks: u32,
     spent: Duration,
     stretch: f32,
+    /// Since when every window has had some stretch.
+    stretched_since: Option<Duration>,
     has_warned: bool,
 }
 
@@ -38,7 +42,10 @@ impl Meter {
         let now = host.now();
         self.ticks += 1;
         self.spent += spent;
-        if self.stretch > 1.0 && !std::mem::replace(&mut self.has_warned, true) {
+        let is_lasting = self.stretched_since.is_some_and(|since| now - since >= PASSING);
+        let is_overload = || is_lasting || budget.last_join().is_none_or(|it| now - it >= PASSING);
+        if self.stretch > 1.0 && !self.has_warned && is_overload() {
+            self.has_warned = true;
             host.log(&format!(
                 "The message budget ({} a second for each player, and less for one who has just joined) is costing accuracy. \
                  Move fewer objects at once, loosen OA_SetTolerance, or use Streamer objects, which are sent only to those \
@@ -54,7 +61,9 @@ impl Meter {
                     as u32,
                 stretch: self.stretch.max(1.0),
             });
-            *self = Self { last, began: Some(now), has_warned: self.has_warned, ..Self::default() };
+            let stretched_since = self.stretched_since.or(Some(now)).filter(|_| self.stretch > 1.0);
+            let has_warned = self.has_warned;
+            *self = Self { last, began: Some(now), stretched_since, has_warned, ..Self::default() };
         }
     }
 }

@@ -40,6 +40,8 @@ enum Member {
 pub struct Worlds {
     worlds: Vec<(Cell, World)>,
     members: FxHashMap<Cell, Member>,
+    /// The scripts' own numbers for bodies and links.
+    pub data: FxHashMap<Cell, Cell>,
     ties: FxHashMap<Handle, ties::Tie>,
     last_id: Cell,
 }
@@ -64,7 +66,10 @@ impl Worlds {
     /// Its riders must have been untied.
     pub fn remove(&mut self, id: Cell) {
         for (_, world) in self.worlds.extract_if(.., |it| it.0 == id) {
-            world.bodies.iter().chain(&world.links).for_each(|it| _ = self.members.remove(it));
+            for member in world.bodies.iter().chain(&world.links) {
+                self.members.remove(member);
+                self.data.remove(member);
+            }
         }
     }
 

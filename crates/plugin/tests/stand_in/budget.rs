@@ -330,3 +330,17 @@ fn a_crowd_that_turns_gets_going_again_after_a_pause_or_a_seek() {
         }
     }
 }
+
+#[test]
+fn only_a_lasting_overload_is_warned_of_while_players_join() {
+    for (count, expected) in [(100, 0), (900, 1)] {
+        let mut crowd = Crowd::with_players(0);
+        crowd.add(count, Id::Global, None);
+        for _ in 0..if expected == 0 { 1 } else { 5 } {
+            world(World::connect);
+            crowd.server.run(3000);
+            assert!(crowd.float("OA_GetToleranceStretch") > 1.0);
+        }
+        assert_eq!(warnings(), expected);
+    }
+}

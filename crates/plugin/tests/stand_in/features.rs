@@ -218,3 +218,18 @@ fn an_animator_knows_its_number_and_its_target() {
         [object, camera, group].map(|it| natives.map(|native| script.call(native, &[it])));
     assert_eq!(answers, [[-7, 1, 1, 0xFFFF], [0, 6, player, player], [0, 0, 0, 0xFFFF]]);
 }
+
+#[test]
+fn what_is_given_by_speed_can_be_sought_to_its_end() {
+    let (_server, script) = Server::start();
+    let speed = (-3.0_f32).to_bits() as Cell;
+    let animator = ok!(script, OA_CreateGroup(0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
+    ok!(script, OA_MoveBy(animator, 1.0, 0.0, 0.0, speed, 0));
+    assert_eq!(call!(script, OA_GetDuration(animator)), 333);
+    ok!(script, OA_Seek(animator, 333));
+    assert_eq!(get_pose(&script, animator).position.x, 1.0);
+    refused!(script, OA_Wait(animator, speed), INVALID_PARAMETER);
+
+    ok!(script, OA_Retarget(animator, 1.0, 6.0, 0.0, speed));
+    assert_eq!(call!(script, OA_GetDuration(animator)), 2000);
+}

@@ -147,3 +147,24 @@ fn parts_halt_with_a_group_whose_object_is_destroyed() {
     server.run(100);
     assert_rests_at(id, Pose::at([1.0, 0.0, 1.0]));
 }
+
+#[test]
+fn a_part_is_put_at_a_place_in_its_groups_own_coordinates() {
+    let (server, script) = Server::start();
+    server.add_settled_player();
+    let cart = ok!(script, OA_CreateGroup(10.0, 20.0, 5.0, 0.0, 0.0, 90.0));
+    let (id, seat) = part(&script, Vec3::splat(300.0));
+    refused!(script, OA_AttachAt(seat, cart, f32::NAN, 0.0, 0.0, 0.0, 0.0, 0.0), INVALID_PARAMETER);
+    refused!(script, OA_AttachAt(seat, seat, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0), INVALID_PARAMETER);
+    assert_eq!(get_pose(&script, seat).position, Vec3::splat(300.0));
+
+    ok!(script, OA_AttachAt(seat, cart, 2.0, 0.0, 1.0, 0.0, 0.0, 30.0));
+    server.run(10);
+    assert!(seen(id).abs_diff_eq(Vec3::new(10.0, 22.0, 6.0), 1e-4), "{}", seen(id));
+    ok!(script, OA_RotateBy(cart, 0.0, 0.0, 90.0, 500, 0));
+    ok!(script, OA_Play(cart));
+    server.run(1000);
+    let (pose, expected) =
+        (get_pose(&script, seat), Pose::new([8.0, 20.0, 6.0], [0.0, 0.0, 210.0]));
+    assert!(seen(id).abs_diff_eq(expected.position, 1e-4) && pose.angle_to(&expected) < 0.01);
+}

@@ -191,3 +191,19 @@ fn a_tied_animator_is_the_worlds_until_that_ends() {
     server.run(4100);
     assert_rests_at(Id::Global(1), Pose::at([2.0, 0.0, 4.0]));
 }
+
+#[test]
+fn bodies_and_links_keep_a_number_of_the_scripts() {
+    let (_server, script) = Server::start();
+    let lamp = ok!(script, OA_WorldCreate(9.81, 0.0));
+    let [hook, bulb] = [0.0, 1.0].map(|mass| body(&script, lamp, Vec3::X * mass, mass, 0.1));
+    let cord = ok!(script, OA_WorldAddRope(lamp, hook, bulb, 500.0, 1.0, 0.0, 0.0));
+    ok!(script, OA_BodySetData(bulb, -7));
+    ok!(script, OA_LinkSetData(cord, 9));
+    refused!(script, OA_BodySetData(cord, 1), INVALID_HANDLE);
+    ok!(script, OA_WorldStart(lamp));
+    let of_bodies = [hook, bulb].map(|it| call!(script, OA_BodyGetData(it)));
+    assert_eq!((of_bodies, call!(script, OA_LinkGetData(cord))), ([0, -7], 9));
+    ok!(script, OA_WorldDestroy(lamp));
+    refused!(script, OA_LinkGetData(cord), INVALID_HANDLE);
+}

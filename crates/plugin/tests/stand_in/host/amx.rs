@@ -80,8 +80,8 @@ impl Script {
 
     pub fn new(uses_streamer: bool) -> Rc<Self> {
         let mut natives = Self::plugin_natives();
-        natives.extend(super::natives::server().iter().map(|it| it.0));
-        natives.extend(super::natives::streamer().iter().map(|it| it.0).filter(|_| uses_streamer));
+        natives.extend(super::natives::SERVER.iter().map(|it| it.0));
+        natives.extend(super::natives::STREAMER.iter().map(|it| it.0).filter(|_| uses_streamer));
 
         let table_end = HEADER_BYTES + 8 * natives.len();
         let mut bytes = vec![0; table_end];
@@ -319,11 +319,11 @@ unsafe extern "C" fn exec(amx: *mut Amx, _result: *mut Cell, index: c_int) -> c_
     })
 }
 
-pub fn exports() -> *const *mut c_void {
+pub fn exports() -> Box<[*mut c_void]> {
     let mut table = [null_mut(); 44];
     (table[3], table[7], table[8], table[9]) =
         (allot as _, exec as _, find_native as _, find_public as _);
     (table[10], table[29], table[33], table[34]) =
         (find_variable as _, push as _, register as _, release as _);
-    Box::leak(Box::new(table)).as_ptr()
+    table.into()
 }

@@ -62,6 +62,7 @@ macro_rules! ok {
 
 pub struct Server {
     plugin: Library,
+    exports: Box<[*mut c_void]>,
     scripts: std::cell::RefCell<Vec<Rc<Script>>>,
 }
 
@@ -84,10 +85,11 @@ impl Server {
     pub fn empty() -> Self {
         world(|world| *world = World::default());
         hooks::set_clock(Duration::ZERO);
-        let server = Self { plugin: Library::load(), scripts: Default::default() };
+        let server =
+            Self { plugin: Library::load(), exports: amx::exports(), scripts: Default::default() };
 
         let mut data = [std::ptr::null::<c_void>(); 256];
-        (data[0], data[0x10]) = (logprintf as _, amx::exports().cast());
+        (data[0], data[0x10]) = (logprintf as _, server.exports.as_ptr().cast());
         assert_eq!(
             unsafe { server.plugin.export::<unsafe extern "system" fn() -> u32>("Supports")() },
             0x30200
@@ -117,9 +119,9 @@ impl Server {
 
     /// Streamer registers its natives after the plugin has seen the script, the harder order.
     pub fn load(&self, script: Rc<Script>) -> Rc<Script> {
-        script.provide(natives::server());
+        script.provide(natives::SERVER.iter().copied());
         self.tell("AmxLoad", &script);
-        script.provide(natives::streamer());
+        script.provide(natives::STREAMER.iter().copied());
         self.scripts.borrow_mut().push(script.clone());
         script
     }

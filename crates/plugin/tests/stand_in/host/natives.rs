@@ -6,6 +6,7 @@ use super::client::{Glide, Id};
 use super::world::{respelled, world};
 use glam::Vec3;
 use motile_timeline::Pose;
+use std::sync::LazyLock;
 
 const GLOBAL: u8 = 0;
 const PLAYER: u8 = 1;
@@ -231,7 +232,11 @@ fn for_cameras() -> [(&'static str, NativeFn); 3] {
     ]
 }
 
-pub fn server() -> Vec<(&'static str, NativeFn)> {
+/// Made once, since their names are leaked.
+pub static SERVER: LazyLock<Vec<(&str, NativeFn)>> = LazyLock::new(server);
+pub static STREAMER: LazyLock<Vec<(&str, NativeFn)>> = LazyLock::new(streamer);
+
+fn server() -> Vec<(&'static str, NativeFn)> {
     let others = [
         ("GetMaxPlayers", native!(|p, _w| 50)[0]),
         (
@@ -248,7 +253,7 @@ pub fn server() -> Vec<(&'static str, NativeFn)> {
         .collect()
 }
 
-pub fn streamer() -> Vec<(&'static str, NativeFn)> {
+fn streamer() -> Vec<(&'static str, NativeFn)> {
     let is_visible = native!(|p, w| {
         let (player, kind, id) = (p.cell() as usize, p.cell(), p.id(DYNAMIC));
         (kind == 0 && w.players.get(&player).is_some_and(|client| client.has(id))).into()
