@@ -51,7 +51,7 @@ pub static NATIVES: LazyLock<Vec<Native>> = LazyLock::new(|| {
     let natives = declarations.zip(Script::plugin_natives()).map(|(line, name)| {
         let list = line.split(['(', ')']).nth(1).unwrap();
         // A list of tags in braces has commas of its own.
-        let is_whole = |it: &&str| !it.is_empty() && !(list.contains('{') && !it.contains(':'));
+        let is_whole = |it: &&str| !it.is_empty() && (it.contains(':') || !list.contains('{'));
         let parameters = list.split(", ").filter(is_whole).collect();
         let makes = TAGS.iter().position(|tag| line.starts_with(tag));
         Native {
@@ -187,7 +187,7 @@ fn change_players(choice: usize) {
 
 /// Plays all of `choices` on a new server. Gives how often each of [`NATIVES`] succeeded.
 pub fn play(choices: &[u8]) -> Vec<u32> {
-    let (choices, successes) = (choices.to_owned().into_iter(), vec![0; NATIVES.len()]);
+    let (choices, successes) = (Vec::from(choices).into_iter(), vec![0; NATIVES.len()]);
     let monkey = Rc::new(RefCell::new(Monkey { choices, successes, ..Monkey::default() }));
     let server = Server::empty();
     let load = || {
