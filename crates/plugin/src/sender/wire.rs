@@ -38,14 +38,18 @@ impl<'a> Wire<'a> {
         track: &'a mut Track,
         host: &'a mut dyn Host,
     ) -> Self {
-        Self {
-            now,
-            track,
-            is_moving: host.is_moving(object),
-            messages: 0,
-            has_moved: false,
-            object,
-            host,
+        let is_moving = host.is_moving(object);
+        let mut wire = Self { now, track, is_moving, messages: 0, has_moved: false, object, host };
+        wire.mend_spoilt_angles();
+        wire
+    }
+
+    /// open.mp's angles become 0/0 if they reach their target before the position does. A move that
+    /// lands mends them. One that is cut short leaves them so for good, and players would be sent them.
+    fn mend_spoilt_angles(&mut self) {
+        if self.is_moving && !self.object.is_dynamic() && self.host.rotation(self.object).is_nan() {
+            let Pose { position, rotation } = self.shown();
+            self.place(Some(position), Some(rotation));
         }
     }
 

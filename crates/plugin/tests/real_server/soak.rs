@@ -1,5 +1,6 @@
 //! Twenty minutes of hard use: `cargo xtask bench soak`.
 
+use crate::client::Message;
 use crate::harness::{Server, Setup, script};
 use crate::watcher::visit;
 use std::thread::{scope, sleep};
@@ -17,22 +18,29 @@ fn twenty_minutes() {
     let setup = Setup { filterscript: Some(script("churn")), plugins, ..Setup::default() };
     let mut server = Server::start(&script("churn"), setup);
     server.wait_for("Legacy Network started");
-    let (port, mut memory, mut visits) = (server.port, Vec::new(), 0);
+    let (port, mut memory, mut visits, mut spoilt) = (server.port, Vec::new(), 0, 0);
     for round in 0..ROUNDS {
         scope(|scope| {
             let players = [(1, 24), (5, 8), (9, 12)].map(|(after, stay)| {
                 scope.spawn(move || {
                     sleep(Duration::from_secs(after));
-                    visit(port, stay).is_some_and(|visit| visit.messages.len() > 100)
+                    visit(port, stay).filter(|visit| visit.messages.len() > 100)
                 })
             });
             sleep(ROUND / 2);
             server.command(if round % 4 == 3 { "gmx" } else { "reloadfs side" });
             sleep(ROUND / 2);
-            visits += players.into_iter().filter_map(|it| it.join().unwrap().then_some(())).count();
+            for visit in players.into_iter().filter_map(|it| it.join().unwrap()) {
+                let is_spoilt = |it: &_| matches!(it, Message::Create(it) if it.rotation.is_nan());
+                spoilt += visit.messages.iter().filter(|it| is_spoilt(&it.2)).count();
+                visits += 1;
+            }
         });
         memory.push(server.resident_kilobytes());
-        println!("round {round}: {} kB", memory[round]);
+        println!(
+            "round {round}: {} kB, {spoilt} objects given to newcomers with spoilt angles",
+            memory[round]
+        );
     }
 
     let log = server.finish();

@@ -31,7 +31,8 @@ pub fn visit(port: u16, seconds: u32) -> Option<Visit> {
         return None;
     }
     assert!(output.status.success(), "{complaint}");
-    let text = String::from_utf8(output.stdout).unwrap();
+    // Python writes a NaN that JSON does not have.
+    let text = String::from_utf8(output.stdout).unwrap().replace("NaN", "null");
     let records: Vec<Value> =
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let (end, records) = records.split_last().unwrap();
@@ -46,7 +47,10 @@ pub fn visit(port: u16, seconds: u32) -> Option<Visit> {
 }
 
 fn vector(record: &Value, first: usize) -> Vec3 {
-    [0, 1, 2].map(|index| record["values"][first + index].as_f64().unwrap() as f32).into()
+    // The server may have spoilt the angles that it gives a newcomer, before the plugin can know.
+    let spoilt = (record["kind"] == "create" && first == 3).then_some(f64::NAN);
+    let number = |index: usize| record["values"][first + index].as_f64().or(spoilt);
+    [0, 1, 2].map(|index| number(index).unwrap_or_else(|| panic!("{record}")) as f32).into()
 }
 
 fn decode(record: &Value) -> (Duration, Id, Message) {

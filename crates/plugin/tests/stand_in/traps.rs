@@ -1,9 +1,9 @@
 //! The server's and the game's odd corners.
 
-use crate::host::{Id, Message, World, ms, world};
-use crate::rig::{Rig, create, get_pose};
+use crate::host::{Id, Message, Server, World, ms, world};
+use crate::rig::{Rig, assert_rests_at, create, get_pose, server_pose};
 use motile_timeline::Easing::{InOutSine, Linear};
-use motile_timeline::{Pool, Pose};
+use motile_timeline::{Pool, Pose, Vec3};
 
 fn play_through(mut rig: Rig, millis: u64) -> Rig {
     rig.play();
@@ -162,4 +162,24 @@ fn a_node_added_within_a_rest_that_spans_two_passes_is_played() {
     rig.move_by([1.0, 0.0, 0.0], 500, Linear);
     rig.run(2600);
     rig.assert_within_tolerance("");
+}
+
+/// The turn is so slow that each of the server's steps rounds up, and it arrives early.
+#[test]
+fn angles_that_the_server_has_spoilt_are_mended() {
+    let (server, script) = Server::start();
+    server.add_settled_player();
+    let number = create(&script, "CreateObject", &[], Pose::new(Vec3::ZERO, Vec3::Z * 300.0));
+    let (id, animator) = (Id::Global(number), ok!(script, OA_Create(number)));
+    ok!(script, OA_TransformBy(animator, 4.0, 0.0, 0.0, 0.0, 0.0, 0.004, 1000, 0));
+    ok!(script, OA_Play(animator));
+    server.run(900);
+    assert!(server_pose(id).rotation.is_nan(), "the trap has not sprung");
+
+    let newcomer = world(World::connect);
+    server.run(50);
+    assert!(world(|world| world.players[&newcomer].sees(id, world.now).1.is_finite()));
+    ok!(script, OA_Retarget(animator, 0.0, 9.0, 0.0, 1000));
+    server.run(2000);
+    assert_rests_at(id, get_pose(&script, animator));
 }

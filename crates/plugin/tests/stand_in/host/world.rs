@@ -31,19 +31,23 @@ impl Object {
         self.motion.is_some()
     }
 
-    /// In `f32`, a step at a time, so that slow moves far from the origin stall.
+    /// In `f32`, a step at a time, so that slow moves far from the origin stall. Angles that reach
+    /// their end before the position does become 0/0. A move that starts from those never turns.
     fn advance(&mut self, now: Duration) {
         let Some(motion) = &mut self.motion else { return };
         let travel =
             (now - std::mem::replace(&mut motion.advanced, now)).as_secs_f32() * motion.speed;
-        let Pose { position, rotation } = self.pose;
-        if travel >= position.distance(motion.target.position) {
-            (self.pose, self.motion) = (motion.target, None);
+        let (Pose { position, rotation }, target) = (self.pose, motion.target);
+        let turn = travel * motion.degrees_a_metre;
+        if travel >= position.distance(target.position) {
+            let rotation = if motion.degrees_a_metre.is_nan() { rotation } else { target.rotation };
+            (self.pose, self.motion) = (Pose::new(target.position, rotation), None);
         } else {
-            self.pose.position += (motion.target.position - position).normalize() * travel;
-            self.pose.rotation += (motion.target.rotation - rotation).normalize_or_zero()
-                * travel
-                * motion.degrees_a_metre;
+            self.pose.position += (target.position - position).normalize() * travel;
+            if turn > f32::EPSILON {
+                self.pose.rotation +=
+                    (target.rotation - rotation) / (rotation.distance(target.rotation) / turn);
+            }
         }
     }
 }
@@ -97,7 +101,14 @@ impl World {
     }
 
     pub fn refresh_streamer(&mut self) {
-        self.objects.range_mut(Id::Dynamic(0)..).for_each(|(_, object)| object.advance(self.now));
+        for (_, object) in self.objects.range_mut(Id::Dynamic(0)..) {
+            let before = object.pose.rotation;
+            object.advance(self.now);
+            // Streamer goes by the time, and divides by no distance.
+            if object.pose.rotation.is_nan() {
+                object.pose.rotation = before;
+            }
+        }
     }
 
     pub fn connect(&mut self) -> usize {
@@ -175,6 +186,7 @@ impl World {
             self.send(id, Message::Stop);
         }
         target.rotation = Vec3::select(keeps, object.pose.rotation, target.rotation);
+        assert!(target.rotation.is_finite(), "players are sent the server's spoilt angles");
         let degrees_a_metre = object.pose.rotation.distance(target.rotation)
             / object.pose.position.distance(target.position);
         self.object(id).motion = Some(Move { target, speed, degrees_a_metre, advanced: self.now });
