@@ -79,6 +79,13 @@ fn outputs(frames: Destination, args: &RunArgs) -> Result<Vec<(Content, Destinat
     ] {
         let Some(path) = path else { continue };
         let output = Destination::new(path)?;
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("scene"))
+            && !output.overwrites(&args.scene)
+        {
+            return Err(Failure::Usage(format!(
+                "{output} is named as a scene, and {content} writes CSV"
+            )));
+        }
         if let Some((other, _)) = outputs.iter().find(|(_, other)| output.collides_with(other)) {
             return Err(Failure::Usage(format!(
                 "{other} and {content} would both go to {output}; give each its own file"

@@ -85,7 +85,7 @@ fn play(
     let film = film.map(|film| film.finish(&run.stage)).transpose()?;
     Sheet::finish_all(run.sheets)?;
     if let Some((destination, Some(file))) = film {
-        file.commit().with_context(|| format!("cannot write {destination}"))?;
+        file.commit().with_context(|| destination.write_failure())?;
     }
     if let Some(glb) = glb {
         glb.commit()?;

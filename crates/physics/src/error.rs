@@ -41,6 +41,13 @@ pub enum Error {
     /// There are no ids left.
     #[error("a world holds at most 2³² parts of a kind")]
     Full,
+    /// So many spheres overlap that their pairs would fill the memory.
+    #[error("more than {most} pairs of spheres overlap or all but touch; set them apart")]
+    #[non_exhaustive]
+    Crowded {
+        /// A million, and a hundred for each sphere.
+        most: usize,
+    },
     /// Time runs forward only. Keep a clone of the world to go back to.
     #[error("cannot go back from {now:?} to {time:?}")]
     #[non_exhaustive]

@@ -122,7 +122,7 @@ impl Animators {
         share: Share,
     ) -> Result<Cell, Failure> {
         if self.templates.len() == MOST_OF_EACH {
-            return Err(Failure::Full { what: "animations", most: MOST_OF_EACH });
+            return Err(Failure::Full { what: "templates", most: MOST_OF_EACH });
         }
         let id = self.next_id();
         self.templates.insert(id, Template { timeline, share, lag: None, owner });

@@ -75,6 +75,7 @@ fn plugin_archive(shell: &Shell, library: &Path, platform: Platform) -> Result<A
     archive.add("examples", &root.join("pawn/examples"))?;
     archive.add("README.md", &root.join("pawn/README.md"))?;
     archive.add("LICENSE", &root.join("LICENSE"))?;
+    add_manual(&mut archive, &root)?;
     Ok(archive)
 }
 
@@ -83,10 +84,16 @@ fn command_archive(shell: &Shell, program: &Path, platform: Platform) -> Result<
     let mut archive = Archive::new("motile", platform);
     archive.add_program(if platform.is_windows() { "motile.exe" } else { "motile" }, program)?;
     archive.add("README.md", &root.join("crates/cli/README.md"))?;
-    for name in ["examples", "docs", "LICENSE"] {
-        archive.add(name, &root.join(name))?;
-    }
+    archive.add("LICENSE", &root.join("LICENSE"))?;
+    add_manual(&mut archive, &root)?;
     Ok(archive)
+}
+
+/// As it is laid out in the repository, so that its links hold.
+fn add_manual(archive: &mut Archive, root: &Path) -> Result<()> {
+    let pages = ["README.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "LICENSE", "fuzz/README.md"];
+    let mut names = pages.into_iter().chain(["api", "docs", "examples", "pawn"]);
+    names.try_for_each(|name| archive.add(&format!("manual/{name}"), &root.join(name)))
 }
 
 #[cfg(test)]

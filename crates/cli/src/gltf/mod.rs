@@ -31,7 +31,7 @@ pub struct Written {
 impl Glb {
     /// For a stage at time 0. `metres` is the tolerance.
     pub fn create(destination: Destination, stage: &Stage, metres: Option<f64>) -> Result<Self> {
-        let (stream, pending) = destination.open().with_context(|| cannot_write(&destination))?;
+        let (stream, pending) = destination.open().with_context(|| destination.write_failure())?;
         Ok(Self { recorder: Recorder::new(stage, metres), destination, stream, pending })
     }
 
@@ -47,7 +47,7 @@ impl Glb {
             &mut BufWriter::new(stream),
         )
         .and_then(|()| Ok(pending.as_ref().map_or(Ok(()), PendingFile::sync)?))
-        .with_context(|| cannot_write(&destination))?;
+        .with_context(|| destination.write_failure())?;
         Ok(Written { notes: notes(stage.scene(), &recording), destination, pending })
     }
 }
@@ -55,12 +55,8 @@ impl Glb {
 impl Written {
     pub fn commit(&self) -> Result<()> {
         let result = self.pending.as_ref().map_or(Ok(()), PendingFile::commit);
-        result.with_context(|| cannot_write(&self.destination))
+        result.with_context(|| self.destination.write_failure())
     }
-}
-
-fn cannot_write(destination: &Destination) -> String {
-    format!("cannot write {destination}")
 }
 
 fn notes(scene: &Scene, recording: &Recording) -> Vec<String> {

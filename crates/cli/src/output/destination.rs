@@ -36,6 +36,10 @@ impl Destination {
         &self.name
     }
 
+    pub fn write_failure(&self) -> String {
+        format!("cannot write {self}")
+    }
+
     pub fn is_standard_output(&self) -> bool {
         self.kind == Kind::StandardOutput
     }

@@ -17,7 +17,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn create(content: Content, destination: Destination) -> Result<Self> {
-        let (stream, pending) = destination.open().with_context(|| cannot_write(&destination))?;
+        let (stream, pending) = destination.open().with_context(|| destination.write_failure())?;
         let writer = Writer::with_capacity(1 << 16, stream);
         let mut sheet = Self { content, destination, writer: Some(writer), pending };
         sheet.write(|writer| writeln!(writer, "{}", content.header()))?;
@@ -61,7 +61,7 @@ impl Sheet {
         self.pending
             .as_ref()
             .map_or(Ok(()), action)
-            .with_context(|| cannot_write(&self.destination))
+            .with_context(|| self.destination.write_failure())
     }
 
     fn write(&mut self, rows: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<()> {
@@ -70,11 +70,7 @@ impl Sheet {
                 self.writer = None;
                 Ok(())
             }
-            result => result.with_context(|| cannot_write(&self.destination)),
+            result => result.with_context(|| self.destination.write_failure()),
         }
     }
-}
-
-fn cannot_write(destination: &Destination) -> String {
-    format!("cannot write {destination}")
 }

@@ -53,7 +53,7 @@ impl Film {
             };
             anyhow::Ok((encoder, pending))
         };
-        let (encoder, pending) = open().with_context(|| cannot_write(&destination))?;
+        let (encoder, pending) = open().with_context(|| destination.write_failure())?;
         Ok(Self { encoder, studio, view: view(), size, rate, destination, pending })
     }
 
@@ -68,7 +68,7 @@ impl Film {
             Encoder::Gif(gif) => gif.add(&self.studio.draw(stage, &mut self.view)?, stage.time()),
             Encoder::Mp4(mp4) => mp4.add(&self.studio.draw(stage, &mut self.view)?),
         };
-        result.with_context(|| cannot_write(&self.destination))
+        result.with_context(|| self.destination.write_failure())
     }
 
     /// Ends it at the stage's time. The file is then safely written, but not yet in its place.
@@ -85,7 +85,7 @@ impl Film {
         };
         result
             .and_then(|()| Ok(self.pending.as_ref().map_or(Ok(()), PendingFile::sync)?))
-            .with_context(|| cannot_write(&self.destination))?;
+            .with_context(|| self.destination.write_failure())?;
         Ok((self.destination, self.pending))
     }
 }
@@ -98,8 +98,4 @@ fn write_png(mut stream: Stream, [width, height]: [u32; 2], pixels: &[u8]) -> Re
     writer.write_image_data(pixels)?;
     writer.finish()?;
     Ok(stream.flush()?)
-}
-
-fn cannot_write(destination: &Destination) -> String {
-    format!("cannot write {destination}")
 }

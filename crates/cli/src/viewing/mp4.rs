@@ -68,7 +68,9 @@ impl Mp4 {
         let mut words = Vec::new();
         self.complaints.rewind()?;
         (&self.complaints).take(2000).read_to_end(&mut words)?;
-        Err(anyhow!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&words).trim()))
+        let words = String::from_utf8_lossy(&words);
+        let colon = if words.trim().is_empty() { "" } else { ": " };
+        Err(anyhow!("ffmpeg failed ({status}){colon}{}", words.trim()))
     }
 }
 

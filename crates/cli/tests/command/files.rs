@@ -44,3 +44,10 @@ fn a_closed_pipe_ends_the_frames_quietly_and_the_events_are_whole() {
     endless.stdout(writer).assert().success().stderr("");
     assert_eq!(folder.read("e.csv"), GATE_EVENTS);
 }
+
+#[test]
+fn no_scene_is_replaced_by_rows() {
+    let folder = Folder::new().with("other.scene", "object {}");
+    folder.motile("run gate.scene --events other.scene").code(2).stdout("");
+    assert_eq!(folder.read("other.scene"), "object {}");
+}

@@ -67,6 +67,8 @@ fn a_scene_within_the_limits_that_memory_cannot_hold_is_refused() {
     let cloud = |count| format!("cloud {{ radius {{ 1 }} count {{ {count} }} speed {{ 1 }} }}");
     assert_refused(&cloud(5_000_000), LITTLE, "to build the scene takes about");
     assert_refused(&cloud(500_000), LITTLE, "the scene needs about");
+    assert_refused(&"object{}".repeat(3_000_000), LITTLE, "objects take about");
+    assert_refused(&"object { radius { 1 } }".repeat(8000), LITTLE, "1800000 pairs of spheres");
     assert_refused(&laughs(6), LITTLE, "copies of animations take about");
 }
 

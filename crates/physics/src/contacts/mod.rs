@@ -16,10 +16,10 @@ mod tests;
 
 use glam::DVec3;
 
-use crate::Plane;
 use crate::event::Queue;
 use crate::step::{Extent, Limit, Loads, Span};
 use crate::store::{Bodies, Buckets, Links};
+use crate::{Error, Plane};
 use forecast::Forecast;
 use outlook::Outlook;
 use planes::Planes;
@@ -100,15 +100,20 @@ impl Contacts {
     }
 
     /// Makes the lists right for this instant, wherever the objects have been put.
-    pub fn catch_up(&mut self, bodies: &Bodies, links: &Links) {
+    pub fn catch_up(&mut self, bodies: &Bodies, links: &Links) -> Result<(), Error> {
         self.note_travel(f64::INFINITY);
-        self.refresh(bodies, links, 0.0, 0.0);
+        self.refresh(bodies, links, 0.0, 0.0).map(drop)
     }
 
     /// Makes the lists hold through the step. Gives the demand of the contacts that have begun or
     /// are about to, and a step that stops short of all the others.
-    pub fn survey(&mut self, bodies: &Bodies, links: &Links, step: &Proposal) -> (Limit, f64) {
-        let crowd = self.refresh(bodies, links, step.seconds, step.extent.travel(step.seconds));
+    pub fn survey(
+        &mut self,
+        bodies: &Bodies,
+        links: &Links,
+        step: &Proposal,
+    ) -> Result<(Limit, f64), Error> {
+        let crowd = self.refresh(bodies, links, step.seconds, step.extent.travel(step.seconds))?;
         let Self { spheres, planes, slack, forecast, loads } = self;
         if forecast.is_none() && step.settled.is_finite() {
             loads.copy_from(step.link_loads);
@@ -131,7 +136,7 @@ impl Contacts {
         if stable.is_none_or(|forecast| forecast.planes.least_step(&step.extent) < step.settled) {
             planes.survey(bodies, &mut outlook);
         }
-        outlook.finish(bodies)
+        Ok(outlook.finish(bodies))
     }
 
     /// Finds the forces at the end of `span`. Some are added to the bodies at once, and the others
@@ -155,8 +160,14 @@ impl Contacts {
     }
 
     /// No object goes further than `travel` in the `horizon`. Gives the limit that a crowd sets.
-    fn refresh(&mut self, bodies: &Bodies, links: &Links, horizon: f64, travel: f64) -> Limit {
-        let crowd = self.spheres.neighbours.refresh(bodies, links, horizon, travel);
+    fn refresh(
+        &mut self,
+        bodies: &Bodies,
+        links: &Links,
+        horizon: f64,
+        travel: f64,
+    ) -> Result<Limit, Error> {
+        let crowd = self.spheres.neighbours.refresh(bodies, links, horizon, travel)?;
         let is_stale = !(travel..=MOST_STEPS_AHEAD * travel).contains(&self.slack);
         if is_stale {
             self.slack = STEPS_AHEAD * travel;
@@ -167,6 +178,6 @@ impl Contacts {
         if is_stale || crowd.is_some() {
             self.forecast = None;
         }
-        crowd.unwrap_or(Limit::NONE)
+        Ok(crowd.unwrap_or(Limit::NONE))
     }
 }

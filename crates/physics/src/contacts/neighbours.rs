@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::patch::{History, Patch};
 use super::skins::{self, Skins};
+use crate::Error;
 use crate::laws::Touch;
 use crate::machine::threads;
 use crate::pairs::{Ball, MOST_PAIRS, Tiles, Tree, deal};
@@ -16,6 +17,8 @@ use crate::store::{Bodies, Buckets, Links};
 
 /// With more pairs than this for each sphere, shorter steps cost less than thicker skins.
 const CROWDED: usize = 16;
+/// Spheres that really are that close may make this many pairs, and so many more for each.
+const MOST_IN_ALL: [usize; 2] = [1_000_000, 100];
 /// A search reports its count this often, so that all stop soon in a crowd.
 const TALLY: usize = 64;
 /// Pairs within this many times their reach are put first. The others then fill whole batches that
@@ -93,29 +96,34 @@ impl Neighbours {
         links: &Links,
         mut horizon: f64,
         travel: f64,
-    ) -> Option<Limit> {
+    ) -> Result<Option<Limit>, Error> {
         if !self.can_touch() || self.skins.hold(bodies, horizon, travel) {
-            return None;
+            return Ok(None);
         }
         let thin = skins::thin_step(bodies).at_least_sane();
         let mut limit = Limit::NONE;
-        // Spheres that crowd even with thin skins are really that close, and all pairs are kept.
-        let room = |horizon| if horizon > thin.step { CROWDED } else { usize::MAX };
-        while !self.search(bodies, links, horizon, room(horizon)) {
+        let most = MOST_IN_ALL[0] + MOST_IN_ALL[1] * self.spheres;
+        let few = CROWDED * self.spheres;
+        while !self.search(bodies, links, horizon, if horizon > thin.step { few } else { most }) {
+            // Spheres that crowd even with thin skins are really that close.
+            if horizon <= thin.step {
+                self.forget();
+                return Err(Error::Crowded { most });
+            }
             limit = Limit::stepped(0.5 * horizon, thin.cause, thin.part).at_least_sane();
             horizon = limit.step;
         }
         self.seat(bodies, links);
         self.wake();
-        Some(limit)
+        Ok(Some(limit))
     }
 
-    /// Gives up, with `false`, on finding more than `room` pairs for each sphere.
-    fn search(&mut self, bodies: &Bodies, links: &Links, horizon: f64, room: usize) -> bool {
+    /// Gives up, with `false`, on finding more than `most` pairs.
+    fn search(&mut self, bodies: &Bodies, links: &Links, horizon: f64, most: usize) -> bool {
         self.skins.renew(bodies, horizon);
         self.tree.rebuild(self.skins.balls(bodies));
         self.found.resize_with(self.tree.regions(), Found::default);
-        let (most, total) = (room.saturating_mul(self.spheres), AtomicUsize::new(0));
+        let total = AtomicUsize::new(0);
         let (nanos, jobs) = (self.spheres.saturating_mul(SEARCH_NANOS), self.found.iter_mut());
         threads::for_each(nanos, jobs.enumerate(), |(region, Found { pairs, distant })| {
             pairs.clear();

@@ -116,7 +116,7 @@ impl Engine {
         self.bodies.end_velocity.copy_from_slice(&self.bodies.velocity);
         self.absorb_changes();
         self.remember();
-        self.contacts.catch_up(&self.bodies, &self.links);
+        self.contacts.catch_up(&self.bodies, &self.links)?;
         let result = self.sum_forces();
         self.remember();
         self.pace.restart(self.contacts.first_step(&self.bodies));

@@ -66,7 +66,7 @@ impl Engine {
             extent: self.drives.widened(self.extent),
             link_loads: &self.link_loads,
         };
-        let (limit, clear) = self.contacts.survey(&self.bodies, &self.links, &proposal);
+        let (limit, clear) = self.contacts.survey(&self.bodies, &self.links, &proposal)?;
         self.pace.hold_briefly(limit, span.start, &mut self.events)?;
         Ok(limit.step.min(clear))
     }

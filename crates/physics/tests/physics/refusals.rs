@@ -111,3 +111,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn spheres_that_all_overlap_are_refused_past_a_million_pairs_and_a_hundred_each() {
+    let heap = |count| {
+        let mut builder = World::builder();
+        (0..count).for_each(|_| _ = builder.add(Object::at([0.0; 3]).radius(1.0)).unwrap());
+        builder.build().map(drop)
+    };
+    // n·(n − 1)/2 is 1,151,403 for 1,518, and 1,152,921 for 1,519.
+    assert_eq!(heap(1518), Ok(()));
+    assert!(matches!(heap(1519), Err(Error::Crowded { most: 1_151_900, .. })));
+}

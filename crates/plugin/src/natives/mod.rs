@@ -1,7 +1,6 @@
 //! The natives, and the rules that they share.
 
 mod args;
-mod building;
 mod call;
 mod groups;
 mod lifecycle;
@@ -9,9 +8,11 @@ mod nodes;
 mod playback;
 mod queries;
 mod replace;
-mod simulation;
+mod settings;
 mod table;
 mod templates;
+mod world_building;
+mod world_running;
 
 pub use args::{Memory, text_to_cells};
 pub use table::NATIVES;

@@ -1,9 +1,8 @@
-//! The natives that ask, and those that set something for the whole server.
+//! The natives that ask about animators, and keep a script's own number for one.
 
 use super::{Call, Outcome, TRUE};
 use crate::failure::Failure;
 use crate::host::{Cell, Object};
-use crate::sender::LEAST_BUDGET;
 use motile_timeline::{Animator, State};
 
 const INVALID_PLAYER_ID: Cell = 0xFFFF;
@@ -53,16 +52,6 @@ pub fn playing_count(Call { plugin, .. }: &mut Call) -> Outcome {
     let animators =
         plugin.animators.handles().filter_map(|handle| plugin.movers.pool.get(handle).ok());
     Ok(animators.filter(|animator| animator.state() == State::Playing).count() as Cell)
-}
-
-pub fn set_message_budget(call: &mut Call) -> Outcome {
-    call.plugin.sender.set_budget(call.args.at_least(LEAST_BUDGET as Cell, "a message budget")?);
-    TRUE
-}
-
-pub fn set_debug(call: &mut Call) -> Outcome {
-    call.plugin.debug = call.args.cell() != 0;
-    TRUE
 }
 
 /// For the include, which keeps `OnObjectMoved` and its twins from scripts when a leg arrives.

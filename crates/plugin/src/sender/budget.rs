@@ -4,7 +4,7 @@
 //! budget, so no second holds more than that.
 
 use super::demand::{Demand, Wish};
-use super::players::{MOST_PLAYERS, PlayerSet};
+use super::players::{MOST_SLOTS, PlayerSet};
 use std::time::Duration;
 
 pub const LEAST_BUDGET: u32 = 10;
@@ -79,7 +79,7 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             limit: DEFAULT_BUDGET as f32,
-            accounts: vec![Account::default(); MOST_PLAYERS],
+            accounts: vec![Account::default(); MOST_SLOTS],
             open: PlayerSet::default(),
             short: PlayerSet::default(),
             shared_demand: Demand::default(),

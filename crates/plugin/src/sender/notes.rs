@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 /// A read-back further than this from the noted angles means that something else turned the object.
-const SAME_DEGREES: f32 = 1.0;
+const READ_BACK_DEGREES: f32 = 1.0;
 
 /// Streamer reports arrivals every 50 ticks, by when the script may have begun a move of its own.
 const STREAMER_REPORT_DELAY: Duration = Duration::from_secs(5);
@@ -38,7 +38,7 @@ impl Notes {
         let read = host.rotation(object);
         let turned = |angles| Pose::new(Vec3::ZERO, angles);
         let noted = self.0.get(&object).map(|note| note.angles);
-        match noted.filter(|it| turned(it.spelling).angle_to(&turned(read)) < SAME_DEGREES) {
+        match noted.filter(|it| turned(it.spelling).angle_to(&turned(read)) < READ_BACK_DEGREES) {
             _ if object.is_dynamic() => Angles { spelling: read, raw: Some(read) },
             Some(angles) => angles,
             None => Angles { spelling: read, raw: None },

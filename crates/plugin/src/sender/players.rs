@@ -4,12 +4,12 @@ use crate::host::Host;
 use std::{ops::Range, time::Duration};
 
 /// Both servers allow 1,000.
-pub const MOST_PLAYERS: usize = 1024;
+pub const MOST_SLOTS: usize = 1024;
 const SLOTS_A_TICK: usize = 100;
 pub const TICK: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct PlayerSet([u64; MOST_PLAYERS / 64]);
+pub struct PlayerSet([u64; MOST_SLOTS / 64]);
 
 impl PlayerSet {
     pub fn set(&mut self, player: usize, is_in: bool) {
@@ -64,7 +64,7 @@ impl Roster {
     /// The slots to look at in this tick.
     pub fn next_slots(&mut self, host: &mut dyn Host) -> Range<usize> {
         if self.next >= self.slots {
-            (self.next, self.slots) = (0, host.player_slots().min(MOST_PLAYERS));
+            (self.next, self.slots) = (0, host.player_slots().min(MOST_SLOTS));
         }
         let first = self.next;
         self.next = self.slots.min(first + SLOTS_A_TICK);
@@ -78,7 +78,7 @@ impl Roster {
 
     /// An NPC does not join: it shows nothing, and must not slow the motion of those who do.
     pub fn look_at(&mut self, player: usize, host: &mut dyn Host) -> Option<Turnover> {
-        let is_connected = player < MOST_PLAYERS && host.is_connected(player);
+        let is_connected = player < MOST_SLOTS && host.is_connected(player);
         if is_connected == self.connected.contains(player) {
             return None;
         }

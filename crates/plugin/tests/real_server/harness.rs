@@ -131,6 +131,13 @@ impl Server {
         }
     }
 
+    /// The lines that have come and were not yet waited for.
+    pub fn news(&mut self) -> &[String] {
+        let known = self.log.len();
+        self.log.extend(self.lines.try_iter());
+        &self.log[known..]
+    }
+
     pub fn command(&mut self, line: &str) {
         writeln!(self.process.stdin.as_mut().unwrap(), "{line}").unwrap();
     }

@@ -36,9 +36,10 @@ fn twenty_minutes() {
                 visits += 1;
             }
         });
+        server.news().iter().filter(|it| !it.contains("made 1000")).for_each(|it| println!("{it}"));
         memory.push(server.resident_kilobytes());
         println!(
-            "round {round}: {} kB, {spoilt} objects given to newcomers with spoilt angles",
+            "round {round}: {} kB, {visits} visits, {spoilt} objects created with spoilt angles",
             memory[round]
         );
     }

@@ -27,7 +27,7 @@ pub fn visit(port: u16, seconds: u32) -> Option<Visit> {
         .output()
         .unwrap();
     let complaint = String::from_utf8_lossy(&output.stderr);
-    if complaint.contains("SAMPConnectionTimeout") {
+    if complaint.contains("SAMPConnectionTimeout") || complaint.contains("SAMPHandshakeTimeout") {
         return None;
     }
     assert!(output.status.success(), "{complaint}");

@@ -7,10 +7,10 @@ use crate::scene::Attachment;
 use crate::syntax::values::Id;
 use crate::syntax::{Given, Span, Table};
 use glam::DVec3;
+use motile_timeline::Timeline;
 use serde::{Deserialize, Serialize};
 
-/// As deep as a pool's groups nest.
-const DEEPEST: usize = 16;
+const DEEPEST: usize = Timeline::MAX_DEPTH;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attach {

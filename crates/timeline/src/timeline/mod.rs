@@ -47,6 +47,8 @@ impl Timeline {
 
     /// The most nodes in a row that start [with one another](Node::with_previous).
     pub const MAX_OVERLAPPING: usize = 1024;
+    /// How deep timelines nest in one another, and so do groups.
+    pub const MAX_DEPTH: usize = DEEPEST;
 
     /// An empty timeline.
     pub fn new() -> Self {

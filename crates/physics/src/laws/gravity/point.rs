@@ -8,9 +8,9 @@
 use fearless_simd::{f64x4, prelude::*};
 use glam::DVec3;
 
+pub(super) use crate::machine::lanes::LANES;
 use crate::store::Bodies;
 
-pub(super) const LANES: usize = 4;
 /// Added to each |d|². It is lost in rounding down to |d| = 1e-67, and makes 1/R⁴ finite at 0, where
 /// d then cancels the pull. So a point may be among its own sources.
 const TINY: f64 = 1e-150;

@@ -59,7 +59,7 @@ Rebuild(slot)
 
 Start()
 {
-	gSway = OA_LoadAnimation("bridge.scene", "plank1");
+	gSway = OA_LoadAnimation("bridge.scene", "deck:3-4");
 	gGroup = OA_CreateGroup(15.0, 0.0, 10.0);
 	CHECK(OA_RotateBy(gGroup, 0.0, 0.0, 360.0, 20000) && OA_SetLoop(gGroup, true) && OA_Play(gGroup));
 	gWorld = OA_WorldCreate();

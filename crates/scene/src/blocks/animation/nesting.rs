@@ -4,10 +4,9 @@ use super::{Animation, Content, Step};
 use crate::blocks::{ids::Ids, room::Room};
 use crate::mistakes::{Log, Note, quoted};
 use crate::syntax::values::Id;
-use motile_timeline::Node;
+use motile_timeline::{Node, Timeline};
 
-/// As deep as a timeline nests.
-const DEEPEST: usize = 16;
+const DEEPEST: usize = Timeline::MAX_DEPTH;
 
 pub struct Nesting<'a> {
     pub animations: &'a mut [Animation],
