@@ -24,7 +24,12 @@ fn twenty_minutes() {
             let players = [(1, 24), (5, 8), (9, 12)].map(|(after, stay)| {
                 scope.spawn(move || {
                     sleep(Duration::from_secs(after));
-                    visit(port, stay).filter(|visit| visit.messages.len() > 100)
+                    // The headless player's handshake now and then gets no answer. The game retries too.
+                    let retry = || {
+                        println!("a handshake failed");
+                        visit(port, stay)
+                    };
+                    visit(port, stay).or_else(retry).filter(|visit| visit.messages.len() > 100)
                 })
             });
             sleep(ROUND / 2);
@@ -36,10 +41,11 @@ fn twenty_minutes() {
                 visits += 1;
             }
         });
-        server.news().iter().filter(|it| !it.contains("made 1000")).for_each(|it| println!("{it}"));
+        let made = 1000 * server.news().iter().filter(|it| it.contains("made 1000 more")).count();
+        assert!(made > 0, "the server stands still");
         memory.push(server.resident_kilobytes());
         println!(
-            "round {round}: {} kB, {visits} visits, {spoilt} objects created with spoilt angles",
+            "round {round}: {made} made, {} kB; so far {visits} visits and {spoilt} spoilt angles",
             memory[round]
         );
     }
