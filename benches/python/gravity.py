@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 SAMPLE = 4096
-REBOUND_THETA = 0.52
+REBOUND_THETA = 0.51
 PYTREEGRAV = {"theta": 0.765, "quadrupole": False, "group_size": 16}
 
 

@@ -1,11 +1,10 @@
 //! How far one leg strays from a motion.
 
 use super::{Leg, Motion, Tolerance};
-use crate::Pose;
 use crate::playback::nanos;
 use crate::space::degrees_between;
-use glam::Quat;
-use std::{ops::Range, time::Duration};
+use glam::{Quat, Vec3};
+use std::{cell::OnceCell, ops::Range, time::Duration};
 
 /// Near 180 degrees, the shortest arc may go round the other way.
 const LARGEST_TURN: f32 = 170.0;
@@ -22,15 +21,23 @@ pub fn samples(during: Range<Duration>) -> impl Iterator<Item = Duration> {
 pub struct Chord<'a> {
     leg: &'a Leg,
     tolerance: Tolerance,
-    /// The ends of the shortest arc, if that differs from interpolating each angle.
-    arc: Option<(Quat, Quat)>,
+    /// The most degrees between the shortest arc and the interpolation of each angle. 0 for one axis.
+    bulge: f32,
+    /// The ends of that arc.
+    arc: OnceCell<(Quat, Quat)>,
 }
 
 impl<'a> Chord<'a> {
     pub fn new(leg: &'a Leg, tolerance: Tolerance) -> Self {
-        let turning_axes = leg.from.rotation.cmpne(leg.to.rotation).bitmask().count_ones();
-        let arc = (turning_axes > 1).then(|| (leg.from.quaternion(), leg.to.quaternion()));
-        Self { leg, tolerance, arc }
+        // Even turns by a, b and c radians have an angular acceleration of at most ab + bc + ca, and so
+        // leave the arc by an eighth of that. A half more covers the curvature up to the largest turn.
+        let Vec3 { x, y, z } = (leg.to.rotation - leg.from.rotation).abs();
+        let is_too_far = x + y + z > LARGEST_TURN;
+        let bulge = match (x * y + y * z + z * x).to_radians() * (1.5 / 8.0) {
+            bulge if bulge > 0.0 && is_too_far => f32::INFINITY,
+            bulge => bulge,
+        };
+        Self { leg, tolerance, bulge, arc: OnceCell::new() }
     }
 
     /// The turn as a share of the largest allowed, squared to grow with the leg as a stray does.
@@ -41,27 +48,52 @@ impl<'a> Chord<'a> {
 
     /// The worst of the samples in a part of the leg, in tolerances.
     pub fn stray(&self, motion: &impl Motion, part: Range<Duration>) -> f32 {
-        samples(part).map(|time| self.stray_at(motion, time)).fold(0.0, f32::max)
+        samples(part).fold(0.0, |worst, time| self.stray_at(motion, time, worst))
     }
 
-    pub fn stray_at(&self, motion: &impl Motion, time: Duration) -> f32 {
+    /// The stray at one time, or `least` if that is more.
+    pub fn stray_at(&self, motion: &impl Motion, time: Duration, least: f32) -> f32 {
         let Leg { start, end, from, to, .. } = self.leg;
         let share = nanos(time - *start) as f64 / nanos(end.saturating_sub(*start)).max(1) as f64;
         let (truth, shown) = (motion.pose_at(time), from.lerp(to, share));
-        let metres = truth.position.distance(shown.position);
-        (metres / self.tolerance.metres)
-            .max(self.degrees(&truth, &shown, share) / self.tolerance.degrees)
+        let least = least.max(truth.position.distance(shown.position) / self.tolerance.metres);
+        // Exact for one axis, and an upper bound for more.
+        let apart = (truth.rotation - shown.rotation).abs().element_sum();
+        if self.bulge == 0.0 {
+            return least.max(apart / self.tolerance.degrees);
+        }
+        // Quaternions take most of a fit's time, and the position usually decides without them.
+        let most = apart + self.bulge * (4.0 * share * (1.0 - share)) as f32;
+        if most <= least * self.tolerance.degrees {
+            return least;
+        }
+        let (from, to) = *self.arc.get_or_init(|| (from.quaternion(), to.quaternion()));
+        let (truth, on_arc) = (truth.quaternion(), from.slerp(to, share as f32).normalize());
+        let degrees =
+            degrees_between(truth, shown.quaternion()).max(degrees_between(truth, on_arc));
+        least.max(degrees / self.tolerance.degrees)
     }
+}
 
-    fn degrees(&self, truth: &Pose, shown: &Pose, share: f64) -> f32 {
-        match self.arc {
-            // Exact for one axis, and an upper bound for more.
-            None => (truth.rotation - shown.rotation).abs().element_sum(),
-            Some((from, to)) => {
-                let truth = truth.quaternion();
-                let on_arc = from.slerp(to, share as f32).normalize();
-                degrees_between(truth, shown.quaternion()).max(degrees_between(truth, on_arc))
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pose;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn the_bulge_bounds_the_way_to_the_arc(
+            start in [-400.0..400.0_f32, -400.0..400.0, -400.0..400.0],
+            turn in [-90.0..90.0_f32, -90.0..90.0, -90.0..90.0],
+            share in 0.01..0.99_f32,
+        ) {
+            let [from, to] = [Vec3::ZERO, turn.into()].map(|it| Pose::new(Vec3::ZERO, Vec3::from(start) + it));
+            let leg = Leg { start: Duration::ZERO, end: Duration::MAX, from, to, ends_in_jump: false };
+            let on_arc = from.quaternion().slerp(to.quaternion(), share).normalize();
+            let gap = degrees_between(from.lerp(&to, share.into()).quaternion(), on_arc);
+            let bulge = Chord::new(&leg, Tolerance::default()).bulge;
+            prop_assert!(gap <= bulge * 4.0 * share * (1.0 - share) + 0.002, "{gap} {bulge}");
         }
     }
 }

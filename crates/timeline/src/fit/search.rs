@@ -97,9 +97,11 @@ impl<M: Motion> Search<'_, M> {
         while let Some(corner) =
             self.motion.corner_after(start).filter(|&it| start < it && it < leg.end)
         {
-            worst = worst
-                .max(chord.stray(self.motion, start..corner))
-                .max(chord.stray_at(self.motion, corner));
+            worst = chord.stray_at(
+                self.motion,
+                corner,
+                worst.max(chord.stray(self.motion, start..corner)),
+            );
             start = corner;
         }
         worst.max(chord.stray(self.motion, start..leg.end))
