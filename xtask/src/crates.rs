@@ -3,7 +3,7 @@
 use crate::build_folder;
 use anyhow::{Context, Result, ensure};
 use flate2::read::GzDecoder;
-use std::fs::File;
+use std::{fs::File, path::Path};
 use xshell::{Shell, cmd};
 
 const CRATES: [&str; 6] =
@@ -62,5 +62,22 @@ pub fn test(shell: &Shell) -> Result<()> {
             .quiet()
             .run()?;
     }
+    refuses_to_draw(shell, &build.join("outside/debug/motile"))
+}
+
+/// A command without its viewer says why it cannot draw, and still writes glTF.
+fn refuses_to_draw(shell: &Shell, motile: &Path) -> Result<()> {
+    let _inside = shell.push_dir(shell.create_dir("without-viewer")?);
+    cmd!(shell, "{motile} example gate").run()?;
+    for args in
+        ["view", "run gate.scene -o a.png", "run gate.scene -o a.gif", "run gate.scene -o a.mp4"]
+    {
+        let ended = shell.cmd(motile).args(args.split(' ')).ignore_status().output()?;
+        let says_why =
+            String::from_utf8_lossy(&ended.stderr).contains("without its `viewer` feature");
+        ensure!(ended.status.code() == Some(1) && says_why, "`motile {args}` gave {ended:?}");
+    }
+    cmd!(shell, "{motile} run gate.scene -o a.glb").run()?;
+    ensure!(shell.read_dir(".")?.len() == 2, "a refused run left a file behind");
     Ok(())
 }

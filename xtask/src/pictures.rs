@@ -51,7 +51,7 @@ pub fn test(shell: &Shell) -> Result<Vec<String>> {
     Ok(skipped)
 }
 
-/// The command must build and work with no graphics library.
+/// Without its viewer the command needs no graphics library. The part `crates` builds and runs it so.
 pub fn test_without_viewer(shell: &Shell) -> Result<()> {
     let package = ["--locked", "-p", "motile", "--no-default-features"];
     let libraries = cmd!(shell, "cargo tree {package...} --edges normal --prefix none").read()?;
@@ -59,5 +59,5 @@ pub fn test_without_viewer(shell: &Shell) -> Result<()> {
         let is_used = libraries.lines().any(|line| line.split(' ').next() == Some(name));
         ensure!(!is_used, "a build without the viewer needs {name}");
     }
-    Ok(cmd!(shell, "cargo test {package...} --test command without_viewer").run()?)
+    Ok(())
 }

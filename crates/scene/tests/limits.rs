@@ -6,7 +6,7 @@ use motile_scene::{Scene, Stage};
 #[track_caller]
 fn assert_limit(most: usize, words: &str, scene: impl Fn(usize) -> String) {
     Stage::new(Scene::parse(scene(most)).unwrap_or_else(|error| panic!("{error}"))).unwrap();
-    let error = Scene::parse(scene(most + 1)).err().expect(words).to_string();
+    let error = Scene::parse(scene(most + 1)).expect_err(words).to_string();
     assert!(error.contains(words), "{error}");
 }
 

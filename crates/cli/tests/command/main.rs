@@ -19,8 +19,6 @@ mod starting;
 #[cfg(unix)]
 mod unix;
 mod usage;
-#[cfg(not(feature = "viewer"))]
-mod without_viewer;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use std::{fs, path::PathBuf, process::Command};
