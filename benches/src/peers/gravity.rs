@@ -12,7 +12,7 @@ const THETA: f32 = 0.52;
 /// The quicker of its vector sum and its sum over each pair once.
 pub fn direct() -> Report {
     let bodies = in_doubles(DIRECT);
-    let vector = measure(10, || sequential::BruteForceSIMD::<4>.compute(black_box(&bodies[..])));
+    let vector = measure(40, || sequential::BruteForceSIMD::<4>.compute(black_box(&bodies[..])));
     let pairs = measure(5, || sequential::BruteForcePairs.compute(black_box(&bodies[..])));
     if vector.seconds < pairs.seconds { vector } else { pairs }
 }
