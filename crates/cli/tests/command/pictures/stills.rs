@@ -68,7 +68,9 @@ fn shapes_have_their_places_and_sizes() {
     assert_pixels(edges.center, face.center);
     assert!(edges.area < face.area / 8.0);
     assert_pixels(shape("line { mount { a b } scale { 3 }").center, [1.5 * metre, 0.0]);
-    assert_pixels(shape("vector { mount { a } scale { 0.5 }").center, [0.0, -metre]);
+    // With no other shape every object would be drawn, and one would hide the arrow's foot.
+    let arrow = shape("sphere { mount { c } } vector { mount { a } scale { 0.5 }");
+    assert_pixels(arrow.center, [0.0, -metre]);
     let [ball, cage] = ["false", "true"].map(|wireframe| {
         let text = format!("object {{ radius {{ 2 }} color {{ 1 0 1 }} }} graphics {{ wireframe {{ {wireframe} }} }}");
         from_the_front(&text).find(MAGENTA).unwrap()
