@@ -31,6 +31,7 @@ pub fn test(shell: &Shell) -> Result<Vec<String>> {
     for (filter, needs) in [
         ("pictures::stills::", &[driver][..]),
         ("pictures::films::", &[driver, ffmpeg]),
+        ("endings::pictures_", &[driver, ffmpeg]),
         ("pictures::window::", &[driver, desktop]),
     ] {
         let missing: Vec<_> = needs.iter().filter(|need| !need.1).map(|need| need.0).collect();
