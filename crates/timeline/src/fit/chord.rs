@@ -48,7 +48,13 @@ impl<'a> Chord<'a> {
 
     /// The worst of the samples in a part of the leg, in tolerances.
     pub fn stray(&self, motion: &impl Motion, part: Range<Duration>) -> f32 {
-        samples(part).fold(0.0, |worst, time| self.stray_at(motion, time, worst))
+        let look = |worst, time| self.stray_at(motion, time, worst);
+        if !motion.wraps_angles() {
+            return samples(part).fold(0.0, look);
+        }
+        // A heading that follows a path may swing round in a small part of a leg.
+        let middle = part.start + (part.end.saturating_sub(part.start)) / 2;
+        samples(part.start..middle).chain([middle]).chain(samples(middle..part.end)).fold(0.0, look)
     }
 
     /// The stray at one time, or `least` if that is more.

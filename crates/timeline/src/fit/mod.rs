@@ -49,6 +49,10 @@ impl<M: Motion> Motion for Unwrapped<'_, M> {
     fn corner_after(&self, time: Duration) -> Option<Duration> {
         self.motion.corner_after(time)
     }
+
+    fn wraps_angles(&self) -> bool {
+        self.near.is_some()
+    }
 }
 
 impl<F: Fn(Duration) -> Pose> Motion for F {
@@ -123,7 +127,8 @@ impl Leg {
     /// arc, so a leg turns by 170 degrees at most. A rest is a leg of its own, and a leg ends on a
     /// corner when going past would gain little.
     ///
-    /// The bound rests on 15 samples between corners, with 3% to spare. That is firm for timelines.
+    /// The bound rests on 15 samples between corners, or 31 for a motion that wraps its angles, with
+    /// 3% to spare. That is firm for plain timelines, and tested for the rest.
     /// A motion that hides a feature narrower than a sixteenth of a leg must name it as a corner.
     /// Where nothing fits, the leg is 10 µs long, so that there is always progress.
     ///
@@ -152,7 +157,7 @@ impl Leg {
         Self { start, end, from: motion.pose_at(start), to, ends_in_jump }
     }
 
-    /// Roughly how many tolerances this leg strays from `motion`, from 15 samples.
+    /// Roughly how many tolerances this leg strays from `motion`.
     #[doc(hidden)]
     pub fn stray(&self, motion: &impl Motion, tolerance: Tolerance) -> f32 {
         Chord::new(self, tolerance).stray(&Unwrapped::new(motion, self.start), self.start..self.end)
