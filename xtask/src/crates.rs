@@ -12,6 +12,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The viewer is packed but not compiled, which would take minutes: `cargo package` does that.
 pub fn test(shell: &Shell) -> Result<()> {
+    needs_no_graphics(shell)?;
     let (root, build) = (shell.current_dir(), build_folder(shell));
     let packages = CRATES.map(|name| format!("--package={name}"));
     cmd!(shell, "cargo package --quiet --locked --allow-dirty --no-verify {packages...}").run()?;
@@ -79,5 +80,16 @@ fn refuses_to_draw(shell: &Shell, motile: &Path) -> Result<()> {
     }
     cmd!(shell, "{motile} run gate.scene -o a.glb").run()?;
     ensure!(shell.read_dir(".")?.len() == 2, "a refused run left a file behind");
+    Ok(())
+}
+
+/// Without its viewer the command needs no graphics library.
+fn needs_no_graphics(shell: &Shell) -> Result<()> {
+    let package = ["--locked", "-p", "motile", "--no-default-features"];
+    let libraries = cmd!(shell, "cargo tree {package...} --edges normal --prefix none").read()?;
+    for name in ["wgpu", "winit", "egui", "png", "gif"] {
+        let is_used = libraries.lines().any(|line| line.split(' ').next() == Some(name));
+        ensure!(!is_used, "a build without the viewer needs {name}");
+    }
     Ok(())
 }

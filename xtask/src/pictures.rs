@@ -51,14 +51,3 @@ pub fn test(shell: &Shell) -> Result<Vec<String>> {
     }
     Ok(skipped)
 }
-
-/// Without its viewer the command needs no graphics library. The part `crates` builds and runs it so.
-pub fn test_without_viewer(shell: &Shell) -> Result<()> {
-    let package = ["--locked", "-p", "motile", "--no-default-features"];
-    let libraries = cmd!(shell, "cargo tree {package...} --edges normal --prefix none").read()?;
-    for name in ["wgpu", "winit", "egui", "png", "gif"] {
-        let is_used = libraries.lines().any(|line| line.split(' ').next() == Some(name));
-        ensure!(!is_used, "a build without the viewer needs {name}");
-    }
-    Ok(())
-}

@@ -48,7 +48,7 @@ fn workspace(shell: &Shell) -> Result<Vec<String>> {
     };
     cmd!(shell, "cargo test --workspace --locked").run()?;
     skipped.extend(pictures::test(shell)?);
-    pictures::test_without_viewer(shell)?;
+
     Ok(skipped)
 }
 

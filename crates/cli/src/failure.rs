@@ -12,7 +12,7 @@ pub enum Failure {
     /// The report on a scene's mistakes, or on why it stopped.
     #[error("{0}")]
     Scene(String),
-    #[error("error: {0:#}")]
+    #[error("error: {}", causes(.0))]
     Run(#[from] anyhow::Error),
 }
 
@@ -25,6 +25,13 @@ impl Failure {
         say(&self.to_string());
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
     }
+}
+
+/// Some libraries' errors repeat the words of their cause.
+fn causes(error: &anyhow::Error) -> String {
+    let mut causes: Vec<_> = error.chain().map(ToString::to_string).collect();
+    causes.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
+    causes.join(": ")
 }
 
 /// Writes to standard error. Control characters, which a file's name may hold, are replaced.

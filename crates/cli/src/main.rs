@@ -24,12 +24,21 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     output::outlive_size_limits();
-    let result = match Args::parse().command {
+    let command = match Args::try_parse() {
+        Ok(args) => args.command,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // Clap's own exit would call it a success even if the text could not be written.
+        Err(help) => return status(output::check_printing(help.print()).map_err(Failure::from)),
+    };
+    status(match command {
         Command::Run(args) => run::run(&args),
         Command::View(args) => viewing::view(args.scene.as_deref()),
         Command::Check(args) => return check::check(&args.scenes),
         Command::Example(args) => examples::example(&args).map_err(Failure::from),
         Command::Completions { shell } => completions::print(shell).map_err(Failure::from),
-    };
+    })
+}
+
+fn status(result: Result<(), Failure>) -> ExitCode {
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use crate::format::{Format, Picture};
 use crate::frames::{FASTEST_RATE, USUAL_RATE};
 use crate::output::{Content, Destination};
 use anyhow::anyhow;
-use motile_scene::{Shape, ShapeKind, Stage};
+use motile_scene::{Shape, Stage};
 use std::{path::Path, time::Duration};
 
 /// A GIF counts time in hundredths of a second, and players slow down a frame that lasts only one.
@@ -41,12 +41,10 @@ impl Plan {
 
     /// Refuses a run to `end` that would put too many frames in a file.
     pub fn check_length(&self, stage: &Stage, end: Duration) -> Result<(), Failure> {
-        let is_arrow =
-            |it: &Shape| matches!(it.kind(), ShapeKind::Velocity(_) | ShapeKind::Force(_));
         let takes_frames = |content: Content| match (content, self.format) {
             (Content::Frames, Format::Picture(picture)) => picture != Picture::Png,
             (Content::Frames, Format::Glb) => {
-                stage.scene().graphics().shapes().iter().any(is_arrow)
+                stage.scene().graphics().shapes().iter().any(Shape::is_arrow)
             }
             _ => content.has_frames(stage),
         };

@@ -6,11 +6,11 @@ use crate::format::Format;
 use crate::frames::frame_times;
 use crate::gltf::Glb;
 use crate::input;
-use crate::output::{Content, Destination, Sheet};
+use crate::output::{Content, Destination, Outlet, Sheet};
 use crate::plan::Plan;
 use crate::progress::Progress;
 use crate::viewing::{self, Film, View};
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use motile_scene::{NoticeKind, Stage};
 use std::{path::Path, time::Duration};
 
@@ -81,17 +81,12 @@ fn play(
             break;
         }
     }
-    let glb = run.glb.map(|glb| glb.write(&run.stage)).transpose()?;
-    let film = film.map(|film| film.finish(&run.stage)).transpose()?;
-    Sheet::finish_all(run.sheets)?;
-    if let Some((destination, Some(file))) = film {
-        file.commit().with_context(|| destination.write_failure())?;
-    }
-    if let Some(glb) = glb {
-        glb.commit()?;
-        for note in &glb.notes {
-            run.progress.say(&format!("{}: note: {note}", args.scene.display()));
-        }
+    let (glb, notes) = run.glb.map(|glb| glb.finish(&run.stage)).transpose()?.unzip();
+    let film = film.map(|film| film.finish(&run.stage));
+    let outlets = run.sheets.into_iter().map(Sheet::finish).chain(film).chain(glb.map(Ok));
+    Outlet::commit_all(&outlets.collect::<Result<Vec<_>, _>>()?)?;
+    for note in notes.unwrap_or_default() {
+        run.progress.say(&format!("{}: note: {note}", args.scene.display()));
     }
     Ok(())
 }

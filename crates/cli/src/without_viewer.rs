@@ -2,7 +2,7 @@
 
 use crate::failure::Failure;
 use crate::format::Picture;
-use crate::output::{Destination, PendingFile};
+use crate::output::{Destination, Outlet};
 use anyhow::{Result, anyhow};
 use motile_scene::Stage;
 use std::{path::Path, time::Duration};
@@ -50,7 +50,7 @@ impl Film {
         match *self {}
     }
 
-    pub fn finish(self, _: &Stage) -> Result<(Destination, Option<PendingFile>)> {
+    pub fn finish(self, _: &Stage) -> Result<Outlet> {
         match self {}
     }
 }

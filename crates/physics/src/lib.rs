@@ -29,6 +29,7 @@
 //!
 //! Units are metres, seconds, kilograms and degrees. Euler angles compose as Rz·Rx·Ry.
 
+mod bounds;
 mod connections;
 mod contacts;
 mod describe;

@@ -1,7 +1,8 @@
 //! The animators and templates that scripts hold, by their Pawn handles.
 
+use crate::cell::{Cell, Counter};
 use crate::failure::Failure;
-use crate::host::{Cell, Object, ScriptId};
+use crate::host::{Object, ScriptId};
 use crate::quota::{Quota, Share};
 use motile_timeline::{Handle, Timeline, Tolerance};
 use rustc_hash::FxHashMap;
@@ -29,8 +30,7 @@ pub struct Template {
     owner: ScriptId,
 }
 
-/// Both kinds draw their handles from one counter. So one is never taken for the other, and a stale
-/// handle comes round again only after two thousand million more.
+/// Both kinds draw their handles from one counter, so one is never taken for the other.
 #[derive(Default)]
 pub struct Animators {
     animators: FxHashMap<Cell, Animator>,
@@ -38,20 +38,13 @@ pub struct Animators {
     ids: FxHashMap<Handle, Cell>,
     /// Those whose target is not lost.
     by_target: BTreeSet<(Object, Cell)>,
-    last_id: Cell,
+    counter: Counter,
     pub quota: Quota,
 }
 
 impl Animators {
     fn next_id(&mut self) -> Cell {
-        loop {
-            self.last_id = self.last_id.checked_add(1).unwrap_or(1);
-            if !self.animators.contains_key(&self.last_id)
-                && !self.templates.contains_key(&self.last_id)
-            {
-                return self.last_id;
-            }
-        }
+        self.counter.next(|id| self.animators.contains_key(&id) || self.templates.contains_key(&id))
     }
 
     pub fn add(

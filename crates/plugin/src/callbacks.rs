@@ -1,8 +1,24 @@
 //! Events on their way to the scripts.
 
-use crate::host::Cell;
+use crate::cell::{Cell, float_cell};
 use motile_timeline::EventKind;
 use std::{collections::VecDeque, ffi::CStr, sync::Arc};
+
+/// In the order of [`NAMES`].
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Start,
+    Pause,
+    Resume,
+    Stop,
+    Finish,
+    Loop,
+    NodeStart,
+    NodeFinish,
+    Event,
+    Hit,
+    Break,
+}
 
 pub const NAMES: [&CStr; 11] = [
     c"OnOAStart",
@@ -17,8 +33,6 @@ pub const NAMES: [&CStr; 11] = [
     c"OnOAHit",
     c"OnOABreak",
 ];
-const HIT: usize = 9;
-const BREAK: usize = 10;
 
 /// Bounds the memory of one tick. Past it, only the callbacks with one argument are kept.
 const MOST_QUEUED: usize = 1 << 20;
@@ -31,8 +45,7 @@ pub enum Argument {
 }
 
 pub struct Callback {
-    /// Its place in [`NAMES`].
-    pub index: usize,
+    pub kind: Kind,
     /// The first argument: an animator, a body or a link.
     pub subject: Cell,
     pub argument: Option<Argument>,
@@ -40,7 +53,7 @@ pub struct Callback {
 
 impl Callback {
     pub fn is_from_a_world(&self) -> bool {
-        self.index >= HIT
+        matches!(self.kind, Kind::Hit | Kind::Break)
     }
 }
 
@@ -53,29 +66,29 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn push(&mut self, kind: EventKind, animator: impl FnOnce() -> Option<Cell>) {
+    pub fn push(&mut self, event: EventKind, animator: impl FnOnce() -> Option<Cell>) {
         let number = |value: u64| Some(Argument::Number(value.try_into().unwrap_or(Cell::MAX)));
-        let (index, argument) = match kind {
-            EventKind::Start => (0, None),
-            EventKind::Pause => (1, None),
-            EventKind::Resume => (2, None),
-            EventKind::Stop => (3, None),
-            EventKind::Finish => (4, None),
-            EventKind::Loop(passes) => (5, number(passes)),
-            EventKind::NodeStart(node) => (6, number(node as u64)),
-            EventKind::NodeFinish(node) => (7, number(node as u64)),
-            EventKind::Named(name) => (8, Some(Argument::Text(name))),
+        let (kind, argument) = match event {
+            EventKind::Start => (Kind::Start, None),
+            EventKind::Pause => (Kind::Pause, None),
+            EventKind::Resume => (Kind::Resume, None),
+            EventKind::Stop => (Kind::Stop, None),
+            EventKind::Finish => (Kind::Finish, None),
+            EventKind::Loop(passes) => (Kind::Loop, number(passes)),
+            EventKind::NodeStart(node) => (Kind::NodeStart, number(node as u64)),
+            EventKind::NodeFinish(node) => (Kind::NodeFinish, number(node as u64)),
+            EventKind::Named(name) => (Kind::Event, Some(Argument::Text(name))),
             _ => return,
         };
-        self.add(index, animator, argument);
+        self.add(kind, animator, argument);
     }
 
     pub fn push_hit(&mut self, body: Cell, other: Cell, speed: f32) {
-        self.add(HIT, || Some(body), Some(Argument::Pair(other, speed.to_bits() as Cell)));
+        self.add(Kind::Hit, || Some(body), Some(Argument::Pair(other, float_cell(speed))));
     }
 
     pub fn push_break(&mut self, link: Cell) {
-        self.add(BREAK, || Some(link), None);
+        self.add(Kind::Break, || Some(link), None);
     }
 
     pub fn pop(&mut self) -> Option<Callback> {
@@ -84,17 +97,17 @@ impl Queue {
 
     fn add(
         &mut self,
-        index: usize,
+        kind: Kind,
         subject: impl FnOnce() -> Option<Cell>,
         argument: Option<Argument>,
     ) {
-        if !self.defined[index] {
+        if !self.defined[kind as usize] {
             return;
         }
         if argument.is_some() && self.callbacks.len() >= MOST_QUEUED {
             self.has_overflowed = true;
         } else if let Some(subject) = subject() {
-            self.callbacks.push_back(Callback { index, subject, argument });
+            self.callbacks.push_back(Callback { kind, subject, argument });
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Which animator drives each target, and passing its changes on to the sender.
 
-use crate::host::{Cell, Host, Object};
+use crate::cell::Cell;
+use crate::host::{Host, Object};
 use crate::plugin::Plugin;
 use crate::sender::Change;
 use motile_timeline::{Handle, State};

@@ -1,7 +1,7 @@
 //! Easings by their numbers in Pawn: the named ones, and those that scripts have made.
 
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::Cell;
 use motile_timeline::Easing;
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,7 @@
 //! Why a native failed: a code for the script, and words for the debug log.
 
-use crate::host::{Cell, Object};
+use crate::cell::Cell;
+use crate::host::Object;
 use motile_timeline::Error;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,10 +1,8 @@
 //! What the plugin needs of a server. Nothing here is special to open.mp.
 
+use crate::cell::Cell;
 use motile_timeline::{Pose, Vec3};
 use std::{fmt, time::Duration};
-
-/// Pawn's one data type.
-pub type Cell = i32;
 
 /// Names a loaded script. Unlike its address, it is never used again.
 pub type ScriptId = u64;

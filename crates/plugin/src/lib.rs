@@ -5,6 +5,7 @@
 
 mod animators;
 mod callbacks;
+mod cell;
 mod driving;
 mod easings;
 mod failure;

@@ -1,6 +1,6 @@
 //! Whether a script's include fits this plugin. Natives are only ever added, so an older one does.
 
-use crate::host::Cell;
+use crate::cell::Cell;
 use std::ffi::CStr;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

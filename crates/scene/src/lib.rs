@@ -26,6 +26,7 @@
 //! Units are metres, seconds, kilograms and degrees. Z is up, and Euler angles compose as Rz·Rx·Ry.
 
 mod blocks;
+mod file;
 mod memory;
 mod mistakes;
 mod scene;
@@ -33,6 +34,8 @@ mod stage;
 mod syntax;
 mod time;
 
+#[doc(hidden)]
+pub use file::read_file;
 pub use glam::{DQuat, DVec3};
 pub use mistakes::{Mistake, SceneError};
 pub use scene::{Camera, Connection, Graphics, Object, Plane, Scene, Shape, ShapeKind};

@@ -75,3 +75,8 @@ fn the_size_of_a_file() {
     let error = Scene::parse(vec![0; Scene::MAX_BYTES + 1]).unwrap_err();
     assert!(error.to_string().contains("larger than 1 GiB"));
 }
+
+#[test]
+fn the_number_of_planes() {
+    assert_limit(10_000, "at most 10000 planes", |count| "plane { }".repeat(count));
+}

@@ -46,6 +46,7 @@ mod fit;
 mod node;
 mod playback;
 mod pool;
+mod root;
 mod smooth_move;
 mod space;
 mod timeline;

@@ -1,5 +1,6 @@
 //! Builds or installs each side of a benchmark when it is first needed, and runs it.
 
+use crate::setup::debian;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::{cell::OnceCell, path::PathBuf};
@@ -106,13 +107,9 @@ impl<'a> Sides<'a> {
     }
 
     fn install_lammps(&self) -> Result<PathBuf> {
-        let shell = self.shell;
-        let is_missing = cmd!(shell, "lmp -h").quiet().ignore_stdout().run().is_err();
-        // Root is a container or CI. Anyone else is told by the side what to install.
-        if is_missing && cmd!(shell, "id -u").read()? == "0" {
-            cmd!(shell, "apt-get update").ignore_stdout().run()?;
-            cmd!(shell, "apt-get install -y lammps").ignore_stdout().run()?;
-        }
+        debian::require(self.shell, "LAMMPS", "lammps", || {
+            debian::succeeds(cmd!(self.shell, "lmp -h"))
+        })?;
         self.cargo_build().args(["--release", "--bin", "lammps"]).env("RUSTFLAGS", "").run()?;
         Ok(self.home.join("release/lammps"))
     }

@@ -1,6 +1,6 @@
 //! The tools that the tasks need. Each is fetched where that is harmless, and named where it is not.
 
-mod debian;
+pub mod debian;
 pub mod gcc;
 pub mod rust;
 pub mod validator;

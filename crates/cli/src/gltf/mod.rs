@@ -5,8 +5,8 @@ mod document;
 mod keys;
 mod recorder;
 
-use crate::output::{Destination, PendingFile};
-use anyhow::{Context, Result};
+use crate::output::{Destination, Outlet};
+use anyhow::Result;
 use motile_scene::{Scene, Stage};
 pub use recorder::Recorder;
 use recorder::{Recording, Track};
@@ -15,47 +15,32 @@ use std::io::{BufWriter, Write};
 /// A `.glb` in the making. Its file is opened first, so that a bad path fails before the run.
 pub struct Glb {
     pub recorder: Recorder,
-    destination: Destination,
+    /// That of the animation.
+    name: String,
     stream: Box<dyn Write>,
-    pending: Option<PendingFile>,
-}
-
-/// A `.glb` that is safely written, but not yet in its place.
-pub struct Written {
-    /// Where 32 bits could not keep to the tolerance.
-    pub notes: Vec<String>,
-    destination: Destination,
-    pending: Option<PendingFile>,
+    outlet: Outlet,
 }
 
 impl Glb {
     /// For a stage at time 0. `metres` is the tolerance.
     pub fn create(destination: Destination, stage: &Stage, metres: Option<f64>) -> Result<Self> {
-        let (stream, pending) = destination.open().with_context(|| destination.write_failure())?;
-        Ok(Self { recorder: Recorder::new(stage, metres), destination, stream, pending })
+        let name = destination.name().file_stem().unwrap_or_default().to_string_lossy().into();
+        let (outlet, stream) = Outlet::open(destination)?;
+        Ok(Self { recorder: Recorder::new(stage, metres), name, stream, outlet })
     }
 
-    /// Writes the motion up to the stage's time.
-    pub fn write(self, stage: &Stage) -> Result<Written> {
-        let Self { recorder, destination, stream, pending } = self;
-        let recording = recorder.finish(stage);
-        let name = destination.name().file_stem().unwrap_or_default().to_string_lossy();
-        document::write(
+    /// Writes the motion up to the stage's time. The notes say where 32 bits could not keep to the
+    /// tolerance.
+    pub fn finish(self, stage: &Stage) -> Result<(Outlet, Vec<String>)> {
+        let Self { recorder, name, stream, outlet } = self;
+        let (recording, mut stream) = (recorder.finish(stage), BufWriter::new(stream));
+        outlet.blame(document::write(
             stage.scene(),
             &recording,
             (&name, stage.time()),
-            &mut BufWriter::new(stream),
-        )
-        .and_then(|()| Ok(pending.as_ref().map_or(Ok(()), PendingFile::sync)?))
-        .with_context(|| destination.write_failure())?;
-        Ok(Written { notes: notes(stage.scene(), &recording), destination, pending })
-    }
-}
-
-impl Written {
-    pub fn commit(&self) -> Result<()> {
-        let result = self.pending.as_ref().map_or(Ok(()), PendingFile::commit);
-        result.with_context(|| self.destination.write_failure())
+            &mut stream,
+        ))?;
+        Ok((outlet, notes(stage.scene(), &recording)))
     }
 }
 

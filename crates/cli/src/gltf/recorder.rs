@@ -3,7 +3,7 @@
 use super::axes;
 use super::keys::{Keys, Thinner, UNSEEN, Value, fit_places, fit_turns};
 use glam::{DQuat, DVec3};
-use motile_scene::{Event, EventKind, ObjectState, Shape, ShapeKind, Stage};
+use motile_scene::{Event, EventKind, ObjectState, Stage};
 use std::{collections::HashMap, time::Duration};
 
 const DEFAULT_METRES: f64 = 1e-3;
@@ -32,8 +32,6 @@ pub struct Recorder {
     radians: f64,
     /// `None` for an object that is not free, and so needs no samples.
     objects: Vec<Option<(Thinner<DVec3>, Thinner<DQuat>)>>,
-    /// The state of each object at the last sample, if there are `vector`s.
-    states: Vec<ObjectState>,
     tips: Vec<Thinner<DVec3>>,
     breaks: HashMap<usize, Duration>,
     /// When the next sample is due, if no step of the physics ends before.
@@ -47,18 +45,21 @@ impl Recorder {
         let metres = metres.unwrap_or_else(|| default_tolerance(stage));
         // The turn that moves a point 1 m from the centre by the tolerance.
         let radians = metres.clamp(1e-5, 1_f64.to_radians());
-        let states: Vec<_> = stage.objects().map(|(_, state)| state).collect();
-        let thinners = |state: &ObjectState| {
+
+        let thinners = |state: ObjectState| {
             let (place, turn) = (axes::point(state.position), axes::turn(state.orientation));
             (Thinner::new(place, metres), Thinner::new(turn, radians))
         };
-        let objects = stage.scene().objects().iter().zip(&states);
+
         let mut recorder = Self {
             metres,
             radians,
-            objects: objects.map(|(it, state)| it.is_free().then(|| thinners(state))).collect(),
-            tips: tips(stage, &states).map(|tip| Thinner::new(tip, metres)).collect(),
-            states: Vec::new(),
+            objects: stage
+                .objects()
+                .map(|(it, state)| it.is_free().then(|| thinners(state)))
+                .collect(),
+            tips: tips(stage).map(|tip| Thinner::new(tip, metres)).collect(),
+
             breaks: HashMap::new(),
             due: Duration::ZERO,
             sampled: Duration::ZERO,
@@ -90,7 +91,7 @@ impl Recorder {
         if stage.time() > self.sampled {
             self.sampled = stage.time();
             self.read_objects(stage);
-            for (thinner, tip) in self.tips.iter_mut().zip(tips(stage, &self.states)) {
+            for (thinner, tip) in self.tips.iter_mut().zip(tips(stage)) {
                 thinner.add(self.sampled, tip);
             }
         }
@@ -99,9 +100,8 @@ impl Recorder {
     fn read_objects(&mut self, stage: &Stage) {
         // The greatest acceleration, in attainable tolerances, and the greatest spin.
         let (mut bend, mut spin) = (0_f64, 0_f64);
-        self.states.clear();
+
         for ((object, state), thinners) in stage.objects().zip(&mut self.objects) {
-            self.states.extend((!self.tips.is_empty()).then_some(state));
             let Some((places, turns)) = thinners else { continue };
             if self.sampled > Duration::ZERO {
                 places.add(self.sampled, axes::point(state.position));
@@ -155,16 +155,6 @@ fn default_tolerance(stage: &Stage) -> f64 {
     }
 }
 
-fn tips<'a>(stage: &'a Stage, states: &'a [ObjectState]) -> impl Iterator<Item = DVec3> {
-    let tip = |shape: &Shape| {
-        let (state, vector) = match shape.kind() {
-            ShapeKind::Velocity(index) => (states[index], states[index].velocity),
-            ShapeKind::Force(index) => (states[index], states[index].force),
-            _ => return None,
-        };
-        Some(axes::point(state.position + vector * shape.scale()))
-    };
-    // Without states there are no arrows, and the shapes need no look.
-    let shapes = if states.is_empty() { &[] } else { stage.scene().graphics().shapes() };
-    shapes.iter().filter_map(tip)
+fn tips(stage: &Stage) -> impl Iterator<Item = DVec3> {
+    stage.arrows().map(|(foot, vector)| axes::point(foot + vector))
 }

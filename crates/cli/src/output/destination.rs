@@ -36,10 +36,6 @@ impl Destination {
         &self.name
     }
 
-    pub fn write_failure(&self) -> String {
-        format!("cannot write {self}")
-    }
-
     pub fn is_standard_output(&self) -> bool {
         self.kind == Kind::StandardOutput
     }
@@ -91,9 +87,13 @@ impl fmt::Display for Destination {
     }
 }
 
-/// Writes to standard output. It is no error if the reader has gone, as `head` does.
 pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
-    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+    check_printing(io::stdout().write_all(bytes))
+}
+
+/// For a write to standard output. It is no error if the reader has gone, as `head` does.
+pub fn check_printing(written: io::Result<()>) -> anyhow::Result<()> {
+    match written.and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write standard output"),
     }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod destination;
+mod outlet;
 mod pending;
 mod rows;
 mod sheet;
@@ -9,7 +10,8 @@ mod signals;
 mod table;
 
 pub use cells::seconds;
-pub use destination::{Destination, print};
+pub use destination::{Destination, check_printing, print};
+pub use outlet::Outlet;
 pub use pending::PendingFile;
 pub use rows::Content;
 pub use sheet::Sheet;

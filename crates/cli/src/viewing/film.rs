@@ -2,7 +2,7 @@
 
 use super::{gif::Gif, mp4::Mp4};
 use crate::format::Picture;
-use crate::output::{Destination, PendingFile};
+use crate::output::{Destination, Outlet};
 use anyhow::{Context, Result};
 use motile_scene::Stage;
 use motile_viewer::{Studio, View};
@@ -18,8 +18,7 @@ pub struct Film {
     view: View,
     size: [u32; 2],
     rate: f64,
-    destination: Destination,
-    pending: Option<PendingFile>,
+    outlet: Outlet,
 }
 
 enum Encoder {
@@ -41,20 +40,19 @@ impl Film {
         let size =
             if format == Picture::Mp4 { size.map(|it| it.next_multiple_of(2)) } else { size };
         let studio = Studio::new(size)?;
-        let open = || {
-            let (stream, pending) = destination.open()?;
-            let encoder = match format {
-                Picture::Png => Encoder::Png(BufWriter::new(stream)),
-                Picture::Gif => Encoder::Gif(Box::new(Gif::new(BufWriter::new(stream), size)?)),
-                Picture::Mp4 => {
-                    let file = pending.as_ref().context("a video needs a file, and not a pipe")?;
-                    Encoder::Mp4(Mp4::new(file, size, rate)?)
-                }
-            };
-            anyhow::Ok((encoder, pending))
-        };
-        let (encoder, pending) = open().with_context(|| destination.write_failure())?;
-        Ok(Self { encoder, studio, view: view(), size, rate, destination, pending })
+        let (outlet, stream) = Outlet::open(destination)?;
+        let encoder = outlet.blame(match format {
+            Picture::Png => Ok(Encoder::Png(BufWriter::new(stream))),
+            Picture::Gif => {
+                Gif::new(BufWriter::new(stream), size).map(|it| Encoder::Gif(it.into()))
+            }
+            Picture::Mp4 => {
+                let file =
+                    outlet.file().context("a video needs a file, and not a pipe or a device");
+                file.and_then(|it| Mp4::new(it, size, rate)).map(Encoder::Mp4)
+            }
+        })?;
+        Ok(Self { encoder, studio, view: view(), size, rate, outlet })
     }
 
     /// A still picture wants only the end.
@@ -68,11 +66,11 @@ impl Film {
             Encoder::Gif(gif) => gif.add(&self.studio.draw(stage, &mut self.view)?, stage.time()),
             Encoder::Mp4(mp4) => mp4.add(&self.studio.draw(stage, &mut self.view)?),
         };
-        result.with_context(|| self.destination.write_failure())
+        self.outlet.blame(result)
     }
 
-    /// Ends it at the stage's time. The file is then safely written, but not yet in its place.
-    pub fn finish(mut self, stage: &Stage) -> Result<(Destination, Option<PendingFile>)> {
+    /// Ends it at the stage's time.
+    pub fn finish(mut self, stage: &Stage) -> Result<Outlet> {
         let result = match self.encoder {
             Encoder::Png(stream) => {
                 write_png(stream, self.size, &self.studio.draw(stage, &mut self.view)?)
@@ -83,10 +81,8 @@ impl Film {
             }
             Encoder::Mp4(mut mp4) => mp4.finish(),
         };
-        result
-            .and_then(|()| Ok(self.pending.as_ref().map_or(Ok(()), PendingFile::sync)?))
-            .with_context(|| self.destination.write_failure())?;
-        Ok((self.destination, self.pending))
+        self.outlet.blame(result)?;
+        Ok(self.outlet)
     }
 }
 

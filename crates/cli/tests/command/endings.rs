@@ -2,7 +2,7 @@
 
 use crate::Folder;
 use assert_cmd::assert::OutputAssertExt;
-use predicates::str::contains;
+use predicates::{prelude::PredicateBooleanExt, str::contains};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use std::os::unix::fs::symlink;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -35,7 +35,10 @@ fn past_a_size_limit(name: &str) {
     // The driver's cache of shaders is a file too.
     let mut command = folder.after("ulimit -f 1", &run(name, "--time 1"));
     let ended = command.env("MESA_SHADER_CACHE_DISABLE", "true").assert();
-    ended.code(1).stderr(contains(format!("error: cannot write {name}: ")));
+    ended
+        .code(1)
+        .stderr(contains(format!("error: cannot write {name}: ")))
+        .stderr(contains("too large").count(2).not());
     assert_unharmed(&folder, name);
 }
 
@@ -119,7 +122,14 @@ fn no_output_is_the_scene_under_any_name() {
 #[test]
 fn text_ends_quietly_in_a_closed_pipe_and_fails_on_a_full_disk() {
     let folder = Folder::new();
-    for args in ["example", "example gate -o -", "completions bash", "run gate.scene"] {
+    for args in [
+        "example",
+        "example gate -o -",
+        "completions bash",
+        "run gate.scene",
+        "--help",
+        "--version",
+    ] {
         folder.command(args).stdout(closed_pipe()).assert().success().stderr("");
         let full = fs::File::options().write(true).open("/dev/full").unwrap();
         folder.command(args).stdout(full).assert().code(1).stderr(contains("No space left"));

@@ -67,9 +67,30 @@ fn a_scene_within_the_limits_that_memory_cannot_hold_is_refused() {
     let cloud = |count| format!("cloud {{ radius {{ 1 }} count {{ {count} }} speed {{ 1 }} }}");
     assert_refused(&cloud(5_000_000), LITTLE, "to build the scene takes about");
     assert_refused(&cloud(500_000), LITTLE, "the scene needs about");
-    assert_refused(&"object{}".repeat(3_000_000), LITTLE, "objects take about");
+    assert_refused(&"object{}".repeat(3_000_000), LITTLE, "blocks up to here take about");
     assert_refused(&"object { radius { 1 } }".repeat(8000), LITTLE, "1800000 pairs of spheres");
     assert_refused(&laughs(6), LITTLE, "copies of animations take about");
+}
+
+#[test]
+fn no_kind_of_block_can_fill_the_memory_as_it_is_read() {
+    let path = format!("path {{ {} }}", "by { 1 2 3 } by { 3 1 2 }".repeat(100));
+    for (opening, block, count) in [
+        ("", "template object {}", 1_000_000),
+        ("", "template connection {}", 1_500_000),
+        ("", "cloud { radius { 1 } count { 1 } }", 500_000),
+        ("", "animation { wait { 1 } }", 500_000),
+        ("animation {", "wait { 1 }", 2_000_000),
+        ("animation {", &path, 5000),
+        ("animation { append { a }", "wait { 1 }", 2_000_000),
+        ("graphics {", "sphere { mount { a } }", 2_000_000),
+        ("rope {", "pin { 1 }", 3_000_000),
+        ("rope {", "part { at { 1 } template { a } }", 1_000_000),
+    ] {
+        let scene = opening.to_owned() + &block.repeat(count);
+        assert_refused(&scene, LITTLE, "blocks up to here take about");
+    }
+    assert_refused(&"\r\n".repeat(40_000_000), LITTLE, "to decode the file takes about");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The kernel for connections in [bands](super::bands).
 //!
-//! Formula: force = d·(k·(rest − r) − c·(d·v)/r)/r, as in [`law`](super::law).
+//! The formula is in [`law`](super::law).
 //!
 //! Layout: both ends of a strip are 32 objects in a row of the world's own arrays. Four of them are
 //! three loads as they lie, so nothing is gathered, and only the dot products need shuffles.

@@ -1,6 +1,7 @@
 //! The common case of a connection's law, for four at a time.
 //!
-//! With the offset d from the second object to the first, their relative velocity v and r = |d|:
+//! With the offset d from the second object to the first, their relative velocity v, r = |d|, the
+//! stiffness k and the damping c:
 //!
 //! ```text
 //! push = k·(rest − r) − c·(d·v)/r        force on the first = d·push/r

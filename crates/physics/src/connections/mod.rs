@@ -14,11 +14,10 @@ mod tile_kernel;
 use fearless_simd::dispatch;
 use glam::DVec3;
 
-use crate::event::Queue;
 use crate::laws::spring;
 use crate::machine::{simd, threads};
 use crate::pairs::{Source, Tiles, with_records};
-use crate::step::{Extent, Limit, Span};
+use crate::step::{Extent, Limit, Queue, Span};
 use crate::store::{Bodies, Buckets, Links};
 use crate::{ConnectionId, EventKind};
 use bands::Bands;

@@ -1,6 +1,6 @@
 //! The kernel for connections between any objects.
 //!
-//! Formula: force = d·(k·(rest − r) − c·(d·v)/r)/r, as in [`law`](super::law).
+//! The formula is in [`law`](super::law).
 //!
 //! Layout: a [`Tile`] whose records are position and velocity. Vectors stay in rows, one to a
 //! register, and only their dot products are turned into lanes.

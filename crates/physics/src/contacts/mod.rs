@@ -2,6 +2,7 @@
 
 mod forecast;
 mod groups;
+mod history;
 mod neighbours;
 mod outlook;
 mod patch;
@@ -16,8 +17,7 @@ mod tests;
 
 use glam::DVec3;
 
-use crate::event::Queue;
-use crate::step::{Extent, Limit, Loads, Span};
+use crate::step::{Extent, Limit, Loads, Queue, Span};
 use crate::store::{Bodies, Buckets, Links};
 use crate::{Error, Plane};
 use forecast::Forecast;

@@ -6,7 +6,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::patch::{History, Patch};
+use super::history::History;
+use super::patch::Patch;
 use super::skins::{self, Skins};
 use crate::Error;
 use crate::laws::Touch;
@@ -18,7 +19,8 @@ use crate::store::{Bodies, Buckets, Links};
 /// With more pairs than this for each sphere, shorter steps cost less than thicker skins.
 const CROWDED: usize = 16;
 /// Spheres that really are that close may make this many pairs, and so many more for each.
-const MOST_IN_ALL: [usize; 2] = [1_000_000, 100];
+const MOST_IN_ANY_WORLD: usize = 1_000_000;
+const MOST_FOR_EACH: usize = 100;
 /// A search reports its count this often, so that all stop soon in a crowd.
 const TALLY: usize = 64;
 /// Pairs within this many times their reach are put first. The others then fill whole batches that
@@ -102,7 +104,7 @@ impl Neighbours {
         }
         let thin = skins::thin_step(bodies).at_least_sane();
         let mut limit = Limit::NONE;
-        let most = MOST_IN_ALL[0] + MOST_IN_ALL[1] * self.spheres;
+        let most = MOST_IN_ANY_WORLD + MOST_FOR_EACH * self.spheres;
         let few = CROWDED * self.spheres;
         while !self.search(bodies, links, horizon, if horizon > thin.step { few } else { most }) {
             // Spheres that crowd even with thin skins are really that close.

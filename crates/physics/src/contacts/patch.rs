@@ -9,7 +9,7 @@ use super::forecast::Prospect;
 use crate::laws::{Phase, Touch};
 use crate::machine::lanes::{LANES, Quad, ones};
 use crate::pairs::{Entry, Tile};
-use crate::store::{Bodies, Buckets};
+use crate::store::Bodies;
 
 /// The phases of a batch, one bit for each lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -119,35 +119,10 @@ impl Patch {
     }
 
     /// The seats whose pairs are not apart.
-    fn engaged(&self) -> impl Iterator<Item = usize> + Clone + '_ {
+    pub fn engaged(&self) -> impl Iterator<Item = usize> + Clone + '_ {
         self.phases.iter().enumerate().flat_map(|(batch, phases)| {
             let lanes = ones((phases.touching | phases.passing).into());
             lanes.map(move |lane| batch * LANES + lane as usize)
         })
-    }
-}
-
-/// Carries contacts over from one list of neighbours to the next.
-#[derive(Clone, Debug, Default)]
-pub(super) struct History {
-    /// Under each pair's first sphere: its second, and its past.
-    pairs: Buckets<(u32, Past)>,
-}
-
-impl History {
-    pub fn record(&mut self, objects: usize, patches: &[(Tile, Patch)]) {
-        let entries = patches.iter().flat_map(|(tile, patch)| {
-            patch.engaged().map(|seat| {
-                let [a, b] = tile.ends(seat);
-                (a, (b as u32, (patch.touch(seat), patch.approach[seat])))
-            })
-        });
-        self.pairs.refill(objects, entries);
-        self.pairs.sort_each_by_key(|entry| entry.0);
-    }
-
-    pub fn find(&self, [a, b]: [u32; 2]) -> Option<Past> {
-        let bucket = &self.pairs[a as usize];
-        bucket.binary_search_by_key(&b, |entry| entry.0).ok().map(|found| bucket[found].1)
     }
 }

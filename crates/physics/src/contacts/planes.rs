@@ -6,9 +6,8 @@ use glam::DVec3;
 use super::outlook::{Outlook, time_to_touch};
 use super::surfaces;
 use crate::describe::Surface;
-use crate::event::Queue;
 use crate::laws::{self, Meeting, Phase, Touch};
-use crate::step::{Limit, Span};
+use crate::step::{Limit, Queue, Span};
 use crate::store::Bodies;
 use crate::{EventKind, ObjectId, Part, Plane, PlaneId};
 

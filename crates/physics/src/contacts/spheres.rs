@@ -8,16 +8,15 @@ use super::neighbours::Neighbours;
 use super::outlook::{Outlook, time_to_touch};
 use super::patch::Patch;
 use super::{rough, smooth, surfaces};
-use crate::event::Queue;
 use crate::laws::{self, Meeting, Phase, Touch};
 use crate::machine::{simd, threads};
 use crate::pairs::{Source, Tile, with_records};
-use crate::step::{Limit, Span, time_to_cover};
+use crate::step::{Limit, Queue, Span, time_to_cover};
 use crate::store::{Bodies, Buckets, separation};
 use crate::{Cause, EventKind, ObjectId, Part};
 
 /// The part of their summed radii that two spheres in contact may move past each other in a step.
-const TRAVEL_PER_STEP: f64 = 0.1;
+const PASSING_PER_STEP: f64 = 0.1;
 /// The time that each kernel takes for a pair.
 const SMOOTH_NANOS: usize = 4;
 const ROUGH_NANOS: usize = 16;
@@ -163,5 +162,5 @@ pub(super) fn survey(tile: &Tile, patch: &Patch, bodies: &Bodies, outlook: &mut 
 
 /// The limit for two spheres in contact, from their summed radii and their relative motion.
 pub(super) fn speed_limit(reach: f64, speed: f64, acceleration: f64, part: Part) -> Limit {
-    Limit::stepped(time_to_cover(TRAVEL_PER_STEP * reach, speed, acceleration), Cause::Speed, part)
+    Limit::stepped(time_to_cover(PASSING_PER_STEP * reach, speed, acceleration), Cause::Speed, part)
 }

@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use glam::{DVec3, DVec4};
 
+use crate::bounds::Bounds;
 use crate::machine::{lanes::ones, threads};
 
 pub(crate) trait Visitor: FnMut(&Ball, &Ball) -> ControlFlow<()> {}
@@ -31,32 +32,6 @@ pub(crate) struct Ball {
     pub centre: DVec3,
     pub radius: f64,
     pub object: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Bounds {
-    min: DVec3,
-    max: DVec3,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-
-    fn around(centre: DVec3, radius: f64) -> Self {
-        Self { min: centre - radius, max: centre + radius }
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    fn misses(&self, other: &Self) -> bool {
-        (self.min - other.max).max(other.min - self.max).max_element() > 0.0
-    }
-
-    fn size(&self) -> DVec3 {
-        self.max - self.min
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -84,11 +59,11 @@ impl Tree {
         self.bounds.resize(2 * leaves, Bounds::EMPTY);
         for node in (1..2 * leaves).rev() {
             self.bounds[node] = if node < leaves {
-                self.bounds[2 * node].union(self.bounds[2 * node + 1])
+                self.bounds[2 * node].join(self.bounds[2 * node + 1])
             } else {
                 let each =
                     self.balls_of(node).iter().map(|it| Bounds::around(it.centre, it.radius));
-                each.fold(Bounds::EMPTY, Bounds::union)
+                each.fold(Bounds::EMPTY, Bounds::join)
             };
         }
     }
@@ -172,8 +147,7 @@ fn split(balls: &mut [Ball], node: usize, stop: usize, count: usize) {
     }
     let ordered = (node < ORDERED_NODES && balls.len() > REGION_SIZE).then(|| grain(balls));
     let (axis, sign) = ordered.flatten().unwrap_or_else(|| {
-        let centres = balls.iter().map(|ball| Bounds { min: ball.centre, max: ball.centre });
-        (centres.fold(Bounds::EMPTY, Bounds::union).size().max_position(), 1.0)
+        (Bounds::of(balls.iter().map(|ball| ball.centre)).size().max_position(), 1.0)
     });
     let key = |ball: &Ball| sign * ball.centre[axis];
     let half = range(2 * node, count).len();

@@ -6,10 +6,9 @@ use glam::DVec3;
 
 use super::grip::Grip;
 use super::pace::Pace;
-use super::{Drives, Extent, Limit, Loads, Span, scripts, turning, verlet};
+use super::{Drives, Extent, Limit, Loads, Queue, Span, scripts, turning, verlet};
 use crate::connections::Connections;
 use crate::contacts::Contacts;
-use crate::event::Queue;
 use crate::laws::{Field, Gravity, spring};
 use crate::store::{Bodies, Links};
 use crate::{Error, ObjectId, Plane};

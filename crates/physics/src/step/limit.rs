@@ -1,7 +1,7 @@
 //! How long a step the forces allow.
 
 use crate::describe::Surface;
-use crate::store::Bodies;
+
 use crate::{Cause, Part};
 
 /// The shortest step that is sane to keep up: ten million of them make a second.
@@ -17,11 +17,6 @@ const BOUNCE_PER_STEP: f64 = 0.07;
 const DECAY_PER_STEP: f64 = 0.1;
 /// The same for a contact, which is too brief for that to build up.
 const CONTACT_DECAY_PER_STEP: f64 = 0.2;
-/// For stability, the swing and decay of the fastest joint mode. The method needs (ωh)² + 4γh < 4.
-const JOINT_SWING_PER_STEP: f64 = 1.0;
-const JOINT_DECAY_PER_STEP: f64 = 0.6;
-/// The most that (ωh)² + 4γh may be between two looks at those.
-const STABLE_SUM: f64 = 3.6;
 
 /// A longest step, in seconds, with the reason for it.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +46,7 @@ impl Limit {
         Self::shorter(swing, CONTACT_DECAY_PER_STEP / (surface.damping * mobility).abs(), part)
     }
 
-    fn shorter(swing: f64, decay: f64, part: Part) -> Self {
+    pub(super) fn shorter(swing: f64, decay: f64, part: Part) -> Self {
         let (step, cause) =
             if swing <= decay { (swing, Cause::Stiffness) } else { (decay, Cause::Damping) };
         Self { step, cause, part }
@@ -66,48 +61,6 @@ impl Limit {
     /// For a limit that only saves work, and so should never stop a world.
     pub fn at_least_sane(self) -> Self {
         Self { step: self.step.max(SANE_STEP), ..self }
-    }
-}
-
-/// The sums of stiffness and damping that act on each object.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Loads(Vec<[f64; 2]>);
-
-impl Loads {
-    pub fn clear(&mut self, objects: usize) {
-        self.0.clear();
-        self.0.resize(objects, [0.0; 2]);
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
-    }
-
-    pub fn add(&mut self, object: usize, stiffness: f64, damping: f64) {
-        self.0[object][0] += stiffness;
-        self.0[object][1] += damping;
-    }
-
-    /// By Gershgorin's theorem no mode has ω² above the largest 2·Σk/m, nor γ above 2·Σc/m.
-    pub fn limit(&self, bodies: &Bodies) -> Limit {
-        let mut limit = Limit::NONE;
-        for (index, &[stiffness, damping]) in self.0.iter().enumerate() {
-            let mobility = 2.0 * bodies.inverse_mass[index];
-            let swing = JOINT_SWING_PER_STEP / (stiffness * mobility).sqrt();
-            let decay = JOINT_DECAY_PER_STEP / (damping * mobility);
-            limit.tighten(Limit::shorter(swing, decay, Part::object(index)));
-        }
-        limit
-    }
-
-    /// A step that is stable by the same theorem, with less margin than [`limit`](Self::limit) has.
-    pub fn stable_step(&self, bodies: &Bodies) -> f64 {
-        let (mut swing, mut decay) = (0.0f64, 0.0f64);
-        for (&[stiffness, damping], inverse_mass) in self.0.iter().zip(&bodies.inverse_mass) {
-            swing = swing.max(2.0 * stiffness * inverse_mass);
-            decay = decay.max(2.0 * damping * inverse_mass);
-        }
-        time_to_cover(STABLE_SUM, 4.0 * decay, 2.0 * swing)
     }
 }
 

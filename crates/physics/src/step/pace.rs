@@ -7,8 +7,7 @@
 use std::time::Duration;
 
 use super::limit::SANE_STEP;
-use super::{Limit, Span};
-use crate::event::Queue;
+use super::{Limit, Queue, Span};
 use crate::{Error, EventKind};
 
 /// A demand is kept for one to two windows of this many steps.

@@ -99,12 +99,6 @@ impl World {
         self.steps
     }
 
-    /// Whether there are forces to follow. If not, any time is reached without a step.
-    #[doc(hidden)]
-    pub fn needs_steps(&self) -> bool {
-        self.engine.needs_steps
-    }
-
     #[cfg(test)]
     pub(crate) fn engine(&self) -> &Engine {
         &self.engine

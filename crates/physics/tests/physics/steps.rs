@@ -118,7 +118,7 @@ fn no_forces_means_no_steps() -> Outcome {
     let mut world = run(builder, 1.0)?;
     world.advance_to(year)?;
     let time = year.as_secs_f64();
-    assert_eq!((world.steps(), world.needs_steps()), (0, false));
+    assert_eq!(world.steps(), 0);
     assert_eq!((position(&world, lift).z, position(&world, drifter).x), (time, 2.0 * time));
     assert_eq!((position(&world, post), world.tension(cord)?), (ORIGIN, 100.0 * time));
     Ok(())

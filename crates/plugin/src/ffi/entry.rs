@@ -2,7 +2,7 @@
 
 use super::amx::{MOST_ARGUMENTS, NativeFn, NativeInfo, RawAmx, arguments};
 use super::with_state;
-use crate::host::Cell;
+use crate::cell::Cell;
 use crate::natives::NATIVES;
 
 /// A native is not told which it is, so each needs a function of its own. Raise the count as needed.

@@ -5,7 +5,8 @@
 use super::amx::{MOST_ARGUMENTS, NativeFn, RawAmx, arguments};
 use super::names::Kind;
 use super::with_state;
-use crate::host::{Cell, Sighting};
+use crate::cell::{Cell, float_of};
+use crate::host::Sighting;
 use motile_timeline::Vec3;
 use std::ffi::CStr;
 
@@ -79,7 +80,7 @@ impl Hook {
         };
         let angles_at = |first: usize| {
             let cells: [Cell; 3] = *cells.get(first..)?.first_chunk()?;
-            Some(Vec3::from(cells.map(|cell| f32::from_bits(cell as u32))))
+            Some(Vec3::from(cells.map(float_of)))
         };
         let id = *cells.first()?;
         let (id, sighting) = match self.deed {

@@ -125,12 +125,12 @@ extern "system" fn ProcessTick() {
         // Looked up one at a time, since a callback may load or unload scripts.
         let mut after = 0;
         while let Some((script, amx, public)) =
-            with_state(|state| state.scripts.next_defining(callback.index, after)).flatten()
+            with_state(|state| state.scripts.next_defining(callback.kind, after)).flatten()
         {
             after = script;
             if let Err(problem) = amx.call(public, &callback) {
                 with_state(|state| {
-                    state.scripts.report(script, callback.index, &problem, &mut state.server)
+                    state.scripts.report(script, callback.kind, &problem, &mut state.server)
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! The server's natives that the plugin calls, by what they do and to what.
 
-use crate::host::{Cell, Object};
+use crate::cell::Cell;
+use crate::host::Object;
 use std::ffi::CStr;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -3,7 +3,7 @@
 use super::amx::{Amx, CallError, NativeFn, RawAmx};
 use super::hooks::{self, HOOKS};
 use super::server::Server;
-use crate::callbacks::NAMES;
+use crate::callbacks::{Kind, NAMES};
 use crate::host::{Host, ScriptId};
 use std::ffi::c_int;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -90,28 +90,26 @@ impl Scripts {
         })
     }
 
-    pub fn next_defining(
-        &self,
-        callback: usize,
-        after: ScriptId,
-    ) -> Option<(ScriptId, Amx, c_int)> {
+    pub fn next_defining(&self, callback: Kind, after: ScriptId) -> Option<(ScriptId, Amx, c_int)> {
         let mut later = self.loaded.iter().filter(|script| script.id > after);
-        later.find_map(|script| Some((script.id, script.amx, script.publics[callback]?)))
+        later.find_map(|script| Some((script.id, script.amx, script.publics[callback as usize]?)))
     }
 
     /// Logs a callback's first failure in a script. A looping animator would flood the log.
     pub fn report(
         &mut self,
         id: ScriptId,
-        callback: usize,
+        callback: Kind,
         problem: &CallError,
         server: &mut Server,
     ) {
         let script = self.loaded.iter_mut().find(|script| script.id == id);
-        if script.is_some_and(|it| !std::mem::replace(&mut it.has_reported[callback], true)) {
+        if script
+            .is_some_and(|it| !std::mem::replace(&mut it.has_reported[callback as usize], true))
+        {
             server.log(&format!(
                 "{} failed: {problem}. This is said once.",
-                NAMES[callback].to_string_lossy()
+                NAMES[callback as usize].to_string_lossy()
             ));
         }
     }

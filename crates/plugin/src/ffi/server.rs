@@ -2,7 +2,8 @@
 
 use super::amx::{Amx, ENTRY_BYTES, Header, NativeFn, RawAmx};
 use super::names::{GET_MAX_PLAYERS, IS_PLAYER_NPC, Kind, MOST_PLAYERS, NAMES, Verb};
-use crate::host::{Cell, Host, Object, Shot};
+use crate::cell::{Cell, float_cell, float_of, millis_cell};
+use crate::host::{Host, Object, Shot};
 use motile_timeline::{Pose, Vec3};
 use std::ffi::{CString, c_char, c_void};
 use std::time::{Duration, Instant};
@@ -93,10 +94,7 @@ impl Server {
     }
 
     fn read(&self, verb: Verb, object: Object) -> Vec3 {
-        self.call_for(verb, object, RESULT_ADDRESSES)
-            .1
-            .map(|cell| f32::from_bits(cell as u32))
-            .into()
+        self.call_for(verb, object, RESULT_ADDRESSES).1.map(float_of).into()
     }
 }
 
@@ -105,7 +103,7 @@ fn has_only_a_heading(object: Object) -> bool {
 }
 
 fn cells(vector: Vec3) -> [Cell; 3] {
-    vector.to_array().map(|value| value.to_bits() as Cell)
+    vector.to_array().map(float_cell)
 }
 
 impl Host for Server {
@@ -139,7 +137,7 @@ impl Host for Server {
     fn rotation(&mut self, object: Object) -> Vec3 {
         if has_only_a_heading(object) {
             let [heading, ..] = self.call_for(Verb::GetRot, object, [RESULT_ADDRESSES[0]]).1;
-            return Vec3::Z * f32::from_bits(heading as u32);
+            return Vec3::Z * float_of(heading);
         }
         self.read(Verb::GetRot, object)
     }
@@ -149,7 +147,7 @@ impl Host for Server {
     }
 
     fn start_move(&mut self, object: Object, target: Pose, speed: f32) {
-        let speed = [speed.to_bits() as Cell];
+        let speed = [float_cell(speed)];
         self.call_for(
             Verb::Move,
             object,
@@ -171,7 +169,7 @@ impl Host for Server {
     }
 
     fn move_camera(&mut self, player: Cell, [from, to]: [Shot; 2], time: Duration) {
-        let rest = [time.as_millis().try_into().unwrap_or(Cell::MAX), CAMERA_MOVE];
+        let rest = [millis_cell(time), CAMERA_MOVE];
         for (verb, from, to) in [(Verb::SetPos, from.eye, to.eye), (Verb::SetRot, from.aim, to.aim)]
         {
             self.call_for(

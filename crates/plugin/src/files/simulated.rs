@@ -3,7 +3,7 @@
 use super::{SceneFile, Size};
 use crate::failure::Failure;
 use crate::host::Host;
-use crate::worlds::{Allowance, MOST_PLANES, Part, Rider, Spot};
+use crate::worlds::{Allowance, FRAMES_A_CORNER, MOST_PLANES, Part, Rider, Spot};
 use motile_scene::{DVec3, Scene, Stage};
 use motile_timeline::{Leg, Motion, Node, Pose, Recording, Timeline, Tolerance};
 use std::{sync::Arc, time::Duration};
@@ -17,7 +17,6 @@ const MOST_SPOTS: usize = 2_001_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// Bounds the thinning of one object.
 const LONGEST_SCENE: Duration = Duration::from_secs(600);
-const FRAMES_A_CORNER: u32 = 16;
 
 /// A file, and its simulation once that has been needed. It is kept until the next tick, so that
 /// loading each plank of a bridge simulates the bridge once.
@@ -119,7 +118,6 @@ impl Motion for Ride<'_> {
         self.rider.pose(|index| self.frames.spot(index, time))
     }
 
-    /// Fitting takes 15 samples between corners, and so sees every frame.
     fn corner_after(&self, time: Duration) -> Option<Duration> {
         let period = FRAME * FRAMES_A_CORNER;
         Some(period * (time.as_nanos() / period.as_nanos()) as u32 + period)

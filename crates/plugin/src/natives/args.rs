@@ -1,7 +1,7 @@
 //! Pawn's cells as Rust values, and back.
 
+use crate::cell::{CELL_BYTES, Cell, float_cell, float_of};
 use crate::failure::Failure;
-use crate::host::Cell;
 use motile_timeline::{Node, Pose, Vec3};
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ const LONGEST_NAME: usize = 1023;
 /// `OA_SPEED` passes a speed as a negative float, in place of a time. In this range it is about −10⁹
 /// as an integer, which no mistake in a time comes to.
 const SPEEDS: std::ops::RangeInclusive<f32> = 1e-4..=1e5;
-const CELL_BYTES: Cell = 4;
+const STRIDE: Cell = CELL_BYTES as Cell;
 
 /// Compilers may store a byte above 127 as a negative cell. Such cells wrap round to the top of
 /// Unicode, so that a name comes back to the script cell for cell, whatever its code page.
@@ -21,6 +21,22 @@ pub trait Memory {
     /// `None` for an address that the script does not own.
     fn read(&self, address: Cell) -> Option<Cell>;
     fn write(&mut self, address: Cell, value: Cell);
+}
+
+/// How long a node takes.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    Time(Duration),
+    Speed(f32),
+}
+
+impl Pace {
+    pub fn node(self, make: impl FnOnce(Duration) -> Node) -> Node {
+        match self {
+            Self::Time(time) => make(time),
+            Self::Speed(speed) => make(Duration::ZERO).at_speed(speed),
+        }
+    }
 }
 
 /// Reads a call's arguments in order. Their number has been checked.
@@ -46,7 +62,7 @@ impl<'a> Args<'a> {
     }
 
     pub fn float(&mut self) -> f32 {
-        f32::from_bits(self.cell() as u32)
+        float_of(self.cell())
     }
 
     pub fn vector(&mut self) -> Vec3 {
@@ -65,8 +81,8 @@ impl<'a> Args<'a> {
     }
 
     /// The next argument, if it is an `OA_SPEED`. Otherwise it is not taken.
-    pub fn speed(&mut self) -> Option<f32> {
-        let speed = Some(-f32::from_bits(self.peek(0) as u32)).filter(|it| SPEEDS.contains(it))?;
+    fn speed(&mut self) -> Option<f32> {
+        let speed = Some(-float_of(self.peek(0))).filter(|it| SPEEDS.contains(it))?;
         self.cell();
         Some(speed)
     }
@@ -78,16 +94,12 @@ impl<'a> Args<'a> {
         Ok(Duration::from_millis(self.at_least(0, "a time in milliseconds")?.into()))
     }
 
-    /// A node whose duration is the next argument: milliseconds, or an `OA_SPEED`.
-    pub fn timed(
-        &mut self,
-        node: impl FnOnce(Duration) -> Result<Node, Failure>,
-    ) -> Result<Node, Failure> {
-        if let Some(speed) = self.speed() {
-            return Ok(node(Duration::ZERO)?.at_speed(speed));
+    /// The next argument, as milliseconds or an `OA_SPEED`.
+    pub fn pace(&mut self) -> Result<Pace, Failure> {
+        match self.speed() {
+            Some(speed) => Ok(Pace::Speed(speed)),
+            None => self.millis().map(Pace::Time).map_err(|_| Failure::BadTime),
         }
-        let time = self.millis().map_err(|_| Failure::BadTime);
-        node(time?)
     }
 
     pub fn array(&mut self, count: Cell, most: usize) -> Result<Vec<Cell>, Failure> {
@@ -105,17 +117,17 @@ impl<'a> Args<'a> {
         let point = |(distance, index): (Cell, Cell)| {
             // The first row follows those cells, so it tells how many the array really has.
             let row = distance
-                .checked_add(start + index * CELL_BYTES)
-                .filter(|_| distances[0] >= count * CELL_BYTES);
+                .checked_add(start + index * STRIDE)
+                .filter(|_| distances[0] >= count * STRIDE);
             let row = row.ok_or(Failure::BadAddress(self.taken))?;
-            let part = |index| self.element(row, index).map(|cell| f32::from_bits(cell as u32));
+            let part = |index| self.element(row, index).map(float_of);
             Ok(Vec3::new(part(0)?, part(1)?, part(2)?))
         };
         distances.iter().copied().zip(0..).map(point).collect()
     }
 
     fn element(&self, start: Cell, index: Cell) -> Result<Cell, Failure> {
-        let address = start.checked_add(index * CELL_BYTES);
+        let address = start.checked_add(index * STRIDE);
         address.and_then(|it| self.memory.read(it)).ok_or(Failure::BadAddress(self.taken))
     }
 
@@ -161,12 +173,4 @@ fn character(code: Cell) -> Option<char> {
 /// The unpacked form of what [`Args::text`] read, without its final 0.
 pub fn text_to_cells(text: &str) -> impl Iterator<Item = Cell> + Clone {
     text.chars().map(|it| (it as Cell - LOWEST_CHARACTER) % UNICODE_END + LOWEST_CHARACTER)
-}
-
-pub fn float_cell(value: f32) -> Cell {
-    value.to_bits() as Cell
-}
-
-pub fn millis_cell(time: Duration) -> Cell {
-    time.as_millis().try_into().unwrap_or(Cell::MAX)
 }

@@ -1,8 +1,9 @@
 //! What the natives share: finding an animator and its target.
 
 use super::{Args, Outcome, TRUE};
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::{Cell, Host, Object, ScriptId};
+use crate::host::{Host, Object, ScriptId};
 use crate::plugin::Plugin;
 use crate::sender::Change;
 use motile_timeline::{Animator, Handle, Pool, Pose};

@@ -1,12 +1,11 @@
 //! The natives that have a group or a world carry an animator.
 
 use super::{Call, Outcome, TRUE};
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::Cell;
 use crate::sender::Change;
-use crate::worlds::Part;
-use motile_timeline::{Easing, Handle, Node, Pose, State, Timeline};
-use std::time::Duration;
+use crate::worlds::{Member, MemberKind, Part};
+use motile_timeline::{Handle, Pose, State};
 
 pub fn attach(call: &mut Call, is_upright: bool) -> Outcome {
     let (part, group) = (call.untied_animator()?, call.untied_animator()?);
@@ -29,9 +28,7 @@ pub fn attach_at(call: &mut Call) -> Outcome {
     let origin =
         Pose::from_quaternion(base.position + turn * offset.position, turn * offset.quaternion());
     // Whatever can fail does so before anything is changed.
-    Timeline::from_nodes(
-        [offset, origin].map(|it| Node::transform_to(it, Duration::ZERO, Easing::Linear)),
-    )?;
+    offset.checked().and(origin.checked())?;
     call.pool().attach(part, group)?;
 
     call.pool().reset(part)?;
@@ -55,7 +52,8 @@ pub fn tie_to_body(call: &mut Call) -> Outcome {
 
 pub fn tie_to_link(call: &mut Call) -> Outcome {
     let handle = call.animator()?;
-    let (world, index) = call.plugin.movers.worlds.link(call.args.cell())?;
+    let &mut Member { world, index, .. } =
+        call.plugin.movers.worlds.member(MemberKind::Link, call.args.cell())?;
     let part = call.plugin.movers.worlds.get(world)?.link(index);
     tie(call, handle, world, part)
 }

@@ -1,8 +1,9 @@
 //! The natives that make an animator, or end it.
 
 use super::{Call, Outcome, TRUE};
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::{Cell, Object};
+use crate::host::Object;
 use motile_timeline::{Pose, Timeline};
 
 pub fn create(call: &mut Call, kind: fn(Cell) -> Object) -> Outcome {

@@ -17,8 +17,9 @@ mod world_running;
 pub use args::{Memory, text_to_cells};
 pub use table::NATIVES;
 
+use crate::cell::Cell;
 use crate::failure::{Code, Failure};
-use crate::host::{Cell, Host, ScriptId};
+use crate::host::{Host, ScriptId};
 use crate::plugin::Plugin;
 use args::Args;
 use call::Call;

@@ -1,6 +1,7 @@
 //! Nodes from a native's arguments, and adding them to an animator or to a template.
 
 use super::{Call, Outcome, TRUE};
+use crate::cell::float_of;
 use crate::failure::Failure;
 use crate::quota::BYTES_IN_A_NODE;
 use crate::sender::Change;
@@ -17,10 +18,8 @@ const PATH_RELATIVE: i32 = 4;
 
 /// Reads the `ms` and the `easing` that end most nodes.
 fn eased(call: &mut Call, node: impl FnOnce(Duration, Easing) -> Node) -> Parsed {
-    let easing = call.plugin.easings.get(call.args.peek(1));
-    let node = call.args.timed(|time| easing.map(|easing| node(time, easing)))?;
-    call.args.cell();
-    Ok((node, 1))
+    let (pace, easing) = (call.args.pace()?, call.plugin.easings.get(call.args.cell())?);
+    Ok((pace.node(|time| node(time, easing)), 1))
 }
 
 pub fn with_vector(call: &mut Call, node: fn(Vec3, Duration, Easing) -> Node) -> Parsed {
@@ -50,7 +49,7 @@ pub fn wait(call: &mut Call) -> Parsed {
 
 /// The points come first, and their flags, the model's front and their count after the easing.
 pub fn path(call: &mut Call) -> Parsed {
-    let (flags, front) = (call.args.peek(3), f32::from_bits(call.args.peek(4) as u32));
+    let (flags, front) = (call.args.peek(3), float_of(call.args.peek(4)));
     if flags & !(PATH_CLOSED | PATH_FACE | PATH_RELATIVE) != 0 {
         return Err(Failure::Refused("the flags must be OA_PATH_ constants"));
     }

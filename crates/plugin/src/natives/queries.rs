@@ -1,8 +1,9 @@
 //! The natives that ask about animators, and keep a script's own number for one.
 
 use super::{Call, Outcome, TRUE};
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::{Cell, Object};
+use crate::host::Object;
 use motile_timeline::{Animator, State};
 
 const INVALID_PLAYER_ID: Cell = 0xFFFF;

@@ -1,10 +1,11 @@
 //! The natives that replace an animator's nodes.
 
+use super::args::Pace;
 use super::{Call, Outcome, TRUE};
 use crate::failure::Failure;
 use crate::quota::Share;
 use crate::sender::Change;
-use motile_timeline::{Easing, Handle, Node, State, Timeline};
+use motile_timeline::{Easing, Handle, Node, Pose, State, Timeline};
 use std::time::Duration;
 
 pub fn apply_template(call: &mut Call) -> Outcome {
@@ -29,7 +30,7 @@ pub fn clear(call: &mut Call) -> Outcome {
 pub fn smooth_move(call: &mut Call) -> Outcome {
     let handle = call.untied_animator()?;
     let pose = call.args.pose();
-    let glide = call.args.timed(|time| Ok(Node::transform_to(pose, time, Easing::InOutSine)))?;
+    let glide = call.args.pace()?.node(|time| Node::transform_to(pose, time, Easing::InOutSine));
     let (timeline, share) =
         (Timeline::from_nodes([glide])?, call.plugin.animators.quota.share_of(1)?);
     call.require_target(handle)?;
@@ -44,20 +45,21 @@ pub fn smooth_move(call: &mut Call) -> Outcome {
 pub fn retarget(call: &mut Call, takes_angles: bool) -> Outcome {
     let handle = call.untied_animator()?;
     let (position, rotation) = (call.args.vector(), takes_angles.then(|| call.args.vector()));
-    let duration = match call.args.speed() {
-        Some(speed) => {
-            let seconds = call.present_pose(handle)?.position.distance(position) / speed;
-            Duration::try_from_secs_f32(seconds).map_err(|_| Failure::BadTime)?
-        }
-        None => call.args.millis().map_err(|_| Failure::BadTime)?,
-    };
     // Whatever can fail does so here, before anything is changed.
-    Timeline::from_nodes([Node::retarget(position, rotation, duration)])?;
+    let (pace, present) = (call.args.pace()?, call.present_pose(handle)?);
+    Pose::new(position, rotation.unwrap_or_default()).checked()?;
+    let duration = match pace {
+        Pace::Time(time) => time,
+        Pace::Speed(speed) => {
+            Duration::try_from_secs_f32(present.position.distance(position) / speed)
+                .map_err(|_| Failure::BadTime)?
+        }
+    };
     let share = call.plugin.animators.quota.share_of(2)?;
     call.require_target(handle)?;
 
     let is_playing = call.view(handle)?.state() == State::Playing;
-    if !is_playing && call.present_pose(handle)? != call.view(handle)?.own_pose() {
+    if !is_playing && present != call.view(handle)?.own_pose() {
         start_afresh(call, handle, Timeline::new(), share.clone())?;
     }
     call.pool().retarget(handle, position, rotation, duration)?;

@@ -1,7 +1,7 @@
 //! The natives that set something for the whole server.
 
 use super::{Call, Outcome, TRUE};
-use crate::host::Cell;
+use crate::cell::Cell;
 use crate::sender::LEAST_BUDGET;
 
 pub fn set_message_budget(call: &mut Call) -> Outcome {

@@ -1,13 +1,13 @@
 //! Every native, in the order of the include.
 
-use super::args::{float_cell, millis_cell};
 use super::nodes::{self, add_to_animator, add_to_template};
 use super::{
     Call, Native, Outcome, TRUE, groups, lifecycle, playback, queries, replace, settings,
     templates, world_building, world_running,
 };
-use crate::host::{Cell, Object};
-use crate::worlds::Worlds;
+use crate::cell::{Cell, float_cell, millis_cell};
+use crate::host::Object;
+use crate::worlds::MemberKind;
 use motile_timeline::{Easing, Node, Pool, State};
 use std::ffi::CStr;
 
@@ -125,8 +125,8 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_WorldAddPlane", 10, world_building::add_plane),
     native(c"OA_WorldAddSpring", 7, |call| world_building::add_link(call, false)),
     native(c"OA_WorldAddRope", 7, |call| world_building::add_link(call, true)),
-    native(c"OA_WorldFindBody", 2, |call| world_building::find(call, false)),
-    native(c"OA_WorldFindLink", 2, |call| world_building::find(call, true)),
+    native(c"OA_WorldFindBody", 2, |call| world_building::find(call, MemberKind::Body)),
+    native(c"OA_WorldFindLink", 2, |call| world_building::find(call, MemberKind::Link)),
     native(c"OA_WorldStart", 1, world_running::start),
     native(c"OA_WorldPause", 1, world_running::pause),
     native(c"OA_WorldReset", 1, world_running::reset),
@@ -135,10 +135,10 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_BodyPlace", 7, world_running::place),
     native(c"OA_BodyGetPosition", 4, world_running::position),
     native(c"OA_BodyGetVelocity", 4, world_running::velocity),
-    native(c"OA_BodySetData", 2, |call| world_building::set_data(call, Worlds::body)),
-    native(c"OA_BodyGetData", 1, |call| world_building::data(call, Worlds::body)),
-    native(c"OA_LinkSetData", 2, |call| world_building::set_data(call, Worlds::link)),
-    native(c"OA_LinkGetData", 1, |call| world_building::data(call, Worlds::link)),
+    native(c"OA_BodySetData", 2, |call| world_building::set_data(call, MemberKind::Body)),
+    native(c"OA_BodyGetData", 1, |call| world_building::data(call, MemberKind::Body)),
+    native(c"OA_LinkSetData", 2, |call| world_building::set_data(call, MemberKind::Link)),
+    native(c"OA_LinkGetData", 1, |call| world_building::data(call, MemberKind::Link)),
     native(c"OA_TieToBody", 2, groups::tie_to_body),
     native(c"OA_TieToLink", 2, groups::tie_to_link),
     native(c"OA_Untie", 1, groups::untie),

@@ -1,11 +1,11 @@
 //! The natives that make a world, and what is in it.
 
 use super::{Args, Call, Outcome, TRUE};
+use crate::cell::Cell;
 use crate::failure::Failure;
 use crate::files::{SceneFile, Size};
-use crate::host::Cell;
 use crate::worlds::{
-    Draft, Live, MOST_BODIES, MOST_LINKS, MOST_PLANES, Spring, State, Surface, Worlds, checked,
+    Draft, Live, MOST_BODIES, MOST_LINKS, MOST_PLANES, MemberKind, Spring, State, Surface, checked,
 };
 use motile_scene::Stage;
 
@@ -46,7 +46,7 @@ pub fn add_body(Call { plugin, args, .. }: &mut Call) -> Outcome {
     let draft = worlds.get(id)?.draft()?;
     check_room(draft.positions.len(), MOST_BODIES, "bodies in a world")?;
     draft.add_body(args.vector(), args.float(), args.float(), &surface(args))?;
-    worlds.name_body(id)
+    worlds.name_next(MemberKind::Body, id)
 }
 
 pub fn add_plane(Call { plugin, args, .. }: &mut Call) -> Outcome {
@@ -66,34 +66,32 @@ pub fn add_link(Call { plugin, args, .. }: &mut Call, is_rope: bool) -> Outcome 
     check_room(draft.ends.len(), MOST_LINKS, "links in a world")?;
     let [stiffness, damping, strength, length] = [(); 4].map(|()| args.float());
     draft.add_link([a.1, b.1], &Spring { stiffness, damping, strength, length, is_rope })?;
-    worlds.name_link(id)
+    worlds.name_next(MemberKind::Link, id)
 }
 
-pub fn find(Call { plugin, args, .. }: &mut Call, is_link: bool) -> Outcome {
+pub fn find(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {
     let (world, id) = (plugin.movers.worlds.get(args.cell())?, args.text()?);
     let find = |scene: &motile_scene::Scene| -> Option<Cell> {
-        Some(match is_link {
-            true => world.links[scene.connections().iter().position(|it| it.id() == id)?],
-            false => world.bodies[scene.objects().iter().position(|it| it.id() == id)?],
+        Some(match kind {
+            MemberKind::Link => {
+                world.links[scene.connections().iter().position(|it| it.id() == id)?]
+            }
+            MemberKind::Body => {
+                world.bodies[scene.objects().iter().position(|it| it.id() == id)?]
+            }
         })
     };
-    let what = if is_link { "connection" } else { "object" };
+    let what = if kind == MemberKind::Link { "connection" } else { "object" };
     let unknown = || Failure::Unsound(format!("the world has no {what} with the id {id:?}"));
     world.live().and_then(|live| find(live.present.scene())).ok_or_else(unknown)
 }
 
-/// Looks a handle up as a body's, or as a link's.
-type Lookup = fn(&Worlds, Cell) -> Result<(Cell, usize), Failure>;
-
-pub fn set_data(Call { plugin, args, .. }: &mut Call, look_up: Lookup) -> Outcome {
-    let (worlds, id) = (&mut plugin.movers.worlds, args.cell());
-    look_up(worlds, id)?;
-    worlds.data.insert(id, args.cell());
+pub fn set_data(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {
+    let member = plugin.movers.worlds.member(kind, args.cell())?;
+    member.data = args.cell();
     TRUE
 }
 
-pub fn data(Call { plugin, args, .. }: &mut Call, look_up: Lookup) -> Outcome {
-    let (worlds, id) = (&plugin.movers.worlds, args.cell());
-    look_up(worlds, id)?;
-    Ok(worlds.data.get(&id).copied().unwrap_or(0))
+pub fn data(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {
+    Ok(plugin.movers.worlds.member(kind, args.cell())?.data)
 }

@@ -1,9 +1,8 @@
 //! The natives that run a world, and reach into it.
 
-use super::args::float_cell;
 use super::{Call, Outcome, TRUE};
+use crate::cell::{Cell, float_cell};
 use crate::failure::Failure;
-use crate::host::Cell;
 use crate::sender::Change;
 use crate::worlds::{Live, World, checked};
 use motile_timeline::Vec3;
@@ -66,6 +65,10 @@ pub fn place(call: &mut Call) -> Outcome {
     let (body, position, velocity) =
         (call.args.cell(), checked(call.args.vector())?, call.args.vector());
     alter(call, body, Change::Jump, |live, index| {
+        if live.present.scene().objects()[index].is_scripted() {
+            return Err(Failure::Refused("a body that plays an animation cannot be placed"));
+        }
+
         Ok(live.present.place(index, position.as_dvec3() - live.offset, velocity.as_dvec3())?)
     })
 }
@@ -94,6 +97,6 @@ pub fn position(call: &mut Call) -> Outcome {
 
 pub fn velocity(call: &mut Call) -> Outcome {
     let (id, index) = call.plugin.movers.worlds.body(call.args.cell())?;
-    let state = world(call, id)?.live().and_then(|live| Some(live.present.objects().nth(index)?.1));
+    let state = world(call, id)?.live().and_then(|live| Some(live.present.object(index)?.1));
     call.args.store(&state.map_or(Vec3::ZERO, |it| it.velocity.as_vec3()).to_array()).and(TRUE)
 }

@@ -15,8 +15,8 @@ const KEPT_PAST: Duration = Duration::from_millis(60);
 /// Once frames have run out, each new one is placed at least this far ahead, so that legs still
 /// have a length.
 const LEAD: Duration = Duration::from_millis(150);
-/// Fitting takes 15 samples between corners, so with this it sees about every frame.
-const FRAMES_A_CORNER: u32 = 16;
+/// Fitting takes at least 15 samples between corners, so with this it sees every frame.
+pub const FRAMES_A_CORNER: u32 = 16;
 
 #[derive(Clone, Copy)]
 struct Stamp {

@@ -11,13 +11,15 @@ mod world;
 
 pub use allowance::Allowance;
 pub use draft::{Draft, Spring, Surface, checked};
+pub use forecast::FRAMES_A_CORNER;
 pub use frame::{Part, Rider, Spot};
 pub use live::Live;
 pub use ties::Tied;
 pub use world::{State, World};
 
+use crate::cell::{Cell, Counter};
 use crate::failure::Failure;
-use crate::host::{Cell, ScriptId};
+use crate::host::ScriptId;
 use motile_timeline::Handle;
 use rustc_hash::FxHashMap;
 
@@ -28,11 +30,19 @@ pub const MOST_BODIES: usize = 256;
 pub const MOST_LINKS: usize = 4096;
 pub const MOST_PLANES: usize = 64;
 
-/// A body or a link: its world, and its number there.
 #[derive(Clone, Copy, PartialEq)]
-enum Member {
-    Body(Cell, usize),
-    Link(Cell, usize),
+pub enum MemberKind {
+    Body,
+    Link,
+}
+
+pub struct Member {
+    kind: MemberKind,
+    pub world: Cell,
+    /// Among the scene's objects or connections.
+    pub index: usize,
+    /// The script's own number for it.
+    pub data: Cell,
 }
 
 /// Worlds, bodies and links draw their handles from one counter.
@@ -40,10 +50,9 @@ enum Member {
 pub struct Worlds {
     worlds: Vec<(Cell, World)>,
     members: FxHashMap<Cell, Member>,
-    /// The scripts' own numbers for bodies and links.
-    pub data: FxHashMap<Cell, Cell>,
+
     ties: FxHashMap<Handle, ties::Tie>,
-    last_id: Cell,
+    counter: Counter,
 }
 
 impl Worlds {
@@ -58,8 +67,8 @@ impl Worlds {
             scene.map_or((0, 0), |it| (it.objects().len(), it.connections().len()));
         let id = self.next_id();
         self.worlds.push((id, world));
-        (0..bodies).try_for_each(|_| self.name_body(id).map(drop))?;
-        (0..links).try_for_each(|_| self.name_link(id).map(drop))?;
+        (0..bodies).try_for_each(|_| self.name_next(MemberKind::Body, id).map(drop))?;
+        (0..links).try_for_each(|_| self.name_next(MemberKind::Link, id).map(drop))?;
         Ok(id)
     }
 
@@ -68,7 +77,6 @@ impl Worlds {
         for (_, world) in self.worlds.extract_if(.., |it| it.0 == id) {
             for member in world.bodies.iter().chain(&world.links) {
                 self.members.remove(member);
-                self.data.remove(member);
             }
         }
     }
@@ -82,38 +90,25 @@ impl Worlds {
         self.worlds.iter().map(|(id, world)| (*id, world))
     }
 
-    /// Gives a handle to the world's next body.
-    pub fn name_body(&mut self, world: Cell) -> Result<Cell, Failure> {
+    /// Gives a handle to the world's next body or link.
+    pub fn name_next(&mut self, kind: MemberKind, world: Cell) -> Result<Cell, Failure> {
         let id = self.next_id();
-        let bodies = &mut self.get(world)?.bodies;
-        bodies.push(id);
-        let member = Member::Body(world, bodies.len() - 1);
-        self.members.insert(id, member);
+        let World { bodies, links, .. } = self.get(world)?;
+        let handles = if kind == MemberKind::Body { bodies } else { links };
+        let index = handles.len();
+        handles.push(id);
+        self.members.insert(id, Member { kind, world, index, data: 0 });
         Ok(id)
     }
 
-    pub fn name_link(&mut self, world: Cell) -> Result<Cell, Failure> {
-        let id = self.next_id();
-        let links = &mut self.get(world)?.links;
-        links.push(id);
-        let member = Member::Link(world, links.len() - 1);
-        self.members.insert(id, member);
-        Ok(id)
+    pub fn member(&mut self, kind: MemberKind, id: Cell) -> Result<&mut Member, Failure> {
+        let what = if kind == MemberKind::Body { "a body" } else { "a link" };
+        self.members.get_mut(&id).filter(|it| it.kind == kind).ok_or(Failure::NoSuch(what, id))
     }
 
     /// Its world, and its number there.
-    pub fn body(&self, id: Cell) -> Result<(Cell, usize), Failure> {
-        match self.members.get(&id) {
-            Some(&Member::Body(world, index)) => Ok((world, index)),
-            _ => Err(Failure::NoSuch("a body", id)),
-        }
-    }
-
-    pub fn link(&self, id: Cell) -> Result<(Cell, usize), Failure> {
-        match self.members.get(&id) {
-            Some(&Member::Link(world, index)) => Ok((world, index)),
-            _ => Err(Failure::NoSuch("a link", id)),
-        }
+    pub fn body(&mut self, id: Cell) -> Result<(Cell, usize), Failure> {
+        self.member(MemberKind::Body, id).map(|it| (it.world, it.index))
     }
 
     pub fn has_member(&self, id: Cell) -> bool {
@@ -121,11 +116,7 @@ impl Worlds {
     }
 
     fn next_id(&mut self) -> Cell {
-        loop {
-            self.last_id = self.last_id.checked_add(1).unwrap_or(1);
-            if !self.has_member(self.last_id) && self.get(self.last_id).is_err() {
-                return self.last_id;
-            }
-        }
+        let is_world = |id| self.worlds.iter().any(|it| it.0 == id);
+        self.counter.next(|id| self.members.contains_key(&id) || is_world(id))
     }
 }

@@ -3,8 +3,8 @@
 use super::forecast::FRAME;
 use super::frame::{Part, Rider};
 use super::{World, Worlds};
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::Cell;
 use motile_timeline::{Handle, Motion, Pose};
 use std::time::Duration;
 

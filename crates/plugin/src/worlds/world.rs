@@ -3,8 +3,9 @@
 use super::draft::Draft;
 use super::frame::{Part, Spot};
 use super::live::Live;
+use crate::cell::Cell;
 use crate::failure::Failure;
-use crate::host::{Cell, ScriptId};
+use crate::host::ScriptId;
 use crate::sender::Change;
 use motile_scene::{DVec3, Scene, Stage};
 use motile_timeline::Handle;

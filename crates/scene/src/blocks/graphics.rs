@@ -108,6 +108,7 @@ impl Draft {
         let given = parser.blocks(table, &mut shape);
         parser.require(table, &given, &["mount"]);
         self.shapes.push(shape);
+        parser.charge(size_of::<ShapeDraft>() + size_of::<Shape>());
     }
 
     pub fn finish(self, objects: &Ids, source: &str, log: &mut Log) -> Graphics {

@@ -7,6 +7,9 @@ use crate::{Connection, Object, memory};
 /// Beside the object itself: its name, once in its batch and once among the ids, and their indices.
 const BYTES_A_NAME: usize = 80;
 
+/// Each is tried with every object, and cut by every other when it is drawn.
+pub const MOST_PLANES: usize = 10_000;
+
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// Written and built ones together.

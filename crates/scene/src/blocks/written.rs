@@ -4,8 +4,7 @@
 //! few, so they wait packed, at a sixth of the size, and are finished a batch at a time.
 
 use super::templates::Inherits;
-use crate::memory;
-use crate::mistakes::Note;
+
 use crate::scene::{Batch, Member, Names};
 use crate::syntax::{Parser, values::Id};
 use serde::{Serialize, de::DeserializeOwned};
@@ -18,15 +17,12 @@ const BATCH: usize = 512;
 const PIECE: usize = 32 << 20;
 /// How many of a batch's latest kinds a block is compared with.
 const LOOK_BACK: usize = 8;
-/// After each so many blocks the system is asked for about what it takes to finish them all.
-const BETWEEN_QUESTIONS: usize = 1 << 16;
-const BYTES_A_BLOCK: usize = 100;
+/// About what it takes to finish one.
+const BYTES_A_BLOCK: usize = 70;
 
 #[derive(Default)]
 pub struct Written<T> {
     pub ids: Vec<Option<Id>>,
-    /// Whether there were more than `most`, or than memory can hold. Those are not kept.
-    pub has_overflowed: bool,
     most: usize,
     /// Each ends with a batch.
     pieces: Vec<Vec<u8>>,
@@ -36,33 +32,21 @@ pub struct Written<T> {
 impl<T: Inherits + Serialize + DeserializeOwned> Written<T> {
     pub fn new(most: usize) -> Self {
         let (ids, pieces) = Default::default();
-        Self { ids, has_overflowed: false, most, pieces, drafts: PhantomData }
+        Self { ids, most, pieces, drafts: PhantomData }
     }
 
     /// For the block that `parser` has just read.
     pub fn push(&mut self, draft: &T, parser: &mut Parser) {
-        if self.has_overflowed {
+        if !parser.admit(self.ids.len(), self.most) {
             return;
         }
-        if let Some(words) = self.refusal(parser.block.keyword) {
-            self.has_overflowed = true;
-            return parser.log.add(parser.block.span, || Note::new(words));
-        }
+        parser.charge(BYTES_A_BLOCK);
         let is_full =
             |piece: &Vec<u8>| piece.len() >= PIECE && self.ids.len().is_multiple_of(BATCH);
         let mut piece = self.pieces.pop_if(|piece| !is_full(piece)).unwrap_or_default();
         postcard::to_io(draft, &mut piece).expect("a draft is plain data");
         self.pieces.push(piece);
         self.ids.push(draft.id());
-    }
-
-    fn refusal(&self, keyword: &str) -> Option<String> {
-        let count = self.ids.len();
-        if count == self.most {
-            return Some(format!("a scene has at most {count} {keyword}s"));
-        }
-        let need = count.is_multiple_of(BETWEEN_QUESTIONS).then_some(count * BYTES_A_BLOCK)?;
-        Some(format!("the first {count} {keyword}s take {}", memory::shortage(need)?))
     }
 
     /// The drafts in order, some at a time, each lot with the index of its first.

@@ -36,12 +36,16 @@ pub struct Log {
     /// In the order of the file.
     earliest: Vec<(Span, Note)>,
     count: usize,
+    is_closed: bool,
 }
 
 impl Log {
     /// Calls `note` only for a mistake that is among the earliest so far. So a pass that goes
     /// through the file in order words 20 at most, and may take its time over each.
     pub fn add(&mut self, span: Span, note: impl FnOnce() -> Note) {
+        if self.is_closed {
+            return;
+        }
         self.count += 1;
         let start = span.range().start;
         let rank = self.earliest.partition_point(|(other, _)| other.range().start <= start);
@@ -49,6 +53,16 @@ impl Log {
             self.earliest.truncate(MOST_SHOWN - 1);
             self.earliest.insert(rank, (span, note()));
         }
+    }
+
+    /// Adds a mistake after which the file is not read on, so that no other would be true.
+    pub fn close_with(&mut self, span: Span, note: Note) {
+        self.add(span, || note);
+        self.is_closed = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     pub fn count(&self) -> usize {

@@ -47,9 +47,7 @@ impl Graphics {
 
     /// Whether every object and connection is to be drawn, which is so if no shape but arrows is given.
     pub fn draws_everything(&self) -> bool {
-        self.shapes
-            .iter()
-            .all(|it| matches!(it.kind(), ShapeKind::Velocity(_) | ShapeKind::Force(_)))
+        self.shapes.iter().all(Shape::is_arrow)
     }
 
     /// In the order of the file.
@@ -108,6 +106,12 @@ impl Shape {
     /// What it is, and on which objects.
     pub fn kind(&self) -> ShapeKind {
         self.kind
+    }
+
+    /// Whether it is a `vector`.
+    #[doc(hidden)]
+    pub fn is_arrow(&self) -> bool {
+        matches!(self.kind, ShapeKind::Velocity(_) | ShapeKind::Force(_))
     }
 
     /// A factor on its size, above 0.

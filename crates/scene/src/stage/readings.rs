@@ -2,7 +2,7 @@
 
 use super::Stage;
 use super::timelines::{animator, widen};
-use crate::{Connection, Object};
+use crate::{Connection, Object, ShapeKind};
 use glam::{DQuat, DVec3};
 use motile_physics::State;
 use motile_timeline::Motion;
@@ -98,6 +98,22 @@ impl Stage {
     /// One of [`connections`](Self::connections), without the cost of the others.
     pub fn connection(&self, index: usize) -> Option<(&Connection, ConnectionState)> {
         self.scene.connections.get(index).map(|it| (it, self.connection_state(index, it)))
+    }
+
+    /// The foot and the scaled vector of each of the scene's arrows, in order.
+    #[doc(hidden)]
+    pub fn arrows(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        self.scene.graphics.shapes.iter().filter_map(|shape| {
+            let (ShapeKind::Velocity(index) | ShapeKind::Force(index)) = shape.kind else {
+                return None;
+            };
+            let (_, state) = self.object(index)?;
+            let is_force = shape.kind == ShapeKind::Force(index);
+            Some((
+                state.position,
+                if is_force { state.force } else { state.velocity } * shape.scale,
+            ))
+        })
     }
 
     /// The pose at any time, past or to come, of the object at `index`, if timelines move it.

@@ -3,6 +3,7 @@
 //! There is no syntax tree. A table's functions pull their values straight from the [`Parser`], so
 //! a file costs no more memory than what it describes, and calls nest only as deep as the tables.
 
+mod bounds;
 mod decode;
 mod lists;
 mod parser;

@@ -32,6 +32,8 @@ pub struct Parser<'s> {
     pub(super) tables: Vec<&'static dyn Vocabulary>,
     /// How many more `{` than `}` are still to be explained. Counted when first needed.
     pub(super) unclosed_braces: Option<isize>,
+    /// The bytes that the blocks so far take.
+    pub(super) charged: usize,
 }
 
 impl<'s> Parser<'s> {
@@ -44,6 +46,7 @@ impl<'s> Parser<'s> {
             tokens: Tokens::new(source),
             tables: Vec::new(),
             unclosed_braces: None,
+            charged: 0,
         };
         parser.blocks(table, target);
         if let Some(span) = parser.tokens.unclosed_comment {

@@ -103,6 +103,11 @@ impl<'s> Tokens<'s> {
         first
     }
 
+    pub fn skip_to_end(&mut self) {
+        self.lexer.bump(self.lexer.remainder().len());
+        self.ahead = [self.lex(); 3];
+    }
+
     fn lex(&mut self) -> Token<'s> {
         let mut kind = self.lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Word));
         let range = self.lexer.span();

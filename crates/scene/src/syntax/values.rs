@@ -79,7 +79,7 @@ pub const ID: Type<Id> = Type::new("a name, an integer or a string", |token| {
     let help = match text {
         _ if text.contains(char::is_control) => "control characters are not allowed",
         "\"\"" => "the string cannot be empty",
-        _ if text.len() > LONGEST_NAME => "it may be 1000 bytes long at most",
+        _ if text.len() > LONGEST_NAME => "it is too long: 1000 bytes at most",
         _ => "put it in double quotes",
     };
     Some(help.into())

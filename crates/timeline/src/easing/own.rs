@@ -1,7 +1,7 @@
 //! Easings with numbers of the user's choice.
 
 use super::Easing;
-use crate::Error;
+use crate::{Error, root};
 use std::hash::{Hash, Hasher};
 use std::{f64::consts::PI, fmt};
 
@@ -136,19 +136,9 @@ fn bezier(handles: [f32; 2], t: f64) -> (f64, f64) {
     (((a * t + b) * t + c) * t, (3.0 * a * t + 2.0 * b) * t + c)
 }
 
-/// The t at which the curve has this x: Newton's method, kept inside a shrinking bracket.
+/// The t at which the curve has this x.
 fn parameter(xs: [f32; 2], x: f64) -> f64 {
-    let (mut low, mut high, mut t) = (0.0, 1.0, x);
-    for _ in 0..64 {
-        let (value, rate) = bezier(xs, t);
-        if (value - x).abs() < 1e-14 {
-            break;
-        }
-        *(if value < x { &mut low } else { &mut high }) = t;
-        let guess = t - (value - x) / rate;
-        t = if low < guess && guess < high { guess } else { (low + high) / 2.0 };
-    }
-    t
+    root::find(|t| bezier(xs, t).0 - x, |t| bezier(xs, t).1, 0.0..1.0, x, 1e-14)
 }
 
 /// The damped angular frequency ω, in radians for the whole node.

@@ -95,7 +95,9 @@ impl Pose {
         Self::new(mix(self.position, end.position), mix(self.rotation, end.rotation))
     }
 
-    pub(crate) fn checked(self) -> Result<Self, Error> {
+    /// Itself, if a timeline can take its numbers.
+    #[doc(hidden)]
+    pub fn checked(self) -> Result<Self, Error> {
         check_range(self.position.as_dvec3())?;
         check_range(self.rotation.as_dvec3())?;
         Ok(self)

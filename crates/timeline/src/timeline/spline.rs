@@ -3,7 +3,7 @@
 //! Each span is a cubic in t. A table holds the length at equal steps of t, by Gauss-Legendre
 //! quadrature, and Newton's method on the same sum finds the t of any length between two.
 
-use crate::space::facing;
+use crate::{root, space::facing};
 use glam::DVec3;
 
 const SAME_POINT: f64 = 1e-3;
@@ -64,18 +64,10 @@ impl Cubic {
 
     /// The t within a piece that lies `distance` from its start.
     fn solve(&self, start: f64, distance: f64, piece_length: f64) -> f64 {
-        let (mut low, mut high) = (start, start + 1.0 / PIECES as f64);
-        let mut t = low + (high - low) * (distance / piece_length).min(1.0);
-        for _ in 0..40 {
-            let excess = self.length(start, t) - distance;
-            if excess.abs() <= 1e-11 * piece_length {
-                break;
-            }
-            *(if excess < 0.0 { &mut low } else { &mut high }) = t;
-            let guess = t - excess / self.tangent(t).length();
-            t = if low < guess && guess < high { guess } else { (low + high) / 2.0 };
-        }
-        t
+        let end = start + 1.0 / PIECES as f64;
+        let guess = start + (end - start) * (distance / piece_length).min(1.0);
+        let (excess, speed) = (|t| self.length(start, t) - distance, |t| self.tangent(t).length());
+        root::find(excess, speed, start..end, guess, 1e-11 * piece_length)
     }
 }
 

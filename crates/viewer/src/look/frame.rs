@@ -2,7 +2,7 @@
 
 use super::{Form, Look, palette, strain};
 use crate::camera::{Lens, Orbit};
-use crate::drawing::{Drawing, rotation};
+use crate::drawing::Drawing;
 use glam::{DQuat, DVec3};
 use motile_scene::{ObjectState, Stage};
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl Frame {
 }
 
 fn pose(state: &ObjectState) -> (DVec3, DQuat) {
-    (state.position, rotation(state.orientation))
+    (state.position, state.quaternion())
 }
 
 impl Look {

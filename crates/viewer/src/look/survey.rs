@@ -2,7 +2,7 @@
 
 use super::Extent;
 use glam::DVec3;
-use motile_scene::{ConnectionState, Scene, ShapeKind, Stage};
+use motile_scene::{ConnectionState, Scene, Stage};
 use std::time::Duration;
 
 /// Steps times objects and connections: some seconds. Work is counted and not timed, so that a
@@ -109,15 +109,7 @@ impl Survey {
             let list = if is_thrown { &mut self.seen.thrown } else { &mut self.seen.placed };
             list.push((state.position, object.radius()));
         }
-        let arrows = self.stage.scene().graphics().shapes().iter().filter_map(|shape| {
-            let (index, vector) = match shape.kind() {
-                ShapeKind::Velocity(index) => (index, states[index].1.velocity),
-                ShapeKind::Force(index) => (index, states[index].1.force),
-                _ => return None,
-            };
-            Some((states[index].1.position, vector * shape.scale()))
-        });
-        self.seen.arrows.extend(arrows.take(SAMPLE_SIZE));
+        self.seen.arrows.extend(self.stage.arrows().take(SAMPLE_SIZE));
         let connections = spread_over(self.stage.connections().len(), self.taken);
         for (_, state) in connections.filter_map(|index| self.stage.connection(index)) {
             self.seen.strains.extend(Some(strain(&state).abs()).filter(|&it| it > ROUNDING));

@@ -2,13 +2,12 @@
 
 use super::Example;
 use crate::look::{FULL_BUDGET, Look, Survey};
-use motile_scene::{Scene, Stage};
+use motile_scene::{Scene, Stage, read_file};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
-use std::{fs::File, io::Read};
 
 /// A scene is shown after this much of its survey, and framed better when the rest is done.
 const FIRST_LOOK: Duration = Duration::from_millis(400);
@@ -36,10 +35,7 @@ impl Source {
         let (name, scene) = match self {
             Self::Example((name, text)) => ((*name).into(), Scene::parse(text)),
             Self::File(path) => {
-                let mut bytes = Vec::new();
-                // One byte too many is enough for the reader to refuse.
-                File::open(path)
-                    .and_then(|it| it.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+                let bytes = read_file(path)
                     .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
                 (path.to_string_lossy(), Scene::parse(bytes))
             }

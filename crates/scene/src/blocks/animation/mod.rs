@@ -39,6 +39,9 @@ enum Content {
     Other(Id),
 }
 
+/// An empty timeline, and the room that its lists begin with.
+const BYTES_A_TIMELINE: usize = 1000;
+
 static ANIMATION: Table<Animation> = Table::<Animation>::new(&[
     Property::once("id", |parser, it| it.id = parser.value(&ID)),
     Property::many("move", |parser, it| it.add(parser, nodes::read_move)),
@@ -80,6 +83,7 @@ fn plain(node: Option<Node>) -> Option<Content> {
 impl Animation {
     pub fn read(parser: &mut Parser) -> Self {
         let mut animation = Self::default();
+        parser.charge(BYTES_A_TIMELINE);
         let earlier_mistakes = parser.log.count();
         parser.blocks(&ANIMATION, &mut animation);
         animation.check_no_lag(&mut parser.log);
@@ -108,13 +112,15 @@ impl Animation {
 
     fn add(&mut self, parser: &mut Parser, read: fn(&mut Parser) -> Option<Content>) {
         let (span, lag) = (parser.block.span, self.lag.take().map(|(lag, _)| lag));
+        let before = self.timeline.bytes();
         match read(parser) {
             Some(Content::Node(node, is_absolute)) if self.waiting.is_empty() => {
                 self.push(node, is_absolute, (span, lag), &mut parser.log);
             }
-            Some(content) => self.waiting.push(Step { span, lag, content }),
+            Some(content) => parser.keep(&mut self.waiting, |_| Some(Step { span, lag, content })),
             None => {}
         }
+        parser.charge(self.timeline.bytes().saturating_sub(before));
     }
 
     fn push(

@@ -96,8 +96,8 @@ struct Route {
 
 pub fn read_path(parser: &mut Parser) -> Option<Content> {
     static TABLE: Table<Timed<Route>> = timed_table!(Route;
-        Property::many("to", |parser, it| it.own.points.extend(vector(parser))),
-        Property::many("by", |parser, it| it.own.points.extend(vector(parser))),
+        Property::many("to", |parser, it| parser.keep(&mut it.own.points, vector)),
+        Property::many("by", |parser, it| parser.keep(&mut it.own.points, vector)),
         Property::once("closed", |parser, it| it.own.is_closed = parser.value(&BOOLEAN)),
         Property::once("face", |parser, it| it.own.faces = parser.value(&BOOLEAN)),
         Property::once("front", |parser, it| it.own.front = numbers(parser)),

@@ -81,11 +81,11 @@ const fn size<const N: usize>() -> Own {
 }
 
 const fn pin<const N: usize>() -> Own {
-    Property::many("pin", |parser, it| it.pins.extend(Selection::read::<N>(parser)))
+    Property::many("pin", |parser, it| parser.keep(&mut it.pins, Selection::read::<N>))
 }
 
 const fn part<const N: usize>() -> Own {
-    Property::many("part", |parser, it| it.parts.push(Part::read::<N>(parser)))
+    Property::many("part", |parser, it| parser.keep(&mut it.parts, |it| Some(Part::read::<N>(it))))
 }
 
 const fn solid<const N: usize>() -> [Own; 10] {

@@ -4,7 +4,7 @@
 //! far-off object costs one level, and not the resolution of the rest.
 
 mod batch;
-mod bounds;
+
 mod cell;
 mod far;
 mod search;
@@ -16,8 +16,9 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::point::Point;
+use crate::bounds::Bounds;
 use crate::machine::threads;
-use bounds::Bounds;
+
 pub(super) use far::FarField;
 pub(super) use search::Search;
 
@@ -52,7 +53,7 @@ impl Tree {
     pub fn rebuild(&mut self, position: impl Fn(usize) -> DVec3 + Sync) {
         update_each(&mut self.points, |_, point| point.position = position(point.object));
         self.nodes.clear();
-        self.grow(0..self.points.len(), Bounds::of(&self.points), 0);
+        self.grow(0..self.points.len(), bounds_of(&self.points), 0);
     }
 
     fn grow(&mut self, range: Range<usize>, bounds: Bounds, depth: usize) {
@@ -137,5 +138,9 @@ fn split_at(points: &mut [Point], axis: usize, middle: f64) -> (usize, [Bounds; 
 fn split_evenly(points: &mut [Point], axis: usize) -> (usize, [Bounds; 2]) {
     let count = points.len() / 2;
     points.select_nth_unstable_by(count, |a, b| a.position[axis].total_cmp(&b.position[axis]));
-    (count, [Bounds::of(&points[..count]), Bounds::of(&points[count..])])
+    (count, [bounds_of(&points[..count]), bounds_of(&points[count..])])
+}
+
+fn bounds_of(points: &[Point]) -> Bounds {
+    Bounds::of(points.iter().map(|point| point.position))
 }

@@ -2,10 +2,8 @@
 
 use glam::DVec3;
 
-use crate::laws::gravity::point::Point;
-
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     pub low: DVec3,
     pub high: DVec3,
 }
@@ -13,8 +11,12 @@ pub(super) struct Bounds {
 impl Bounds {
     pub const EMPTY: Self = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
 
-    pub fn of(points: &[Point]) -> Self {
-        points.iter().fold(Self::EMPTY, |bounds, point| bounds.with(point.position))
+    pub fn of(points: impl Iterator<Item = DVec3>) -> Self {
+        points.fold(Self::EMPTY, Self::with)
+    }
+
+    pub fn around(centre: DVec3, radius: f64) -> Self {
+        Self { low: centre - radius, high: centre + radius }
     }
 
     pub fn at(point: DVec3) -> Self {
@@ -31,6 +33,10 @@ impl Bounds {
 
     pub fn size(self) -> DVec3 {
         self.high - self.low
+    }
+
+    pub fn misses(&self, other: &Self) -> bool {
+        (self.low - other.high).max(other.low - self.high).max_element() > 0.0
     }
 
     /// The least squared distance from a point in this box to one in the other.

@@ -1,0 +1,114 @@
+//! The machine's structures and functions, as the server lays them out.
+
+use crate::cell::{CELL_BYTES, Cell};
+use std::ffi::{c_char, c_int, c_long, c_void};
+use std::mem::transmute;
+
+/// An entry of the native table: a 32-bit address, and the offset of its name.
+pub const ENTRY_BYTES: usize = 8;
+
+pub type NativeFn = unsafe extern "C" fn(*mut RawAmx, *const Cell) -> Cell;
+
+#[repr(C, packed)]
+pub struct RawAmx {
+    pub base: *mut u8,
+    pub data: *mut u8,
+    callback: *mut c_void,
+    debug: *mut c_void,
+    cip: Cell,
+    frm: Cell,
+    pub hea: Cell,
+    pub hlw: Cell,
+    pub stk: Cell,
+    pub stp: Cell,
+    flags: c_int,
+    usertags: [c_long; 4],
+    userdata: [*mut c_void; 4],
+    error: c_int,
+    paramcount: c_int,
+    saved_registers: [Cell; 4],
+    pub(super) sysreq_d: Cell,
+}
+
+#[repr(C, packed)]
+#[derive(Default)]
+pub struct Header {
+    size: i32,
+    pub magic: u16,
+    versions: [u8; 2],
+    flags: i16,
+    pub defsize: i16,
+    cod: i32,
+    pub(super) dat: i32,
+    initial_registers: [i32; 3],
+    publics: i32,
+    pub(super) natives: i32,
+    pub(super) libraries: i32,
+    other_tables: [i32; 3],
+}
+
+#[repr(C, packed)]
+#[derive(Clone, Copy)]
+pub struct NativeInfo {
+    pub name: *const c_char,
+    pub function: NativeFn,
+}
+
+// SAFETY: the name points at a static string.
+unsafe impl Sync for NativeInfo {}
+
+pub(super) type FindFn = unsafe extern "C" fn(*mut RawAmx, *const c_char, *mut c_int) -> c_int;
+
+/// The server's `amx_` functions.
+#[derive(Clone, Copy)]
+pub struct Exports {
+    pub(super) allot: unsafe extern "C" fn(*mut RawAmx, c_int, *mut Cell, *mut *mut Cell) -> c_int,
+    pub(super) exec: unsafe extern "C" fn(*mut RawAmx, *mut Cell, c_int) -> c_int,
+    pub(super) find_native: FindFn,
+    pub(super) find_public: FindFn,
+    pub(super) find_variable: FindFn,
+    pub(super) push: unsafe extern "C" fn(*mut RawAmx, Cell) -> c_int,
+    pub(super) register: unsafe extern "C" fn(*mut RawAmx, *const NativeInfo, c_int) -> c_int,
+    pub(super) release: unsafe extern "C" fn(*mut RawAmx, Cell) -> c_int,
+}
+
+impl Exports {
+    /// # Safety
+    /// `table` is null or the server's table of AMX exports.
+    #[allow(clippy::missing_transmute_annotations, reason = "the fields above name the types")]
+    pub unsafe fn read(table: *const *const c_void) -> Option<Self> {
+        // SAFETY: the ABI fixes each function's place in the table, and its type.
+        (!table.is_null()).then(|| unsafe {
+            Self {
+                allot: transmute(*table.add(3)),
+                exec: transmute(*table.add(7)),
+                find_native: transmute(*table.add(8)),
+                find_public: transmute(*table.add(9)),
+                find_variable: transmute(*table.add(10)),
+                push: transmute(*table.add(29)),
+                register: transmute(*table.add(33)),
+                release: transmute(*table.add(34)),
+            }
+        })
+    }
+}
+
+/// A native's arguments. A count that no call can have gives more than any native takes.
+///
+/// # Safety
+/// `params` is null, or points at a count of bytes followed by that many.
+pub unsafe fn arguments(params: *const Cell, buffer: &mut [Cell]) -> &[Cell] {
+    // SAFETY: at most as many cells are read as the caller says it has pushed.
+    unsafe {
+        let bytes = if params.is_null() { 0 } else { params.read_unaligned() as u32 as usize };
+        let count = bytes / CELL_BYTES;
+        if count >= buffer.len() || !bytes.is_multiple_of(CELL_BYTES) {
+            return buffer;
+        }
+        (0..count).for_each(|index| buffer[index] = params.add(1 + index).read_unaligned());
+        &buffer[..count]
+    }
+}
+
+/// More than any native of ours, or any that we watch, takes.
+pub const MOST_ARGUMENTS: usize = 32;

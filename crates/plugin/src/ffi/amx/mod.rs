@@ -1,0 +1,85 @@
+//! Pawn's abstract machine, as far as a plugin touches it.
+
+mod abi;
+mod calls;
+mod native_table;
+
+pub use abi::{
+    ENTRY_BYTES, Exports, Header, MOST_ARGUMENTS, NativeFn, NativeInfo, RawAmx, arguments,
+};
+pub use calls::CallError;
+
+use crate::cell::{CELL_BYTES, Cell};
+use crate::natives::Memory;
+use abi::FindFn;
+use std::ffi::{CStr, c_int};
+
+/// A loaded script.
+#[derive(Clone, Copy)]
+pub struct Amx {
+    raw: *mut RawAmx,
+    exports: Exports,
+}
+
+// SAFETY: the pointer is only followed on behalf of the server, which owns the machine.
+unsafe impl Send for Amx {}
+
+impl Amx {
+    /// # Safety
+    /// `raw` is null or a machine that stays loaded while the result is used.
+    pub unsafe fn new(raw: *mut RawAmx, exports: Exports) -> Option<Self> {
+        (!raw.is_null()).then_some(Self { raw, exports })
+    }
+
+    pub fn address(&self) -> usize {
+        self.raw.addr()
+    }
+
+    fn registers(&self) -> RawAmx {
+        // SAFETY: the machine is loaded.
+        unsafe { self.raw.read() }
+    }
+
+    fn header(&self) -> Header {
+        // SAFETY: a loaded machine's base points at its header.
+        unsafe { self.registers().base.cast::<Header>().read() }
+    }
+
+    fn find(&self, finder: FindFn, name: &CStr) -> Option<c_int> {
+        let mut index = 0;
+        // SAFETY: the name is terminated, and the index is ours to write.
+        (unsafe { finder(self.raw, name.as_ptr(), &mut index) } == 0).then_some(index)
+    }
+
+    pub fn find_public(&self, name: &CStr) -> Option<c_int> {
+        self.find(self.exports.find_public, name)
+    }
+
+    pub fn public_variable(&self, name: &CStr) -> Option<Cell> {
+        self.read(self.find(self.exports.find_variable, name)?)
+    }
+
+    /// Where a whole, aligned cell of the script's data, heap or stack is.
+    fn locate(&self, address: Cell) -> Option<*mut Cell> {
+        let RawAmx { base, data, hea, stk, stp, .. } = self.registers();
+        let is_owned = (0..hea).contains(&address) || (stk.max(0)..stp).contains(&address);
+        let data =
+            if data.is_null() { base.wrapping_add(self.header().dat as usize) } else { data };
+        (is_owned && (address as usize).is_multiple_of(CELL_BYTES))
+            .then(|| data.wrapping_add(address as usize).cast())
+    }
+}
+
+impl Memory for Amx {
+    fn read(&self, address: Cell) -> Option<Cell> {
+        // SAFETY: the cell lies in the script's memory, whose start need not be aligned.
+        self.locate(address).map(|cell| unsafe { cell.read_unaligned() })
+    }
+
+    fn write(&mut self, address: Cell, value: Cell) {
+        if let Some(cell) = self.locate(address) {
+            // SAFETY: as for a read.
+            unsafe { cell.write_unaligned(value) };
+        }
+    }
+}
