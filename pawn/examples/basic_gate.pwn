@@ -24,6 +24,12 @@ public OnGameModeInit()
 	return 1;
 }
 
+public OnPlayerSpawn(playerid)
+{
+	SetPlayerPos(playerid, 1536.0, -1628.0, 13.4);
+	return 1;
+}
+
 public OnPlayerCommandText(playerid, cmdtext[])
 {
 	if (strcmp(cmdtext, "/gate", true) != 0)

@@ -43,6 +43,12 @@ public OnGameModeInit()
 	return 1;
 }
 
+public OnPlayerSpawn(playerid)
+{
+	SetPlayerPos(playerid, 2133.0, -2278.0, 15.0);
+	return 1;
+}
+
 public OnOAEvent(Animator:animator, const event[])
 {
 	if (animator == gArm && strcmp(event, "cleared") == 0)

@@ -34,6 +34,11 @@ public ChooseSpot()
 
 public OnOAFinish(Animator:animator)
 {
-	printf("The drone rests after %d orders.", gTurn);
+	if (animator == gDrone)
+	{
+		printf("The drone rests after %d orders.", gTurn);
+		gTurn = 0;
+		SetTimer("ChooseSpot", 2000, false);
+	}
 	return 1;
 }

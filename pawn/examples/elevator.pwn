@@ -33,6 +33,12 @@ public OnGameModeInit()
 	return 1;
 }
 
+public OnPlayerSpawn(playerid)
+{
+	SetPlayerPos(playerid, 1788.0, -1295.0, 13.5);
+	return 1;
+}
+
 public OnOAEvent(Animator:animator, const event[])
 {
 	if (animator == gCabin)

@@ -20,6 +20,8 @@ public OnGameModeInit()
 	gBall = OA_WorldAddBody(pitch, 0.0, 0.0, 2.4, .mass = 0.45, .radius = 0.3);
 	gPost = OA_WorldAddBody(pitch, 0.0, 5.0, 2.6, .mass = 0.0, .radius = 0.5);
 
+	// The physics does not see objects, so this one only shows where the post is.
+	CreateObject(1214, 0.0, 5.0, 2.1, 0.0, 0.0, 0.0);
 	OA_TieToBody(OA_Create(CreateObject(1598, 0.0, 0.0, 2.4, 0.0, 0.0, 0.0)), gBall);
 	OA_WorldStart(pitch);
 	return 1;

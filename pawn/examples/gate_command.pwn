@@ -20,6 +20,12 @@ public OnGameModeInit()
 	return 1;
 }
 
+public OnPlayerSpawn(playerid)
+{
+	SetPlayerPos(playerid, 1536.0, -1628.0, 13.4);
+	return 1;
+}
+
 public OnPlayerCommandText(playerid, cmdtext[])
 {
 	if (strcmp(cmdtext, "/gate", true) != 0)
@@ -32,6 +38,10 @@ public OnPlayerCommandText(playerid, cmdtext[])
 	}
 	else
 	{
+		if (OA_IsPlaying(gGate))
+		{
+			print("The gate turns back.");
+		}
 		OA_Reverse(gGate);
 	}
 	return 1;

@@ -16,23 +16,31 @@ main()
 public OnGameModeInit()
 {
 	new Animation:swing = OA_AnimationCreate();
-	// The pivot is 1.1 m along the model's own X, however the door is placed.
-	OA_AnimationHinge(swing, 1.1, 0.0, 0.0, 0.0, 0.0, 1.0, -90.0, 1500, OA_EaseSpring(0.6));
+	// The pivot is 4.4 m along the model's own X, however the door is placed.
+	OA_AnimationHinge(swing, 4.4, 0.0, 0.0, 0.0, 0.0, 1.0, -90.0, 1500, OA_EaseSpring(0.6));
+	OA_AnimationWait(swing, 1000);
+	OA_AnimationEvent(swing, "open");
+	OA_AnimationHinge(swing, 4.4, 0.0, 0.0, 0.0, 0.0, 1.0, 90.0, 2000, EASE_IN_OUT_SINE);
+	OA_AnimationWait(swing, 1000);
 
 	for (new door = 0; door < sizeof gDoors; door++)
 	{
-		gDoors[door] = OA_Create(CreateObject(971, 5.0 * door, 10.0, 3.0, 0.0, 0.0, 30.0 * door));
+		gDoors[door] = OA_Create(CreateObject(971, 12.0 * door, 15.0, 5.0, 0.0, 0.0, 30.0 * door));
 		OA_ApplyAnimation(gDoors[door], swing);
 		OA_SetData(gDoors[door], door + 1);
+		OA_SetLoop(gDoors[door], true);
 	}
 	OA_PlayStaggered(gDoors, 250);
 	return 1;
 }
 
-public OnOAFinish(Animator:animator)
+public OnOAEvent(Animator:animator, const event[])
 {
-	new Float:x, Float:y, Float:z;
-	GetObjectPos(OA_GetTarget(animator), x, y, z);
-	printf("Door %d is open, at %d %d cm.", OA_GetData(animator), floatround(x * 100.0), floatround(y * 100.0));
+	if (strcmp(event, "open") == 0)
+	{
+		new Float:x, Float:y, Float:z;
+		GetObjectPos(OA_GetTarget(animator), x, y, z);
+		printf("Door %d is open, at %d %d cm.", OA_GetData(animator), floatround(x * 100.0), floatround(y * 100.0));
+	}
 	return 1;
 }

@@ -1,4 +1,5 @@
-// A lift whose floor, roof and door move as one, and whose door opens at the top.
+// A lift whose floor, roof and door move as one, and whose door opens at the top. Then it all runs
+// backward, and starts again.
 // Shows a group, and a part with nodes of its own.
 
 #tryinclude <open.mp>
@@ -7,7 +8,7 @@
 #endif
 #include <object_animator>
 
-new Animator:gLift, Animator:gDoor;
+new Animator:gLift, Animator:gDoor, gTrips;
 
 main()
 {
@@ -29,15 +30,21 @@ public OnGameModeInit()
 
 public OnOAFinish(Animator:animator)
 {
+	new bool:isBack = OA_GetTime(animator) == 0;
 	if (animator == gLift)
 	{
-		OA_Play(gDoor);
+		OA_Play(isBack ? gLift : gDoor);
+	}
+	else if (animator == gDoor && isBack)
+	{
+		OA_Reverse(gLift);
 	}
 	else if (animator == gDoor)
 	{
 		new Float:x, Float:y, Float:z;
 		GetObjectPos(OA_GetTarget(gDoor), x, y, z);
-		printf("The door is open, at %.1f %.1f %.1f.", x, y, z);
+		printf("The door is open on trip %d, at %.1f %.1f %.1f.", ++gTrips, x, y, z);
+		OA_Reverse(gDoor);
 	}
 	return 1;
 }

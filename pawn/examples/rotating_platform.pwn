@@ -28,6 +28,12 @@ public OnGameModeInit()
 	return 1;
 }
 
+public OnPlayerSpawn(playerid)
+{
+	SetPlayerPos(playerid, 1485.0, -1730.0, 13.5);
+	return 1;
+}
+
 public OnOALoop(Animator:animator, loop_index)
 {
 	if (animator == gTurntable && loop_index == 1)

@@ -40,13 +40,18 @@ public OnPlayerCommandText(playerid, cmdtext[])
 		return 0;
 	}
 	OA_SeekLabel(gBox, "shake");
+	printf("The box skips to %d ms.", OA_GetTime(gBox));
 	return 1;
 }
 
 public OnOAFinish(Animator:animator)
 {
-	new Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz;
-	OA_GetPose(animator, x, y, z, rx, ry, rz);
-	printf("The box is %.1f m up, and turned by %.0f.", z, rz);
+	if (animator == gBox)
+	{
+		new Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz;
+		OA_GetPose(gBox, x, y, z, rx, ry, rz);
+		printf("The box is %.1f m up, and turned by %.0f.", z, rz);
+		OA_Play(gBox);
+	}
 	return 1;
 }

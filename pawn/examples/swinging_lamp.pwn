@@ -35,7 +35,10 @@ public OnPlayerCommandText(playerid, cmdtext[])
 
 public OnOABreak(Link:link)
 {
-	printf("The cord snapped after %d shoves.", gShoves);
-	OA_TieToBody(gLamp, OA_WorldFindBody(gRoom, "lamp"));
+	if (link == OA_WorldFindLink(gRoom, "cord"))
+	{
+		printf("The cord snapped after %d shoves.", gShoves);
+		OA_TieToBody(gLamp, OA_WorldFindBody(gRoom, "lamp"));
+	}
 	return 1;
 }

@@ -2,11 +2,11 @@
 
 use crate::Folder;
 use assert_cmd::assert::OutputAssertExt;
-use predicates::{prelude::PredicateBooleanExt, str::contains};
+use predicates::{function::function, str::contains};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use std::os::unix::fs::symlink;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::{fs, io, process::Stdio, thread, time::Duration};
+use std::{fs, io, process::Child, process::Stdio, thread, time::Duration};
 
 const DATA: [&str; 2] = ["a.csv", "a.glb"];
 
@@ -38,7 +38,7 @@ fn past_a_size_limit(name: &str) {
     ended
         .code(1)
         .stderr(contains(format!("error: cannot write {name}: ")))
-        .stderr(contains("too large").count(2).not());
+        .stderr(function(|said: &str| said.matches("too large").count() <= 1));
     assert_unharmed(&folder, name);
 }
 
@@ -64,6 +64,13 @@ fn into_a_closed_pipe(name: &str) {
     }
 }
 
+fn wait_until_it_writes(folder: &Folder, child: &mut Child) {
+    while !folder.names().iter().any(|it| it.starts_with(".motile-")) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
 /// Ctrl-C goes to the whole group, and `kill` to the command alone.
 fn interrupted(name: &str) {
     for (signal, is_for_group) in [(Signal::INT, true), (Signal::TERM, false)] {
@@ -71,11 +78,7 @@ fn interrupted(name: &str) {
         // Every program that it starts inherits descriptor 3, so the pipe ends when the last has.
         let mut command = folder.after("exec 3>&1", &run(name, "--time 1e6"));
         let mut child = command.stdout(Stdio::piped()).process_group(0).spawn().unwrap();
-
-        while !folder.names().iter().any(|it| it.starts_with(".motile-")) {
-            assert_eq!(child.try_wait().unwrap(), None);
-            thread::sleep(Duration::from_millis(20));
-        }
+        wait_until_it_writes(&folder, &mut child);
         let kill = if is_for_group { kill_process_group } else { kill_process };
         kill(Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
@@ -117,6 +120,22 @@ fn no_output_is_the_scene_under_any_name() {
         folder.command(&format!("run {scene}")).stdout(appended).assert().code(2);
         assert_eq!(folder.read(&scene), "object { }");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_harms_no_file() {
+    let folder = folder().with("a.csv", "old");
+    // Whatever runs the tests may be ignoring hang-ups, as `nohup` does.
+    let mut command = std::process::Command::new("env");
+    command
+        .current_dir(folder.path(""))
+        .args(["--default-signal=HUP", env!("CARGO_BIN_EXE_motile")]);
+    let mut child = command.args(run("a.csv", "--time 1e6").split_whitespace()).spawn().unwrap();
+    wait_until_it_writes(&folder, &mut child);
+    kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::HUP.as_raw()));
+    assert_unharmed(&folder, "a.csv");
 }
 
 #[test]

@@ -24,8 +24,7 @@ impl Outcome {
         let folder = Folder::new().with("a.scene", scene);
         folder.motile(&format!("run a.scene {args} {ALL_OUTPUTS}")).success().stderr("");
         let mut tracks = BTreeMap::<_, Vec<_>>::new();
-        for row in folder.read("o.csv").lines().skip(1) {
-            let cells: Vec<_> = row.split(',').collect();
+        for cells in rows(&folder, "o.csv") {
             let number = |column: usize| cells[column].parse().unwrap();
             let vector = |first| DVec3::new(number(first), number(first + 1), number(first + 2));
             let sample = Sample { time: number(0), position: vector(2), velocity: vector(8) };
@@ -62,9 +61,8 @@ impl Outcome {
 
     /// The time and the id of each event of a kind.
     pub fn events(&self, kind: &str) -> Vec<(f64, String)> {
-        let text = self.folder.read("e.csv");
-        let rows = text.lines().skip(1).map(|row| row.split(',').collect::<Vec<_>>());
-        rows.filter(|row| row[1] == kind)
+        rows(&self.folder, "e.csv")
+            .filter(|row| &row[1] == kind)
             .map(|row| (row[0].parse().unwrap(), row[2].into()))
             .collect()
     }
@@ -78,6 +76,10 @@ impl Outcome {
         assert!(!series.is_empty());
         series
     }
+}
+
+fn rows(folder: &Folder, file: &str) -> impl Iterator<Item = csv::StringRecord> + use<> {
+    csv::Reader::from_path(folder.path(file)).unwrap().into_records().map(Result::unwrap)
 }
 
 pub fn last(track: &[Sample]) -> Sample {

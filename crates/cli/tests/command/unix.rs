@@ -1,36 +1,12 @@
-//! Signals, terminals, links, pipes and devices.
+//! Terminals, links, pipes and devices.
 
 use crate::{FIRST_FRAME, Folder, GATE_EVENTS};
 use assert_cmd::assert::OutputAssertExt;
 use rustix::pty;
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{io::Read, sync::mpsc, thread, time::Duration};
-
-#[test]
-fn an_interrupt_leaves_no_temporary_file() {
-    for signal in [1, 2, 15].into_iter().filter(|&it| it > 1 || cfg!(target_os = "linux")) {
-        let folder = Folder::new().with("e.csv", "old");
-        // Whatever runs the tests may be ignoring hang-ups, as `nohup` does.
-        let mut endless = Command::new("env");
-        let reset = (signal == 1).then_some("--default-signal=HUP");
-        endless.current_dir(folder.path("")).args(reset).arg(env!("CARGO_BIN_EXE_motile"));
-        endless.args("run gate.scene --time 1e9 --events e.csv".split(' '));
-        let mut child = endless.stdout(Stdio::piped()).spawn().unwrap();
-        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        assert_eq!(folder.names().len(), 3);
-
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", child.id())])
-            .assert()
-            .success();
-        assert_eq!(child.wait().unwrap().signal(), Some(signal));
-        assert_eq!(folder.names(), ["e.csv", "gate.scene"]);
-        assert_eq!(folder.read("e.csv"), "old");
-    }
-}
 
 #[test]
 fn a_terminal_is_shown_progress_even_between_frames() {

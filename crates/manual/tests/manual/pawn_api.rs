@@ -49,15 +49,35 @@ fn the_record_is_current() {
     assert_is_current("api/pawn.txt", &(lines.join("\n") + "\n"));
 }
 
+fn reference() -> String {
+    let pages = ["docs/api-reference.md", "docs/callbacks.md"];
+    String::from_iter(pages.map(|page| read_to_string(in_repository(page)).unwrap()))
+}
+
 #[test]
 fn the_manual_has_every_function_and_callback() {
-    let pages = ["docs/api-reference.md", "docs/callbacks.md"];
-    let manual = String::from_iter(pages.map(|page| read_to_string(in_repository(page)).unwrap()));
-    let declarations = declarations();
+    let (manual, declarations) = (reference(), declarations());
     let heads = declarations.iter().filter_map(|line| Some(line.split_once('(')?.0));
     let names = Vec::from_iter(heads.filter_map(|head| head.rsplit([' ', ':']).next()));
     assert!(names.len() > 100);
     for name in names.into_iter().filter(|name| !name.starts_with("OA__")) {
         assert!(manual.contains(&format!("{name}(")), "the manual lacks {name}");
+    }
+    for callback in declarations.iter().filter(|line| line.starts_with("forward OnOA")) {
+        assert!(manual.contains(&callback["forward ".len()..]), "the manual lacks {callback}");
+    }
+}
+
+#[test]
+fn the_manual_names_nothing_that_the_include_lacks() {
+    let include = read_to_string(in_repository("pawn/object_animator.inc")).unwrap();
+    let manual = reference();
+    let words = manual.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    // `OA_Is…` stands for a family.
+    let is_ours =
+        |word: &&str| word.starts_with("OnOA") || word.starts_with("OA_") && *word != "OA_Is";
+    for word in words.filter(is_ours) {
+        let bracket = if word.ends_with(char::is_lowercase) { "(" } else { "" };
+        assert!(include.contains(&format!("{word}{bracket}")), "the include lacks {word}");
     }
 }

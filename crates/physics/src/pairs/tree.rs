@@ -194,6 +194,10 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default()
+        })]
+
         #[test]
         fn finds_what_trying_all_pairs_finds(
             balls in prop::collection::vec(([-9.0..9.0, -9.0..9.0, -1.0..1.0], -3.0..2.0f64), 0..150)

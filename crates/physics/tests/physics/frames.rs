@@ -39,7 +39,9 @@ fn readings(world: &World) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(16))]
+    #![proptest_config(ProptestConfig {
+        cases: 16, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default()
+    })]
 
     #[test]
     fn results_do_not_depend_on_the_frames(

@@ -28,6 +28,7 @@ fn assert_agrees(what: &str, world: &World, rows: &[Row], tolerance: f64) {
     assert_eq!(world.states().len(), rows.len());
     let misses =
         world.states().zip(rows).map(|((_, state), row)| state.position().distance(row.end));
+    let misses = misses.inspect(|miss| assert!(miss.is_finite()));
     compare(&format!("{what}, worst position"), 0.0, misses.fold(0.0, f64::max), tolerance);
     let kinetic: f64 = rows.iter().map(|row| row.mass * row.end_velocity.length_squared()).sum();
     let ours = world

@@ -89,23 +89,45 @@ fn extreme() -> impl Strategy<Value = f64> {
     prop::sample::select(vec![0.0, -0.0, 1e-60, 1e-9, 0.3, 1.0, 1.0, 50.0, 1e9, 1e60])
 }
 
+/// A world of these numbers, if the builder takes them.
+fn world_of(settings: [f64; 6], objects: &[[f64; 8]]) -> Result<World, Error> {
+    let [gravity, constant, air, length, stiffness, damping] = settings;
+    let mut builder =
+        World::builder().gravity([0.0, 0.0, -gravity]).gravitational_constant(constant).air(air);
+    builder.add_plane(floor())?;
+    let mut ids = Vec::new();
+    for &[x, speed, mass, radius, stiffness, damping, friction, tolerance] in objects {
+        let object = Object::at([x, 0.0, radius]).velocity([-speed, 0.0, 0.0]).spin([speed; 3]);
+        let object = object.mass(mass.max(1e-60)).radius(radius).gravity_source(true);
+        ids.push(builder.add(
+            object.stiffness(stiffness).damping(damping).friction(friction).tolerance(tolerance),
+        )?);
+    }
+    builder.connect(
+        Connection::between(ids[0], ids[1]).length(length).stiffness(stiffness).damping(damping),
+    )?;
+    builder.build()
+}
+
+#[test]
+fn a_world_of_tame_numbers_runs() -> Outcome {
+    let mut world = world_of([1.0; 6], &[[0.3; 8], [50.0; 8]])?;
+    _ = world.advance_toward(Duration::MAX, 300)?;
+    assert!(world.time() > Duration::ZERO);
+    Ok(())
+}
+
 proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default()
+    })]
+
     #[test]
     fn extreme_worlds_stop_with_an_error_or_stay_finite(
         settings in prop::array::uniform6(extreme()),
         objects in prop::collection::vec(prop::array::uniform8(extreme()), 2..5),
     ) {
-        let [gravity, constant, air, length, stiffness, damping] = settings;
-        let mut builder = World::builder().gravity([0.0, 0.0, -gravity]).gravitational_constant(constant).air(air);
-        builder.add_plane(floor())?;
-        let mut ids = Vec::new();
-        for [x, speed, mass, radius, stiffness, damping, friction, tolerance] in objects {
-            let object = Object::at([x, 0.0, radius]).velocity([-speed, 0.0, 0.0]).spin([speed; 3]);
-            let object = object.mass(mass.max(1e-60)).radius(radius).gravity_source(true);
-            ids.push(builder.add(object.stiffness(stiffness).damping(damping).friction(friction).tolerance(tolerance))?);
-        }
-        builder.connect(Connection::between(ids[0], ids[1]).length(length).stiffness(stiffness).damping(damping))?;
-        if let Ok(mut world) = builder.build() {
+        if let Ok(mut world) = world_of(settings, &objects) {
             let _stopped = world.advance_toward(Duration::MAX, 300);
             prop_assert!(world.states().all(|(_, state)| state.position().is_finite() && state.quaternion().is_finite()));
         }

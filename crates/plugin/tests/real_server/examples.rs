@@ -5,25 +5,27 @@ use crate::watcher::visit;
 use glam::Vec3;
 use std::{thread::sleep, time::Duration};
 
-/// Each with the commands that are typed, 0.4 s apart, and what it then prints.
-const EXAMPLES: &[(&str, &[&str], &str)] = &[
-    ("basic_gate", &[], "The gate is closed."),
-    ("bridge_collapse", &["/collapse"], "The third plank has fallen far."),
-    ("complex_machine", &[], "Part 2 is made."),
-    ("drone_retarget", &[], "The drone rests after 4 orders."),
-    ("elevator", &[], "The lift is at the second floor."),
-    ("fairground", &[], "A cabin is at -10 30 22, a cup at 25 13, and 1 coconut is down."),
-    ("football", &["/kick"], "Off the post"),
-    ("gate_command", &["/gate", "/gate"], "The gate is closed."),
-    ("gate_command", &["/gate", "/gate", "/gate"], "The gate is open."),
-    // The fourth has its X along the world's Y, and so its pivot at (15, 11.1).
-    ("hinged_doors", &[], "Door 4 is open, at 1390 1110 cm."),
-    ("lift_group", &[], "The door is open, at 1.7 3.0 16.7."),
-    ("rotating_platform", &[], "The turntable has made its first turn."),
-    ("spiral_climb", &["/skip"], "The box is 7.0 m up, and turned by 180."),
-    ("swinging_lamp", &["/shove"; 3], "The cord snapped after 3 shoves."),
-    ("train_path", &[], "Cart 1 has made lap 1."),
+/// Each with the commands that are typed, 0.4 s apart, and what it then prints, in order.
+const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
+    ("basic_gate", &[], &["The gate is closed."]),
+    ("bridge_collapse", &["/collapse"], &["The third plank has fallen far."]),
+    ("complex_machine", &[], &["Part 2 is made."]),
+    ("drone_retarget", &[], &["The drone rests after 4 orders."; 2]),
+    ("elevator", &[], &["The lift is at the second floor."]),
+    ("fairground", &[], &["A cabin is at -10 30 22, a cup at 25 13, and 1 coconut is down."]),
+    ("football", &["/kick"], &["Off the post"]),
+    ("gate_command", &["/gate"; 2], &["turns back", "The gate is closed."]),
+    ("gate_command", &["/gate"; 3], &["turns back", "turns back", "The gate is open."]),
+    // The fourth has its X along the world's Y, and so its pivot at (36, 19.4).
+    ("hinged_doors", &[], &["Door 4 is open, at 3160 1940 cm."; 2]),
+    ("lift_group", &[], &["trip 1, at 1.7 3.0 16.7.", "trip 2, at 1.7 3.0 16.7."]),
+    ("rotating_platform", &[], &["The turntable has made its first turn."]),
+    ("spiral_climb", &["/skip"], &["skips to 3000 ms", "7.0 m up, and turned by 180.", "7.0 m up"]),
+    ("swinging_lamp", &["/shove"; 3], &["The cord snapped after 3 shoves."]),
+    ("train_path", &[], &["Cart 1 has made lap 1."]),
 ];
+/// More servers than this starve each other on two cores.
+const AT_ONCE: usize = 5;
 
 fn start(name: &str) -> Server {
     let setup = Setup { filterscript: Some(script("typist")), ..Setup::default() };
@@ -44,19 +46,22 @@ fn no_example_is_left_out() {
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
 fn alone_the_examples() {
-    std::thread::scope(|scope| {
-        for &(name, commands, expected) in EXAMPLES {
-            scope.spawn(move || {
-                let mut server = start(name);
-                for command in commands {
-                    server.command(command);
-                    sleep(Duration::from_millis(400));
-                }
-                server.wait_for(expected);
-                assert!(!server.finish().contains("failed"), "{name}");
-            });
-        }
-    });
+    for some in EXAMPLES.chunks(AT_ONCE) {
+        std::thread::scope(|scope| {
+            some.iter().for_each(|it| _ = scope.spawn(|| play(it.0, it.1, it.2)));
+        });
+    }
+}
+
+fn play(name: &str, commands: &[&str], expected: &[&str]) {
+    let mut server = start(name);
+    for command in commands {
+        server.command(command);
+        sleep(Duration::from_millis(400));
+    }
+    expected.iter().for_each(|words| server.wait_for(words));
+    let log = server.finish();
+    assert!(!log.contains("failed"), "{name}: {log}");
 }
 
 #[test]

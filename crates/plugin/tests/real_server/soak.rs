@@ -8,7 +8,7 @@ use std::time::Duration;
 
 const ROUND: Duration = Duration::from_secs(30);
 const ROUNDS: usize = 40;
-/// A leak of four bytes for each animator would pass this.
+/// A leak of four bytes for each animator would exceed this.
 const FLAT_KILOBYTES: usize = 2000;
 
 #[test]

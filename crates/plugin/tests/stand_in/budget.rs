@@ -94,6 +94,7 @@ fn mean(values: &[f32]) -> f32 {
 }
 
 fn most(values: &[f32]) -> f32 {
+    assert!(values.iter().all(|it| it.is_finite()));
     values.iter().copied().fold(0.0, f32::max)
 }
 

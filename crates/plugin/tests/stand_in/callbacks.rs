@@ -1,8 +1,8 @@
 //! When callbacks come, and what may be done in them.
 
 use crate::host::{Cell, Id, Server};
-use crate::natives::{blank, height, riser, rising};
 use crate::rig::{assert_rests_at, server_pose};
+use crate::support::{blank, height, riser, rising};
 use std::rc::Rc;
 
 #[test]

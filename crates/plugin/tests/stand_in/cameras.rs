@@ -1,8 +1,8 @@
 //! Cameras, vehicles and actors.
 
 use crate::host::{Cell, Id, Server, ms, world};
-use crate::natives::*;
 use crate::rig::assert_rests_at;
+use crate::support::*;
 use glam::Vec3;
 use motile_timeline::Pose;
 

@@ -2,8 +2,8 @@
 //! does, and players see that within the tolerance.
 
 use crate::host::{Cell, Script, Server, ms};
-use crate::natives::*;
 use crate::rig::{Rig, floats, get_pose};
+use crate::support::*;
 use motile_timeline::{Easing, Node, Path, Pool, Pose, Timeline, Vec3};
 
 const ORIGIN: Pose =

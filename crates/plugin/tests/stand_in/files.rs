@@ -1,8 +1,8 @@
 //! `OA_LoadAnimation`.
 
 use crate::host::{Cell, Id, Script, Server, world};
-use crate::natives::*;
 use crate::rig::{assert_rests_at, create, get_pose};
+use crate::support::*;
 use motile_timeline::Pose;
 use std::fs;
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,29 +1,20 @@
 //! A group's parts stay together for a player, with messages to spare and without.
 
 use crate::host::{Cell, Id, Script, Server, count_allocations, ms, world};
-use crate::natives::*;
-use crate::rig::{assert_rests_at, create, get_pose};
+use crate::rig::{assert_rests_at, get_pose};
+use crate::support::*;
 use glam::Vec3;
 use motile_timeline::Pose;
 
-fn part(script: &Script, position: Vec3) -> (Id, Cell) {
-    let number = create(script, "CreateObject", &[], Pose::at(position));
-    (Id::Global(number), ok!(script, OA_Create(number)))
-}
-
 fn group(script: &Script, Vec3 { x, y, z }: Vec3) -> Cell {
     ok!(script, OA_CreateGroup(x, y, z, 0.0, 0.0, 0.0))
-}
-
-fn seen(id: Id) -> Vec3 {
-    world(|world| world.players[&0].sees(id, world.now).0)
 }
 
 /// Forty parts, 1 m apart on a line through the group, which bobs and turns.
 fn beam(script: &Script, centre: Vec3) -> (Cell, Vec<(Id, Cell)>) {
     let beam = group(script, centre);
     let parts =
-        Vec::from_iter((-20..20_i8).map(|at| part(script, centre + Vec3::X * f32::from(at))));
+        Vec::from_iter((-20..20_i8).map(|at| object_at(script, centre + Vec3::X * f32::from(at))));
     parts.iter().for_each(|it| _ = ok!(script, OA_Attach(it.1, beam)));
     ok!(script, OA_TransformBy(beam, 0.0, 0.0, 12.0, 0.0, 0.0, 30.0, 3000, 15));
     ok!(script, OA_SetPingPong(beam, 1));
@@ -89,10 +80,10 @@ fn a_ferris_wheels_cabins_stay_upright_and_on_the_circle() {
     let (server, script) = Server::start();
     server.add_settled_player();
     let hub = Vec3::new(380.0, -2030.0, 25.0);
-    let (_, wheel) = part(&script, hub);
+    let (_, wheel) = object_at(&script, hub);
     let spoke = |degrees: f32| glam::Quat::from_rotation_y(degrees.to_radians()) * Vec3::X * 15.0;
     let cabins = Vec::from_iter((0..8_u8).map(|index| {
-        let (id, cabin) = part(&script, hub + spoke(45.0 * f32::from(index)) - 2.0 * Vec3::Z);
+        let (id, cabin) = object_at(&script, hub + spoke(45.0 * f32::from(index)) - 2.0 * Vec3::Z);
         ok!(script, OA_AttachUpright(cabin, wheel, 0.0, 0.0, 2.0));
         id
     }));
@@ -116,7 +107,7 @@ fn a_ferris_wheels_cabins_stay_upright_and_on_the_circle() {
 fn a_lifts_door_slides_in_it_and_halts_when_the_lift_is_destroyed() {
     let (server, script) = Server::start();
     server.add_settled_player();
-    let (lift, (id, door)) = (riser(&script), part(&script, Vec3::X));
+    let (lift, (id, door)) = (riser(&script), object_at(&script, Vec3::X));
     ok!(script, OA_Attach(door, lift));
     refused!(script, OA_Attach(lift, door), INVALID_PARAMETER);
     ok!(script, OA_MoveTo(door, 1.0, 2.0, 0.0, 1000, 0));
@@ -139,7 +130,7 @@ fn a_lifts_door_slides_in_it_and_halts_when_the_lift_is_destroyed() {
 fn parts_halt_with_a_group_whose_object_is_destroyed() {
     let (server, script) = Server::start();
     server.add_settled_player();
-    let (lift, (id, door)) = (riser(&script), part(&script, Vec3::X));
+    let (lift, (id, door)) = (riser(&script), object_at(&script, Vec3::X));
     ok!(script, OA_Attach(door, lift));
     ok!(script, OA_Play(lift));
     server.run(1000);
@@ -153,7 +144,7 @@ fn a_part_is_put_at_a_place_in_its_groups_own_coordinates() {
     let (server, script) = Server::start();
     server.add_settled_player();
     let cart = ok!(script, OA_CreateGroup(10.0, 20.0, 5.0, 0.0, 0.0, 90.0));
-    let (id, seat) = part(&script, Vec3::splat(300.0));
+    let (id, seat) = object_at(&script, Vec3::splat(300.0));
     refused!(script, OA_AttachAt(seat, cart, f32::NAN, 0.0, 0.0, 0.0, 0.0, 0.0), INVALID_PARAMETER);
     refused!(script, OA_AttachAt(seat, seat, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0), INVALID_PARAMETER);
     assert_eq!(get_pose(&script, seat).position, Vec3::splat(300.0));

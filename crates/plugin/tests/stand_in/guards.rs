@@ -1,10 +1,8 @@
 //! No script can crash the server.
 
-use crate::host::{Cell, Server, world};
+use crate::host::{Cell, DATA_BYTES, Server, world};
 use crate::monkey::{self, NATIVES, Native};
-use crate::natives::{INVALID_HANDLE, INVALID_PARAMETER, MAX_CAPACITY, blank, refused, riser};
-
-const DATA_END: Cell = 8192;
+use crate::support::{INVALID_HANDLE, INVALID_PARAMETER, MAX_CAPACITY, blank, refused, riser};
 
 #[test]
 fn a_wrong_argument_count_is_refused_by_every_native() {
@@ -33,13 +31,13 @@ fn a_wrong_argument_count_is_refused_by_every_native() {
 fn bad_addresses_are_refused_and_nothing_is_written() {
     let (_server, script) = Server::start();
     let animator = blank(&script);
-    let unterminated = script.store_at(DATA_END - 8, &[65, 65]);
-    for address in [-4, Cell::MIN, Cell::MAX, 2, DATA_END, 1 << 20, unterminated] {
+    let unterminated = script.store_at(DATA_BYTES - 8, &[65, 65]);
+    for address in [-4, Cell::MIN, Cell::MAX, 2, DATA_BYTES, 1 << 20, unterminated] {
         refused!(script, OA_Event(animator, address), INVALID_PARAMETER);
     }
     refused!(script, OA_Event(animator, "x".repeat(1024).as_str()), INVALID_PARAMETER);
     script.store(&[7]);
-    refused!(script, OA_GetPose(animator, 0, 0, 0, 0, 0, DATA_END), INVALID_PARAMETER);
+    refused!(script, OA_GetPose(animator, 0, 0, 0, 0, 0, DATA_BYTES), INVALID_PARAMETER);
     assert_eq!(script.load(0), 7);
 }
 

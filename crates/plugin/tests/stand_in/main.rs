@@ -25,6 +25,7 @@ mod monkey;
 mod natives;
 mod rig;
 mod streamer;
+mod support;
 mod targets;
 mod tick_times;
 mod traps;

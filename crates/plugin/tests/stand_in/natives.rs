@@ -2,82 +2,15 @@
 
 use crate::host::{Cell, Id, Script, Server, ms, world};
 use crate::rig::{assert_rests_at, create, get_pose};
+use crate::support::*;
 use motile_timeline::{Easing, Pose};
-use std::rc::Rc;
 
-pub const INVALID_HANDLE: Cell = 1;
-pub const OBJECT_NOT_FOUND: Cell = 2;
-pub const EMPTY_TIMELINE: Cell = 3;
-pub const ALREADY_PLAYING: Cell = 4;
-pub const NOT_PLAYING: Cell = 5;
-pub const INVALID_PARAMETER: Cell = 6;
-pub const MAX_CAPACITY: Cell = 7;
-
-/// The call must fail with this code.
-macro_rules! refused {
-    ($script:expr, $name:ident $arguments:tt, $code:expr) => {
-        assert_eq!((call!($script, $name $arguments), call!($script, OA_GetLastError())), (0, $code), stringify!($name))
-    };
-}
-pub(crate) use refused;
-
-/// An animator for a new object at the world's origin.
-pub fn blank(script: &Script) -> Cell {
-    ok!(script, OA_Create(create(script, "CreateObject", &[], Pose::default())))
-}
-
-/// One that rises a metre a second, for 4 s.
-pub fn riser(script: &Script) -> Cell {
-    let animator = blank(script);
-    ok!(script, OA_MoveBy(animator, 0.0, 0.0, 4.0, 4000, 0));
-    animator
-}
-
-pub fn rising() -> (Server, Rc<Script>, Cell) {
-    let (server, script) = Server::start();
-    let animator = riser(&script);
-    ok!(script, OA_Play(animator));
-    (server, script, animator)
-}
-
-pub fn height(z: f32) -> Pose {
-    Pose::at([0.0, 0.0, z])
-}
-
+/// That the plugin registers no others is checked as each script loads.
 #[test]
-fn the_include_the_plugin_and_the_manual_list_the_same_natives() {
+fn the_plugin_has_every_native_of_the_include() {
     let (_server, script) = Server::start();
-    let manual = concat!(
-        include_str!("../../../../docs/api-reference.md"),
-        include_str!("../../../../docs/callbacks.md")
-    );
     for name in Script::plugin_natives() {
         assert!(script.is_provided(name) && name.len() <= 31, "{name}");
-        assert!(
-            name.contains("__") || manual.contains(&format!("{name}(")),
-            "the manual lacks {name}"
-        );
-    }
-    // That the plugin registers no others is checked as each script loads.
-    let include = include_str!("../../../../pawn/object_animator.inc");
-    let words = manual.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    for word in
-        words.filter(|word| word.starts_with("OnOA") || word.starts_with("OA_") && word != &"OA_Is")
-    {
-        assert!(
-            include.contains(&if word.ends_with(char::is_lowercase) {
-                format!("{word}(")
-            } else {
-                word.into()
-            }),
-            "the include lacks {word}"
-        );
-    }
-    for line in include.lines().filter_map(|line| line.strip_prefix("forward On")) {
-        assert!(
-            !line.starts_with("OA") || manual.contains(line.trim_end_matches(';')),
-            "the manual lacks On{line}"
-        );
     }
 }
 

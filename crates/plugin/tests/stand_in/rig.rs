@@ -234,6 +234,9 @@ impl Rig {
 
     /// In tolerances, against the nearest truth within a tick.
     fn error(&self, sample: &Sample) -> f32 {
+        // `max` passes over a NaN. Only the server's own angles may be one: see `Object::advance`.
+        assert!(sample.position.is_finite());
+        assert!(sample.orientation.is_finite() || sample.player.is_none());
         let first = self.truth.partition_point(|it| it.0 + TICK < sample.time);
         let near = &self.truth[first..self.truth.partition_point(|it| it.0 <= sample.time + TICK)];
         let error = |pose: Pose| {

@@ -1,8 +1,8 @@
 //! Objects, players and scripts come and go.
 
 use crate::host::{Cell, Id, Server, World, world};
-use crate::natives::{OBJECT_NOT_FOUND, height, refused, riser, rising};
 use crate::rig::{assert_rests_at, create};
+use crate::support::{OBJECT_NOT_FOUND, height, refused, riser, rising};
 use motile_timeline::Pose;
 
 #[test]

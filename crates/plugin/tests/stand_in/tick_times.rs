@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 /// 20 s, which is four turns of the loop.
 const TICKS: usize = 4000;
-/// As many ticks as make the 20 ms that ObjectAnimator's figures are for.
+/// As many ticks as make the 20 ms that the original ObjectAnimator's figures are for.
 const TICKS_IN_20_MS: usize = 4;
 const IN_VIEW: Cell = 100;
 const RUNS: usize = 3;

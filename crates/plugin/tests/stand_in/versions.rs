@@ -1,7 +1,7 @@
 //! Scripts that were compiled with the include of another release.
 
 use crate::host::{Cell, Script, Server, world};
-use crate::natives::riser;
+use crate::support::riser;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -2,8 +2,8 @@
 
 use crate::files::scriptfiles;
 use crate::host::{Cell, Id, Script, Server, count_allocations, ms, world};
-use crate::natives::*;
-use crate::rig::{assert_rests_at, create, get_pose};
+use crate::rig::{assert_rests_at, get_pose};
+use crate::support::*;
 use glam::Vec3;
 use motile_timeline::Pose;
 
@@ -11,18 +11,9 @@ fn body(script: &Script, world: Cell, Vec3 { x, y, z }: Vec3, mass: f32, radius:
     ok!(script, OA_WorldAddBody(world, x, y, z, mass, radius, 1e5, 60.0, 0.5))
 }
 
-fn rider(script: &Script, position: Vec3) -> (Id, Cell) {
-    let number = create(script, "CreateObject", &[], Pose::at(position));
-    (Id::Global(number), ok!(script, OA_Create(number)))
-}
-
 fn read(script: &Script, native: &str, body: Cell) -> Vec3 {
     assert_eq!(script.call(native, &[body, 0, 4, 8]), 1);
     [0, 4, 8].map(|at| f32::from_bits(script.load(at) as u32)).into()
-}
-
-fn seen(id: Id) -> Vec3 {
-    world(|world| world.players[&0].sees(id, world.now).0)
 }
 
 fn pace(script: &Script, world: Cell) -> f32 {
@@ -35,7 +26,7 @@ fn a_kicked_ball_flies_its_parabola_in_few_messages_and_lands_with_a_callback() 
     server.add_settled_player();
     let (pitch, spot) = (ok!(script, OA_WorldCreate(9.81, 0.0)), Vec3::new(1500.0, -900.0, 10.3));
     ok!(script, OA_WorldAddPlane(pitch, 0.0, 0.0, 10.0, 0.0, 0.0, 1.0, 1e5, 60.0, 0.5));
-    let (ball, (id, animator)) = (body(&script, pitch, spot, 0.5, 0.3), rider(&script, spot));
+    let (ball, (id, animator)) = (body(&script, pitch, spot, 0.5, 0.3), object_at(&script, spot));
     ok!(script, OA_TieToBody(animator, ball));
     refused!(script, OA_BodyPush(ball, 1.0, 0.0, 0.0), NOT_PLAYING);
     ok!(script, OA_WorldStart(pitch));
@@ -92,7 +83,7 @@ fn a_loaded_lamp_swings_with_its_period_tilts_breaks_and_is_reset() {
     let (lamp, cord) =
         (ok!(script, OA_WorldFindBody(room, "lamp")), ok!(script, OA_WorldFindLink(room, "cord")));
     refused!(script, OA_WorldFindBody(room, "cord"), INVALID_PARAMETER);
-    let (id, shade) = rider(&script, hook - 2.0 * Vec3::Z);
+    let (id, shade) = object_at(&script, hook - 2.0 * Vec3::Z);
     ok!(script, OA_TieToLink(shade, cord));
     ok!(script, OA_WorldStart(room));
     ok!(script, OA_BodyPush(lamp, 0.0, 0.4, 0.0));
@@ -139,7 +130,7 @@ fn a_heavy_world_slows_down_and_still_moves_smoothly() {
     for pair in bodies[1..].windows(2) {
         ok!(script, OA_WorldAddSpring(heavy, pair[0], pair[1], 1e8, 0.0, 0.0, 0.0));
     }
-    let (id, animator) = rider(&script, Vec3::ZERO);
+    let (id, animator) = object_at(&script, Vec3::ZERO);
     ok!(script, OA_TieToBody(animator, bodies[0]));
     ok!(script, OA_WorldStart(heavy));
     ok!(script, OA_BodyPush(bodies[0], 0.1, 0.0, 0.0));

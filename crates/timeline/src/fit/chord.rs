@@ -88,6 +88,10 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default()
+        })]
+
         #[test]
         fn the_bulge_bounds_the_way_to_the_arc(
             start in [-400.0..400.0_f32, -400.0..400.0, -400.0..400.0],

@@ -42,11 +42,12 @@ fn misses(player: &Player, scene: &str, args: &str) -> (f64, f64) {
             radians_between(player.turn(node, time), turn),
         )
     });
+    let misses = misses.inspect(|it| assert!(it.0.is_finite() && it.1.is_finite()));
     misses.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).unwrap()
 }
 
 fn radians_between(a: DQuat, b: DQuat) -> f64 {
-    2.0 * (a * b.inverse()).xyz().length().min(1.0).asin()
+    2.0 * (a * b.inverse()).xyz().length().clamp(0.0, 1.0).asin()
 }
 
 #[test]

@@ -46,9 +46,10 @@ fn a_gif_keeps_time_at_any_rate_and_ends_as_the_png_does() {
     let folder = folder();
     folder.motile("run a.scene --size 320x200 -o a.png").success();
     let still = Image::read_png(&folder.path("a.png"));
-    for (rate, note) in [(30, ""), (60, "the most for a GIF")] {
+    for (rate, is_slowed) in [(30, false), (60, true)] {
         let run = folder.motile(&format!("run a.scene --fps {rate} --size 320x200 -o a.gif"));
-        run.success().stderr(contains(note));
+        let said = String::from_utf8_lossy(&run.success().get_output().stderr).into_owned();
+        assert!(if is_slowed { said.contains("the most for a GIF") } else { said.is_empty() });
         let frames = play(&folder, "a.gif", [320, 200], 100);
         // A second, and the last frame's own time.
         assert_eq!(frames.len(), 100 + 100 / rate.min(50));

@@ -124,7 +124,9 @@ fn a_hundred_thousand_objects_are_all_drawn() {
     let image = from_the_front(
         "rope { id { a } from { -4 0 0 } to { 4 0 0 } count { 100000 } objects { color { 1 0 1 } } }",
     );
-    assert_pixels(image.find(MAGENTA).unwrap().size, [8.0 * scale(HEIGHT) + 2.0, 2.0]);
+    let line = image.find(MAGENTA).unwrap();
+    assert_pixels(line.size, [8.0 * scale(HEIGHT) + 2.0, 2.0]);
+    assert!(line.area > 0.98 * line.size[0] * line.size[1], "it has gaps: {line:?}");
 }
 
 #[test]

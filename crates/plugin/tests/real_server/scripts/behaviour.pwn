@@ -102,7 +102,6 @@ public OnGameModeInit()
 
 	MoveObject(gOwn = Box(), 1.0, 0.0, 13.0, 2.0);
 	SetTimer("Midway", 750, false);
-	SetTimer("Conclude", 3500, false);
 	return 1;
 }
 
@@ -153,7 +152,11 @@ public OnOAEvent(Animator:animator, const event[])
 
 public OnOAFinish(Animator:animator)
 {
-	gFinished++;
+	if (++gFinished == 5)
+	{
+		// Time for an arrival or a callback that should not come.
+		SetTimer("Conclude", 500, false);
+	}
 	CHECK(animator != gFarAnim || IsAt(gFar, 2500.02, 0.0, 13.0));
 	Tell(animator, "finish");
 	CHECK(OA_Destroy(animator));

@@ -1,5 +1,13 @@
 // Plays the part of a player for the examples: a console line that starts with / is typed as a command.
 #include <open.mp>
+#include <object_animator>
+
+// Filterscripts load first, so each failed call of the example reaches the log.
+public OnFilterScriptInit()
+{
+	OA_SetDebug(true);
+	return 1;
+}
 
 public OnRconCommand(cmd[])
 {

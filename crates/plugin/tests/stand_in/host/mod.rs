@@ -6,7 +6,7 @@ pub mod hooks;
 mod natives;
 mod world;
 
-pub use amx::Script;
+pub use amx::{DATA_BYTES, Script};
 pub use client::{Id, Message};
 pub use hooks::count_allocations;
 pub use world::{Object, World, world};

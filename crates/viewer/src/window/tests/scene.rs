@@ -32,6 +32,12 @@ fn the_transport_steps_scrubs_and_restarts() {
     user.until(|user| user.sphere(0).x > 63.0);
     user.press(Key::R);
     user.until(|user| user.sphere(0).x < 60.0 && user.shows("Pause"));
+
+    // Paused, it cannot have come round to the start by itself.
+    user.until(|user| user.sphere(0).x > 1.0);
+    user.press(Key::Space);
+    user.press(Key::R);
+    user.sees(" 0.000 / ");
 }
 
 #[test]

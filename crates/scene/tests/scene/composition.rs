@@ -1,16 +1,11 @@
 //! Hinges, paths, groups and composition, as a file spells them.
 
+use crate::support::{ms, stage_at};
 use motile_scene::{DVec3, Scene, Stage};
 use motile_timeline::{Easing, Node, Path, Timeline, Vec3};
-use std::time::Duration;
-
-fn ms(count: u64) -> Duration {
-    Duration::from_millis(count)
-}
 
 fn positions_at(text: &str, millis: u64) -> Vec<DVec3> {
-    let mut stage = Stage::new(Scene::parse(text).unwrap()).unwrap();
-    drop(stage.advance_to(ms(millis)).unwrap());
+    let stage = stage_at(text, ms(millis));
     stage.objects().map(|(_, state)| state.position).collect()
 }
 

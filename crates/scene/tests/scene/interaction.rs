@@ -1,17 +1,12 @@
 //! Changing a stage while it runs, and cloning it.
 
-use motile_scene::{DVec3, EventKind, Partner, Scene, Stage};
+use crate::support::stage_at;
+use motile_scene::{DVec3, EventKind, Partner, Stage};
 use std::time::Duration;
 
 const SECOND: Duration = Duration::from_secs(1);
 const TIMELINE: &str = "object { id { gate } play { m } loop { true } }
     animation { id { m } move { by { 0 0 4 } time { 2s } } event { up } }";
-
-fn stage_at(text: &str, time: Duration) -> Stage {
-    let mut stage = Stage::new(Scene::parse(text).unwrap()).unwrap();
-    _ = stage.advance_to(time).unwrap();
-    stage
-}
 
 fn positions(stage: &Stage) -> Vec<[f64; 3]> {
     stage.objects().map(|(_, state)| state.position.into()).collect()

@@ -1,11 +1,7 @@
 //! Different ways to write or save one scene.
 
+use crate::support::parse;
 use motile_scene::{Object, Scene};
-
-#[track_caller]
-fn parse(bytes: impl AsRef<[u8]>) -> Scene {
-    Scene::parse(bytes).unwrap_or_else(|error| panic!("{error}"))
-}
 
 fn ids(scene: &Scene) -> Vec<&str> {
     scene.objects().iter().map(Object::id).collect()

@@ -1,13 +1,11 @@
 //! Each physical keyword has its meaning, against closed forms.
 
+use crate::support;
 use motile_scene::{DVec3, EventKind, ObjectState, Scene, Stage};
 use std::time::Duration;
 
 fn stage_at(text: &str, seconds: f64) -> Stage {
-    let scene = Scene::parse(text).unwrap_or_else(|error| panic!("{error}"));
-    let mut stage = Stage::new(scene).unwrap();
-    _ = stage.advance_to(Duration::from_secs_f64(seconds)).unwrap();
-    stage
+    support::stage_at(text, Duration::from_secs_f64(seconds))
 }
 
 /// The state of the first object.

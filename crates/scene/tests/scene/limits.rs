@@ -1,11 +1,12 @@
 //! Each limit lets its last value through, and names itself at the next.
 
-use motile_scene::{Scene, Stage};
+use crate::support::stage;
+use motile_scene::Scene;
 
 /// `scene` makes a text that holds so many of something.
 #[track_caller]
 fn assert_limit(most: usize, words: &str, scene: impl Fn(usize) -> String) {
-    Stage::new(Scene::parse(scene(most)).unwrap_or_else(|error| panic!("{error}"))).unwrap();
+    stage(&scene(most));
     let error = Scene::parse(scene(most + 1)).expect_err(words).to_string();
     assert!(error.contains(words), "{error}");
 }

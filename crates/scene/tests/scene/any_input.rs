@@ -1,6 +1,8 @@
 //! No input makes the reader or the stage panic, or gets a control character into a report.
 
+use crate::support::stage;
 use motile_scene::{Scene, Stage};
+use motile_timeline::Easing;
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use std::time::Duration;
 
@@ -9,7 +11,7 @@ const WORDS: &str = "{ { { } } } , \" /* */ // / \n \r object template animation
 
 const NUMBERS: &[&str] = &["0", "1", "0.3", "1e-9", "1e-45", "5e-324", "1e10", "1e30", "1e308"];
 
-const SAMPLE: &str = include_str!("../../../examples/pistons.scene");
+const SAMPLE: &str = include_str!("../../../../examples/pistons.scene");
 
 fn exercise(bytes: &[u8]) {
     match Scene::parse(bytes).map(Stage::new) {
@@ -36,6 +38,37 @@ fn exercise(bytes: &[u8]) {
 
 fn word() -> impl Strategy<Value = &'static str> {
     select(WORDS.split(' ').collect::<Vec<_>>())
+}
+
+fn timeline_of(
+    [x, by, time, speed]: [&str; 4],
+    ease: Easing,
+    count: u32,
+    ping_pong: bool,
+) -> String {
+    format!(
+        "animation {{ id {{ a }} event {{ e }}
+             transform {{ by {{ {by} 0 0 0 0 -{by} }} time {{ {time} }} ease {{ {ease} }} }} }}
+         object {{ position {{ {x} 0 0 }} orientation {{ 0 0 {x} }} play {{ a }}
+             speed {{ {speed} }} loop {{ {count} }} pingpong {{ {ping_pong} }} }}"
+    )
+}
+
+fn physics_of([a, b, c, d, e, f]: [&str; 6]) -> String {
+    format!(
+        "global {{ gravity {{ 0 0 -{a} }} air {{ {b} }} }} plane {{ up {{ {c} 0 {d} }} }}
+         animation {{ id {{ m }} transform {{ by {{ {e} 0 0 {f} 0 0 }} time {{ 1 }} }} }}
+         template object {{ id {{ t }} play {{ m }} }}
+         cloth {{ position {{ {f} 0 0 }} size {{ {a} {c} }} count {{ 2 2 }} objects {{ radius {{ {d} }} }}
+             connections {{ k {{ {e} }} play {{ m }} }} part {{ at {{ 1 1 }} template {{ t }} }} }}
+         cloud {{ radius {{ {c} }} speed {{ {b} }} count {{ 2 }} objects {{ radius {{ {e} }} }} }}"
+    )
+}
+
+#[test]
+fn only_their_numbers_can_spoil_the_extreme_scenes() {
+    stage(&timeline_of(["1"; 4], Easing::Linear, 2, true));
+    stage(&physics_of(["1", "1", "1", "0.1", "0.1", "1"]));
 }
 
 proptest! {
@@ -67,31 +100,17 @@ proptest! {
 
     #[test]
     fn any_extreme_values(
-        [x, by, time, speed] in prop::array::uniform4(select(NUMBERS)),
-        ease in select(motile_timeline::Easing::ALL),
+        numbers in prop::array::uniform4(select(NUMBERS)),
+        ease in select(Easing::ALL),
         count in select(&[0, 1, 2, u32::MAX][..]),
         ping_pong: bool,
     ) {
-        let text = format!(
-            "animation {{ id {{ a }} event {{ e }}
-                 transform {{ by {{ {by} 0 0 0 0 -{by} }} time {{ {time} }} ease {{ {ease} }} }} }}
-             object {{ position {{ {x} 0 0 }} orientation {{ 0 0 {x} }} play {{ a }}
-                 speed {{ {speed} }} loop {{ {count} }} pingpong {{ {ping_pong} }} }}"
-        );
-        exercise(text.as_bytes());
+        exercise(timeline_of(numbers, ease, count, ping_pong).as_bytes());
     }
 
     #[test]
-    fn any_extreme_physics([a, b, c, d, e, f] in prop::array::uniform6(select(NUMBERS))) {
-        let text = format!(
-            "global {{ gravity {{ 0 0 -{a} }} air {{ {b} }} }} plane {{ up {{ {c} 0 {d} }} }}
-             animation {{ id {{ m }} transform {{ by {{ {e} 0 0 {f} 0 0 }} time {{ 1 }} }} }}
-             template object {{ id {{ t }} play {{ m }} }}
-             cloth {{ position {{ {f} 0 0 }} size {{ {a} {c} }} count {{ 2 2 }} objects {{ radius {{ {d} }} }}
-                 connections {{ k {{ {e} }} play {{ m }} }} part {{ at {{ 1 1 }} template {{ t }} }} }}
-             cloud {{ radius {{ {c} }} speed {{ {b} }} count {{ 2 }} objects {{ radius {{ {e} }} }} }}"
-        );
-        exercise(text.as_bytes());
+    fn any_extreme_physics(numbers in prop::array::uniform6(select(NUMBERS))) {
+        exercise(physics_of(numbers).as_bytes());
     }
 
     #[test]

@@ -1,13 +1,10 @@
 //! Scenes in motion, against closed forms.
 
-use motile_scene::{DQuat, DVec3, EventKind, ObjectState, Scene, Stage};
+use crate::support::{ms, stage};
+use motile_scene::{DQuat, DVec3, EventKind, ObjectState, Stage};
 use std::time::Duration;
 
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
-
-fn stage(text: &str) -> Stage {
-    Stage::new(Scene::parse(text).unwrap_or_else(|error| panic!("{error}"))).unwrap()
-}
 
 /// Objects that may play `a`, which takes x from 0 to 4 in 2 s and reports `half` on the way.
 fn with_ramp(objects: &str) -> Stage {
@@ -20,13 +17,9 @@ fn state_at(stage: &mut Stage, time: Duration) -> ObjectState {
     stage.objects().next().unwrap().1
 }
 
-fn ms(millis: u64) -> Duration {
-    Duration::from_millis(millis)
-}
-
 #[test]
 fn the_gate_follows_its_cubics() {
-    let mut gate = stage(include_str!("../../../examples/gate.scene"));
+    let mut gate = stage(include_str!("../../../../examples/gate.scene"));
     assert_eq!(gate.duration(), ms(5000));
     // On the way up z = 18 − 5 (1 − t/1.5)³, so vz = 10 (1 − t/1.5)².
     for (millis, z, vz) in [

@@ -1,11 +1,8 @@
 //! What ropes, cloths, lattices and clouds are made of.
 
-use motile_scene::{Connection, DVec3, Object, ObjectState, Scene, Stage};
+use crate::support::stage;
+use motile_scene::{Connection, DVec3, Object, ObjectState, Stage};
 use std::time::Duration;
-
-fn stage(text: &str) -> Stage {
-    Stage::new(Scene::parse(text).unwrap_or_else(|error| panic!("{error}"))).unwrap()
-}
 
 fn state(stage: &Stage, id: &str) -> ObjectState {
     stage.objects().find(|(object, _)| object.id() == id).unwrap().1

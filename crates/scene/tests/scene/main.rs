@@ -1,0 +1,13 @@
+//! The scene language and the stage, through the public API.
+
+mod any_input;
+mod builders;
+mod composition;
+mod graphics;
+mod interaction;
+mod limits;
+mod mistakes;
+mod physics;
+mod spelling;
+mod stage;
+mod support;
