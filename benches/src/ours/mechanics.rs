@@ -18,27 +18,26 @@ const SHIFT: Duration = Duration::from_millis(80);
 const STOPS: usize = 12;
 
 pub fn springs() -> Result<Report> {
-    let undamped = lattice(lattice::SIDE, 0.0)?;
+    let undamped = lattice(0.0)?;
     let answer = velocities_after(undamped, lattice::STEP, lattice::CHECKED_STEPS)?;
-    let seconds = seconds_a_step(lattice(lattice::SIDE, 0.5)?, lattice::STEP)?;
+    let seconds = seconds_a_step(lattice(0.5)?, lattice::STEP)?;
     Ok(Report { seconds: seconds / lattice::springs(lattice::SIDE).count() as f64, answer })
 }
 
 pub fn contacts(friction: f64) -> Result<Report> {
     let settled = pile::read().or_else(|_| settle())?;
-    let shaken = in_a_box(pile::shaken(&settled), pile::WIDTH, 0.0, friction)?;
+    let shaken = in_a_box(pile::shaken(&settled), 0.0, friction)?;
     let answer = velocities_after(shaken, pile::STEP, pile::CHECKED_STEPS)?;
     let count = settled.len() as f64;
-    let seconds =
-        seconds_a_step(in_a_box(settled, pile::WIDTH, pile::DAMPING, friction)?, pile::STEP)?;
+    let seconds = seconds_a_step(in_a_box(settled, pile::DAMPING, friction)?, pile::STEP)?;
     Ok(Report { seconds: seconds / count, answer })
 }
 
-fn lattice(side: usize, damping: f64) -> Result<Builder> {
+fn lattice(damping: f64) -> Result<Builder> {
     let mut builder = World::builder();
     let add = |[position, velocity]: [_; 2]| builder.add(Object::at(position).velocity(velocity));
-    let ids = lattice::points(side).map(add).collect::<Result<Vec<_>, _>>()?;
-    for ([a, b], _) in lattice::springs(side) {
+    let ids = lattice::points(lattice::SIDE).map(add).collect::<Result<Vec<_>, _>>()?;
+    for ([a, b], _) in lattice::springs(lattice::SIDE) {
         let spring = Connection::between(ids[a], ids[b]).stiffness(lattice::STIFFNESS);
         builder.connect(spring.damping(damping).tolerance(50.0))?;
     }
@@ -47,13 +46,12 @@ fn lattice(side: usize, damping: f64) -> Result<Builder> {
 
 fn in_a_box(
     spheres: impl IntoIterator<Item = Sphere>,
-    width: f64,
     damping: f64,
     friction: f64,
 ) -> Result<Builder> {
     let mut builder = World::builder().gravity([0.0, 0.0, -pile::GRAVITY]);
     let near = DVec3::AXES.map(|up| Plane::at(DVec3::ZERO).up(up));
-    let far = [DVec3::X, DVec3::Y].map(|out| Plane::at(out * width).up(-out));
+    let far = [DVec3::X, DVec3::Y].map(|out| Plane::at(out * pile::WIDTH).up(-out));
     for plane in near.into_iter().chain(far) {
         builder.add_plane(plane.stiffness(pile::STIFFNESS).damping(damping).friction(friction))?;
     }
@@ -67,7 +65,7 @@ fn in_a_box(
 fn settle() -> Result<Vec<Sphere>> {
     let mut spheres = Vec::from_iter(pile::before_the_fall(pile::COUNTS));
     for time in [FALL].into_iter().chain([SHIFT; STOPS]) {
-        let mut world = in_a_box(spheres, pile::WIDTH, pile::DAMPING, 0.0)?.build()?;
+        let mut world = in_a_box(spheres, pile::DAMPING, 0.0)?.build()?;
         world.advance_to(time)?;
         spheres = world.states().map(|(_, state)| [state.position().into(), [0.0; 3]]).collect();
     }
