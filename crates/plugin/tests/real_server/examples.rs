@@ -6,6 +6,7 @@ use glam::Vec3;
 use std::{thread::sleep, time::Duration};
 
 /// Each with the commands that are typed, 0.4 s apart, and what it then prints, in order.
+/// An empty one only passes the time.
 const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
     ("basic_gate", &[], &["The gate is closed."]),
     ("bridge_collapse", &["/collapse"], &["The third plank has fallen far."]),
@@ -14,8 +15,12 @@ const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
     ("elevator", &[], &["The lift is at the second floor."]),
     ("fairground", &[], &["A cabin is at -10 30 22, a cup at 25 13, and 1 coconut is down."]),
     ("football", &["/kick"], &["Off the post"]),
-    ("gate_command", &["/gate"; 2], &["turns back", "The gate is closed."]),
-    ("gate_command", &["/gate"; 3], &["turns back", "turns back", "The gate is open."]),
+    ("gate_command", &["/gate", "", "/gate"], &["turns back", "The gate is closed."]),
+    (
+        "gate_command",
+        &["/gate", "", "", "/gate", "/gate"],
+        &["turns back", "turns back", "The gate is open."],
+    ),
     // The fourth has its X along the world's Y, and so its pivot at (36, 19.4).
     ("hinged_doors", &[], &["Door 4 is open, at 3160 1940 cm."; 2]),
     ("lift_group", &[], &["trip 1, at 1.7 3.0 16.7.", "trip 2, at 1.7 3.0 16.7."]),
@@ -56,7 +61,9 @@ fn alone_the_examples() {
 fn play(name: &str, commands: &[&str], expected: &[&str]) {
     let mut server = start(name);
     for command in commands {
-        server.command(command);
+        if !command.is_empty() {
+            server.command(command);
+        }
         sleep(Duration::from_millis(400));
     }
     expected.iter().for_each(|words| server.wait_for(words));

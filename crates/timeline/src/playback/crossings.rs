@@ -76,6 +76,10 @@ impl Cursor {
         }
         if self.mark == UNPLACED {
             let place = playhead.place(timeline, step.from);
+            // Its group keeps a part in the ticks after its finish has been told.
+            if place.finished {
+                return false;
+            }
             self.pass = place.pass;
             self.mark = marks::past(timeline, place.time, place.backward);
         }

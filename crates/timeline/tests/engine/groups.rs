@@ -17,6 +17,23 @@ fn turn(angles: [f32; 3]) -> [Node; 1] {
 }
 
 #[test]
+fn a_part_finishes_once_whatever_its_group_does() {
+    let mut pool = Pool::new();
+    let lift = playing(&mut pool, Pose::default(), [rise(2000)]);
+    let door = playing(&mut pool, Pose::default(), [rise(500)]);
+    pool.attach(door, lift).unwrap();
+    let mut finishes = Vec::new();
+    for tick in 0..60 {
+        if tick == 30 {
+            pool.reverse(lift).unwrap();
+        }
+        let events = pool.tick(ms(100)).filter(|it| it.kind == EventKind::Finish);
+        finishes.extend(events.map(|it| (it.handle, it.time)));
+    }
+    assert_eq!(finishes, [(door, ms(500)), (lift, ms(2000)), (lift, ms(5000))]);
+}
+
+#[test]
 fn a_lifts_door_slides_while_the_lift_rises_and_ticks_report_it() {
     let mut pool = Pool::new();
     let lift = playing(&mut pool, Pose::default(), [rise(2000)]);

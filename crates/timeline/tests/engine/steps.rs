@@ -1,9 +1,9 @@
 //! One long step is the same as many short ones, whatever calls come between.
 
 use crate::support::*;
-use motile_timeline::{Error, Event, Handle, Node, Pool, Pose, State};
+use motile_timeline::{Error, Event, EventKind, Handle, Node, Pool, Pose, State};
 use proptest::prelude::*;
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 #[derive(Clone, Debug)]
 enum Call {
@@ -22,10 +22,12 @@ enum Call {
     CarryOn(bool),
     Retarget(Pose),
     Origin(Pose),
+    Attach(usize),
+    Detach,
 }
 
 impl Call {
-    fn apply(&self, pool: &mut Pool, it: Handle) -> Result<(), Error> {
+    fn apply(&self, pool: &mut Pool, it: Handle, all: &[Handle]) -> Result<(), Error> {
         match self {
             Self::Play => pool.play(it),
             Self::Pause => pool.pause(it),
@@ -42,6 +44,8 @@ impl Call {
             Self::CarryOn(on) => pool.set_carry_on(it, *on),
             Self::Retarget(to) => pool.retarget(it, to.position, Some(to.rotation), ms(700)),
             Self::Origin(pose) => pool.set_origin(it, *pose),
+            Self::Attach(group) => pool.attach(it, all[*group]),
+            Self::Detach => pool.detach(it),
         }
     }
 }
@@ -59,6 +63,8 @@ fn any_call() -> impl Strategy<Value = Call> {
         2 => any::<bool>().prop_map(Call::CarryOn),
         1 => any_pose(9.0, 90.0).prop_map(Call::Retarget),
         1 => any_pose(9.0, 90.0).prop_map(Call::Origin),
+        4 => (0..3_usize).prop_map(Call::Attach),
+        1 => Just(Call::Detach),
     ]
 }
 
@@ -81,8 +87,9 @@ proptest! {
             handles.iter().for_each(|&it| pool.play(it).unwrap());
         }
         let [long, short] = &mut pools;
+        let mut started = BTreeSet::new();
         for (index, call, tenths, short_nanos) in script {
-            prop_assert_eq!(call.apply(long, handles[index]), call.apply(short, handles[index]));
+            prop_assert_eq!(call.apply(long, handles[index], &handles), call.apply(short, handles[index], &handles));
             let expected: Vec<Event> = long.tick(ms(100 * tenths)).every_pass().collect();
             let mut events: Vec<Event> = short.tick(Duration::ZERO).collect();
             while short.clock() < long.clock() {
@@ -91,6 +98,15 @@ proptest! {
                 for event in short.tick(step).every_pass() {
                     prop_assert!(during.contains(&event.time));
                     events.push(event);
+                }
+            }
+            for event in &events {
+                if event.kind == EventKind::Start {
+                    started.insert(event.handle);
+                }
+                prop_assert!(started.contains(&event.handle), "an idle animator reports {event:?}");
+                if matches!(event.kind, EventKind::Stop | EventKind::Finish) {
+                    started.remove(&event.handle);
                 }
             }
             prop_assert_eq!(events, expected);
