@@ -16,12 +16,14 @@ public OnObjectMoved(objectid) return 1;
 fn compile_text(compiler: &str, includes: &str, text: &str) {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("script.pwn");
-    std::fs::write(&source, text).unwrap();
     // SA-MP's own include lacks a `const` on `SetTimer`, for which 3.10 warns of every call.
-    let is_unfair =
-        (compiler, includes) == ("PAWNCC", "SAMP_INCLUDE") && text.contains("SetTimer(");
-    let options = Vec::from_iter(is_unfair.then(|| "-w239-".to_owned()));
-    compile(compiler, includes, &source, &source.with_extension("amx"), &options);
+    let const_timer = "native SetConstTimer(const name[], interval, repeating);\n";
+    let text = match includes == "SAMP_INCLUDE" && text.contains("SetTimer(") {
+        true => const_timer.to_owned() + &text.replace("SetTimer(", "SetConstTimer("),
+        false => text.to_owned(),
+    };
+    std::fs::write(&source, text).unwrap();
+    compile(compiler, includes, &source, &source.with_extension("amx"), &[]);
 }
 
 fn compile_all(compiler: &str, includes: &str, base: &str) {

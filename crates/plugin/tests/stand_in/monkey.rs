@@ -4,7 +4,7 @@
 //! The stand-in checks every call that it gets, and that the plugin has not panicked.
 
 use crate::host::{Cell, Id, Script, Server, TICK, World, world};
-use std::{cell::RefCell, rc::Rc, sync::LazyLock};
+use std::{cell::RefCell, collections::HashSet, rc::Rc, sync::LazyLock};
 
 const TAGS: [&str; 6] = ["Animator:", "Animation:", "World:", "Body:", "Link:", "easing"];
 const FLOATS: [f32; 16] = [
@@ -29,10 +29,11 @@ const INTEGERS: [Cell; 16] =
     [0, 0, 1, 1, 1, 2, 2, 3, 7, 33, 100, 300, 1000, -1, Cell::MAX, Cell::MIN];
 const NAMES: [&str; 4] = ["a", "b", "%s%n", ""];
 /// Calls that need one another, and that chance alone would seldom put in a row.
-const ROUTINES: [&str; 4] = [
+const ROUTINES: [&str; 5] = [
     "WorldCreate WorldAddBody WorldAddBody WorldAddSpring Create TieToLink WorldStart",
     "WorldCreate WorldAddPlane WorldAddBody WorldAddBody WorldAddRope Create TieToBody WorldStart",
     "CreateGroup Create Attach Hinge SetLoop Play",
+    "CreateGroup MoveBy SetLoop Play Create Attach MoveBy Play",
     "Create MovePath Together RotateBy SetCarryOn SetLoop Play",
 ];
 /// The fuzzer would otherwise wait on loops of a million callbacks.
@@ -185,6 +186,18 @@ fn change_players(choice: usize) {
     });
 }
 
+/// Between an animator's finish or stop and its next start, a script hears nothing of it.
+fn assert_rest_is_silent(resting: &mut HashSet<Cell>, callback: &str, animator: Cell) {
+    match callback {
+        "OnOAHit" | "OnOABreak" => {}
+        "OnOAStart" => _ = resting.remove(&animator),
+        _ => assert!(!resting.contains(&animator), "{callback} for an idle animator"),
+    }
+    if matches!(callback, "OnOAFinish" | "OnOAStop") {
+        resting.insert(animator);
+    }
+}
+
 /// Plays all of `choices` on a new server. Gives how often each of [`NATIVES`] succeeded.
 pub fn play(choices: &[u8]) -> Vec<u32> {
     let (choices, successes) = (Vec::from(choices).into_iter(), vec![0; NATIVES.len()]);
@@ -192,7 +205,9 @@ pub fn play(choices: &[u8]) -> Vec<u32> {
     let server = Server::empty();
     let load = || {
         let (script, monkey) = (server.load_script(), monkey.clone());
-        script.on_callback(move |script, _| {
+        let resting = RefCell::default();
+        script.on_callback(move |script, heard| {
+            assert_rest_is_silent(&mut resting.borrow_mut(), heard.name, heard.animator);
             let monkey = &mut *monkey.borrow_mut();
             monkey.callbacks += 1;
             if monkey.callbacks < MOST_CALLBACKS && monkey.byte() > 128 {
