@@ -73,7 +73,7 @@ impl Playhead {
         let last_pass = match self.loop_count {
             _ if !repeats => Some(0),
             0 => None,
-            count => Some(u64::from(count - 1).saturating_sub(self.passes)),
+            count => Some(self.last_of(count)),
         };
         Run {
             length: timeline.length(),
@@ -82,6 +82,16 @@ impl Playhead {
             ping_pong: self.ping_pong,
             last_pass,
         }
+    }
+
+    /// The last of `count` passes, counted from the anchor's.
+    #[inline]
+    fn last_of(&self, count: u32) -> u64 {
+        let last = u64::from(count - 1).saturating_sub(self.passes);
+        // There and back ends at time 0, so a reversal takes a pass away, or adds one to the last.
+        let is_there_and_back = self.ping_pong && count.is_multiple_of(2);
+        let ends_far = self.backward == (last % 2 == 1);
+        if is_there_and_back && ends_far { last.abs_diff(1) } else { last }
     }
 
     /// Whether time has run since the anchor, or will. It stays true after the finish.

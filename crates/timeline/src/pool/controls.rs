@@ -142,6 +142,7 @@ impl Pool {
     }
 
     /// Runs every second pass backward, for ever unless a loop count is set: 2 is there and back.
+    /// An even count ends at time 0 even after a [reversal](Self::reverse).
     pub fn set_ping_pong(&mut self, handle: Handle, on: bool) -> Result<(), Error> {
         self.set(handle, |it| it.playhead.ping_pong = on)
     }

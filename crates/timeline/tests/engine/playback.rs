@@ -1,5 +1,5 @@
 use crate::support::*;
-use motile_timeline::{Error, Handle, Node, Pool, Pose, State, Timeline};
+use motile_timeline::{Error, EventKind, Handle, Node, Pool, Pose, State, Timeline};
 use std::time::Duration;
 
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
@@ -108,6 +108,37 @@ fn a_node_added_in_play_lengthens_the_pass() {
     solo.pool.push(solo.it, rise(1000)).unwrap();
     assert_eq!((solo.tick(1000).as_str(), solo.z()), ("0< 1>", 1.5));
     assert_eq!(solo.tick(500), "1< loop3 0>");
+}
+
+#[test]
+fn there_and_back_ends_at_the_start_wherever_it_is_reversed() {
+    // The count, when it is reversed, whether it is stopped first, and the time left to play.
+    for (count, reversed_at, is_stopped, left) in [
+        (2, 250, false, 250),
+        (2, 1250, false, 1250),
+        (2, 1250, true, 750),
+        (2, 2500, false, 0),
+        (4, 250, false, 2250),
+        (4, 1250, false, 1250),
+        (4, 3250, false, 1250),
+    ] {
+        let mut solo = Solo::playing([rise(1000)]);
+        solo.pool.set_ping_pong(solo.it, true).unwrap();
+        solo.pool.set_loop_count(solo.it, count).unwrap();
+        solo.tick(reversed_at);
+        if is_stopped {
+            solo.pool.stop(solo.it).unwrap();
+        }
+        solo.pool.reverse(solo.it).unwrap();
+        let mut finishes = Vec::new();
+        for _ in 0..40 {
+            let events = solo.pool.tick(ms(100));
+            finishes.extend(events.filter(|it| it.kind == EventKind::Finish).map(|it| it.time));
+            // Any call moves the anchor, which must not move the end.
+            solo.pool.set_ping_pong(solo.it, true).unwrap();
+        }
+        assert_eq!((finishes, solo.z()), (vec![ms(reversed_at + left)], 0.0), "{count} passes");
+    }
 }
 
 #[test]
