@@ -36,6 +36,10 @@ impl Archive {
         self.add_file(name, source, 0o755)
     }
 
+    pub fn add_text(&mut self, name: &str, text: String) {
+        self.push(name, text.into_bytes(), 0o644);
+    }
+
     /// A file, or a folder without the scripts that were compiled in it.
     pub fn add(&mut self, name: &str, source: &Path) -> Result<()> {
         if !source.is_dir() {
@@ -52,8 +56,12 @@ impl Archive {
     fn add_file(&mut self, name: &str, source: &Path, mode: u32) -> Result<()> {
         let bytes =
             fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
-        self.files.push(File { name: format!("{}/{name}", self.folder), bytes, mode });
+        self.push(name, bytes, mode);
         Ok(())
+    }
+
+    fn push(&mut self, name: &str, bytes: Vec<u8>, mode: u32) {
+        self.files.push(File { name: format!("{}/{name}", self.folder), bytes, mode });
     }
 
     pub fn pack(&self) -> Result<Vec<u8>> {

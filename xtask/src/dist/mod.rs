@@ -2,6 +2,7 @@
 
 mod archive;
 mod linkage;
+mod notices;
 mod trial;
 
 use crate::platform::Platform;
@@ -74,7 +75,7 @@ fn plugin_archive(shell: &Shell, library: &Path, platform: Platform) -> Result<A
     archive.add("pawno/include/object_animator.inc", &root.join("pawn/object_animator.inc"))?;
     archive.add("examples", &root.join("pawn/examples"))?;
     archive.add("README.md", &root.join("pawn/README.md"))?;
-    archive.add("LICENSE", &root.join("LICENSE"))?;
+    add_licences(&mut archive, shell, "object-animator", platform)?;
     add_manual(&mut archive, &root)?;
     Ok(archive)
 }
@@ -84,9 +85,19 @@ fn command_archive(shell: &Shell, program: &Path, platform: Platform) -> Result<
     let mut archive = Archive::new("motile", platform);
     archive.add_program(if platform.is_windows() { "motile.exe" } else { "motile" }, program)?;
     archive.add("README.md", &root.join("crates/cli/README.md"))?;
-    archive.add("LICENSE", &root.join("LICENSE"))?;
+    add_licences(&mut archive, shell, "motile", platform)?;
     add_manual(&mut archive, &root)?;
     Ok(archive)
+}
+
+fn add_licences(
+    archive: &mut Archive,
+    shell: &Shell,
+    package: &str,
+    platform: Platform,
+) -> Result<()> {
+    archive.add_text("THIRD-PARTY.txt", notices::of(shell, package, platform)?);
+    archive.add("LICENSE", &shell.current_dir().join("LICENSE"))
 }
 
 /// As it is laid out in the repository, so that its links hold.
