@@ -2,6 +2,7 @@
 
 use crate::cell::{CELL_BYTES, Cell, float_cell, float_of};
 use crate::failure::Failure;
+use encoding_rs::WINDOWS_1252;
 use motile_timeline::{Node, Pose, Vec3};
 use std::time::Duration;
 
@@ -149,6 +150,19 @@ impl<'a> Args<'a> {
             }
         }
         Err(Failure::BadName(LONGEST_NAME))
+    }
+
+    /// A string that is looked for in a scene file or on the disk, and never goes back to the script.
+    /// Its bytes are read as a scene file's are: as UTF-8 or, failing that, as Windows-1252.
+    pub fn name(&mut self) -> Result<String, Failure> {
+        let text = self.text()?;
+        let bytes = text_to_cells(&text).map(|cell| (cell < 256).then_some(cell as u8));
+        Ok(match bytes.collect::<Option<_>>().map(String::from_utf8) {
+            Some(Ok(name)) => name,
+            Some(Err(error)) => WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into(),
+            // The compiler has decoded it already.
+            None => text,
+        })
     }
 
     /// Stores a value in each of the next arguments, or in none if one has a bad address.

@@ -37,8 +37,7 @@ pub fn with_axis(call: &mut Call, node: Turn) -> Parsed {
     eased(call, |time, easing| node(pivot, axis, degrees, time, easing))
 }
 
-pub fn with_name(call: &mut Call, node: fn(String) -> Node) -> Parsed {
-    let name = call.args.text()?;
+pub fn with_name(name: String, node: fn(String) -> Node) -> Parsed {
     let size = 1 + name.len() / BYTES_IN_A_NODE;
     Ok((node(name), size))
 }
@@ -67,8 +66,13 @@ pub fn path(call: &mut Call) -> Parsed {
 
 pub fn nested(call: &mut Call) -> Parsed {
     let template = call.plugin.animators.template(call.args.cell())?;
-    // It keeps the template's nodes alive beside its own copy of them.
-    Ok((Node::nest(template.timeline.clone()), 2 * template.share.nodes()))
+    let (timeline, held) = (&template.timeline, template.share.nodes());
+    // It keeps all that the template holds alive, beside one flat copy of the nodes.
+    let copy = match timeline.is_shared() {
+        true => timeline.len(),
+        false => timeline.bytes().div_ceil(BYTES_IN_A_NODE).min(held),
+    };
+    Ok((Node::nest(timeline.clone()), held + copy))
 }
 
 fn lagged(node: Node, lag: Option<Duration>) -> Node {

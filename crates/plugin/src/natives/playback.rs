@@ -83,7 +83,7 @@ pub fn seek(call: &mut Call, handle: Handle) -> Result<(), Failure> {
 }
 
 pub fn seek_label(call: &mut Call, handle: Handle) -> Result<(), Failure> {
-    Ok(call.plugin.movers.pool.seek_label(handle, &call.args.text()?)?)
+    Ok(call.plugin.movers.pool.seek_label(handle, &call.args.name()?)?)
 }
 
 pub fn set_origin(call: &mut Call, handle: Handle) -> Result<(), Failure> {

@@ -11,7 +11,7 @@ pub fn create(Call { plugin, script, .. }: &mut Call) -> Outcome {
 }
 
 pub fn load(Call { plugin, host, script, args }: &mut Call) -> Outcome {
-    let (name, id) = (args.text()?, args.text()?);
+    let (name, id) = (args.name()?, args.name()?);
     let file = SceneFile::read(&name)?;
     let simulated = match plugin.last_file.take().filter(|last| last.file == file) {
         Some(last) => last,

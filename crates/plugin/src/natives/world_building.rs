@@ -16,7 +16,7 @@ pub fn create(Call { plugin, script, args, .. }: &mut Call) -> Outcome {
 }
 
 pub fn load(Call { plugin, script, args, .. }: &mut Call) -> Outcome {
-    let (name, offset) = (args.text()?, checked(args.vector())?);
+    let (name, offset) = (args.name()?, checked(args.vector())?);
     let file = SceneFile::read(&name)?;
     let live = Stage::new(file.parse(&LARGEST)?)
         .and_then(|it| Live::new(it, offset.as_dvec3(), plugin.movers.clock()));
@@ -70,7 +70,7 @@ pub fn add_link(Call { plugin, args, .. }: &mut Call, is_rope: bool) -> Outcome 
 }
 
 pub fn find(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {
-    let (world, id) = (plugin.movers.worlds.get(args.cell())?, args.text()?);
+    let (world, id) = (plugin.movers.worlds.get(args.cell())?, args.name()?);
     let find = |scene: &motile_scene::Scene| -> Option<Cell> {
         Some(match kind {
             MemberKind::Link => {

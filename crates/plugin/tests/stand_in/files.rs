@@ -56,6 +56,31 @@ fn an_animation_comes_with_its_events_and_labels() {
     ok!(script, OA_SeekLabel(animator, "ajar"));
 }
 
+#[test]
+fn names_are_found_however_the_script_was_saved_and_compiled() {
+    let _folder = scriptfiles(&[(
+        "tür€.scene",
+        r#"animation { id { "tür€" } wait { 1s } label { "tür€" } wait { 1s } }"#,
+    )]);
+    let (_server, script) = Server::start();
+    let (utf_8, windows) = ("tür€".as_bytes(), b"t\xFCr\x80".as_slice());
+    let unsigned = |bytes: &[u8]| Vec::from_iter(bytes.iter().map(|&it| Cell::from(it)));
+    let signed = |bytes: &[u8]| Vec::from_iter(bytes.iter().map(|&it| Cell::from(it as i8)));
+    let wide = Vec::from_iter("tür€".chars().map(|it| it as Cell));
+    for cells in [unsigned(utf_8), signed(utf_8), unsigned(windows), signed(windows), wide] {
+        let file = script.store_at(4096, &[cells.clone(), unsigned(b".scene\0")].concat());
+        let name = script.store_at(5120, &[cells, vec![0]].concat());
+        let animator = blank(&script);
+        ok!(script, OA_ApplyAnimation(animator, ok!(script, OA_LoadAnimation(file, name))));
+        ok!(script, OA_SeekLabel(animator, name));
+        assert_eq!(call!(script, OA_GetTime(animator)), 1000);
+
+        let own = blank(&script);
+        ok!(script, OA_Label(own, name));
+        ok!(script, OA_SeekLabel(own, name));
+    }
+}
+
 const FALL: &str = "global { gravity { 0 0 -9.81 } duration { 2s } }
     object { id { stone } velocity { 3 0 0 } spin { 0 0 400 } radius { 0.1 } }
     object { id { a } position { 50 -1 0 } velocity { 0 0 -0.5 } } object { id { b } position { 50 1 0 } velocity { 0 0 0.5 } }

@@ -97,6 +97,22 @@ fn capacity_runs_out_before_memory_does() {
 }
 
 #[test]
+fn each_level_of_nesting_costs_one_copy() {
+    let (_server, script) = Server::start();
+    let mut inner = ok!(script, OA_AnimationCreate());
+    (0..10_000).for_each(|_| _ = ok!(script, OA_AnimationWait(inner, 1)));
+    for _ in 0..16 {
+        let outer = ok!(script, OA_AnimationCreate());
+        ok!(script, OA_AnimationAppend(outer, inner));
+        ok!(script, OA_AnimationDestroy(inner));
+        inner = outer;
+    }
+    let other = ok!(script, OA_AnimationCreate());
+    let room = (0..).find(|_| call!(script, OA_AnimationWait(other, 1)) == 0);
+    assert_eq!(room, Some(1_000_000 - 17 * 10_000));
+}
+
+#[test]
 fn random_calls_from_anywhere_do_no_harm() {
     let mut successes = vec![0; NATIVES.len()];
     for seed in 0..40 {
