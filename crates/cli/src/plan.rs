@@ -81,7 +81,7 @@ fn outputs(frames: Destination, args: &RunArgs) -> Result<Vec<(Content, Destinat
             && !output.overwrites(&args.scene)
         {
             return Err(Failure::Usage(format!(
-                "{output} is named as a scene, and {content} writes CSV"
+                "{output} is named as a scene, but {content} are written as CSV"
             )));
         }
         if let Some((other, _)) = outputs.iter().find(|(_, other)| output.collides_with(other)) {

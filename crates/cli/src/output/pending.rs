@@ -71,12 +71,6 @@ impl PendingFile {
         Ok(program)
     }
 
-    /// The folder that it is in.
-    #[cfg(feature = "viewer")]
-    pub fn folder(&self) -> &Path {
-        self.target.parent().unwrap_or(&self.target)
-    }
-
     pub fn writer(&self) -> io::Result<fs::File> {
         self.file.try_clone()
     }

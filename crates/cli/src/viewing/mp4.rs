@@ -3,12 +3,16 @@
 use crate::output::PendingFile;
 use anyhow::{Context, Result, anyhow, bail};
 use shared_child::SharedChild;
-use std::io::{ErrorKind, Read, Seek, Write};
-use std::process::{ChildStdin, Command, Stdio};
-use std::{ffi::OsString, fs::File, path::Path, sync::Arc};
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{ChildStderr, ChildStdin, Command, Stdio};
+use std::thread::{self, JoinHandle};
+use std::{ffi::OsString, path::Path, sync::Arc};
 
 const NOT_FOUND: &str = "ffmpeg was not found, and .mp4 needs it; install it and put it on the \
     PATH (apt install ffmpeg, brew install ffmpeg, winget install ffmpeg), or write a .gif";
+
+/// Without `-xerror`, ffmpeg 5 succeeds even if the disk had no room for the video's end.
+const GLOBAL_OPTIONS: &str = "-loglevel error -xerror";
 
 /// 4:2:0 in HD's colours is what every player and editor takes. The codec is left to ffmpeg,
 /// which picks H.264 if it has it.
@@ -19,35 +23,39 @@ const OUTPUT_OPTIONS: &str = "-vf scale=out_color_matrix=bt709,format=yuv420p -c
 pub struct Mp4 {
     ffmpeg: Arc<SharedChild>,
     input: Option<ChildStdin>,
-    /// A file, as a pipe that nobody reads would fill up and stall it.
-    complaints: File,
+    /// Read as they come, since a full pipe would stall it and a full disk would lose them.
+    complaints: Option<JoinHandle<Vec<u8>>>,
 }
 
 impl Mp4 {
     /// The sides must be even.
     pub fn new(file: &PendingFile, [width, height]: [u32; 2], rate: f64) -> Result<Self> {
-        let complaints = tempfile::tempfile_in(file.folder())?;
         let start = |path: &Path| {
             // After `file:`, no name is taken for an option or for another protocol.
             let mut output = OsString::from("file:");
             output.push(path);
             let mut command = Command::new("ffmpeg");
             command
-                .args("-loglevel error -f rawvideo -pixel_format rgb24".split(' '))
+                .args(GLOBAL_OPTIONS.split(' '))
+                .args(["-f", "rawvideo", "-pixel_format", "rgb24"])
                 .args(["-video_size", &format!("{width}x{height}")])
                 .args(["-framerate", &rate.to_string(), "-i", "pipe:0"])
                 .args(OUTPUT_OPTIONS.split(' '))
                 .arg(output)
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
-                .stderr(complaints.try_clone()?);
+                .stderr(Stdio::piped());
             SharedChild::spawn(&mut command).map(Arc::new)
         };
         let ffmpeg = match file.hand_to(start, stop) {
             Err(error) if error.kind() == ErrorKind::NotFound => bail!(NOT_FOUND),
             started => started.context("cannot start ffmpeg")?,
         };
-        Ok(Self { input: ffmpeg.take_stdin(), ffmpeg, complaints })
+        let (input, said) = (ffmpeg.take_stdin(), ffmpeg.take_stderr());
+        let mut video = Self { input, ffmpeg, complaints: None };
+        video.complaints =
+            said.map(|said| thread::Builder::new().spawn(|| first_words(said))).transpose()?;
+        Ok(video)
     }
 
     pub fn add(&mut self, pixels: &[u8]) -> Result<()> {
@@ -65,9 +73,7 @@ impl Mp4 {
         if status.success() {
             return Ok(());
         }
-        let mut words = Vec::new();
-        self.complaints.rewind()?;
-        (&self.complaints).take(2000).read_to_end(&mut words)?;
+        let words = self.complaints.take().and_then(|it| it.join().ok()).unwrap_or_default();
         let words = String::from_utf8_lossy(&words);
         let colon = if words.trim().is_empty() { "" } else { ": " };
         Err(anyhow!("ffmpeg failed ({status}){colon}{}", words.trim()))
@@ -78,6 +84,13 @@ impl Drop for Mp4 {
     fn drop(&mut self) {
         stop(&self.ffmpeg);
     }
+}
+
+fn first_words(mut said: ChildStderr) -> Vec<u8> {
+    let mut words = Vec::new();
+    _ = said.by_ref().take(2000).read_to_end(&mut words);
+    _ = io::copy(&mut said, &mut io::sink());
+    words
 }
 
 fn stop(ffmpeg: &Arc<SharedChild>) {

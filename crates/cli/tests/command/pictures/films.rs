@@ -97,3 +97,22 @@ fn a_missing_or_failing_ffmpeg_is_named_and_the_old_file_stays() {
     assert_eq!(folder.read("a.mp4"), "old");
     assert_eq!(folder.names(), ["a.mp4", "a.scene", "ffmpeg", "gate.scene"]);
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a graphics driver and ffmpeg"]
+fn a_write_that_fails_in_ffmpeg_is_named_and_the_old_file_stays() {
+    use assert_cmd::assert::OutputAssertExt;
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    // With the signal ignored, a write past the limit fails as one to a full disk does.
+    let cramped = "#!/bin/sh\ntrap '' XFSZ; ulimit -f 1; PATH=$USUAL_PATH; exec ffmpeg \"$@\"";
+    let folder = folder().with("a.mp4", "old").with("ffmpeg", cramped);
+    set_permissions(folder.path("ffmpeg"), Permissions::from_mode(0o755)).unwrap();
+    let mut command = folder.command("run a.scene --fps 10 --size 320x200 -o a.mp4");
+    command.env("USUAL_PATH", std::env::var_os("PATH").unwrap()).env("PATH", folder.path(""));
+    command.assert().code(1).stderr(contains("File too large"));
+    assert_eq!(folder.read("a.mp4"), "old");
+    assert_eq!(folder.names(), ["a.mp4", "a.scene", "ffmpeg", "gate.scene"]);
+}
