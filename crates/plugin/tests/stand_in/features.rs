@@ -163,6 +163,22 @@ fn a_loop_that_carries_on_turns_for_minutes_without_a_jump() {
 }
 
 #[test]
+fn the_object_follows_when_a_paused_loop_that_carries_on_gains_a_node() {
+    let mut rig = Rig::new(Pose::default());
+    rig.move_by([1.0, 0.0, 0.0], 1000, Easing::Linear);
+    rig.both("OA_SetLoopCount", &[9], |pool, it| pool.set_loop_count(it, 9));
+    rig.both("OA_SetCarryOn", &[1], |pool, it| pool.set_carry_on(it, true));
+    rig.play();
+    rig.run(2500);
+    rig.both("OA_Pause", &[], |pool, it| pool.pause(it));
+    rig.run(500);
+    rig.move_by([0.0, 1.0, 0.0], 1000, Easing::Linear);
+    rig.run(500);
+    assert_eq!(rig.truth().position.y, 2.0);
+    rig.assert_at_rest();
+}
+
+#[test]
 fn staggered_starts_are_all_or_nothing_and_labels_are_sought() {
     let (server, script) = Server::start();
     let animators = [riser(&script), riser(&script), riser(&script), blank(&script)];
