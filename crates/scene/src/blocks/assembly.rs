@@ -72,7 +72,7 @@ impl Drafts {
         let is_allowed = is_allowed && !room.has_run_out();
         builders::make_objects(builders, is_allowed, context, &mut objects, &mut ids, log);
         groups.check(&objects, log);
-        builders.iter().for_each(|builder| builder.objects.check(source, log));
+        builders.iter().for_each(|builder| builder.check(source, log));
         objects.shrink_to_fit();
         (objects, ids)
     }

@@ -34,7 +34,8 @@ impl Attach {
 
     /// Comes before templates are applied, and before builders make their parts.
     pub fn find_group(&mut self, objects: &Ids, groups: &mut Groups, log: &mut Log) {
-        let found = self.reference.and_then(|id| Some((id.0, objects.find(id, log)?)));
+        let find = |id: Id| Some((id.0, objects.find_as("`object` block", id, log)?));
+        let found = self.reference.and_then(find);
         self.group = found.map(|(_, index)| index as u32);
         groups.0.extend(found);
     }

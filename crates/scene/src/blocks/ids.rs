@@ -124,6 +124,11 @@ impl<'s> Ids<'s> {
 
     /// As [`index`](Self::index), but reports it if there is none.
     pub fn find(&self, reference: Id, log: &mut Log) -> Option<usize> {
+        self.find_as(self.kind, reference, log)
+    }
+
+    /// As [`find`](Self::find), with other words for what is missing.
+    pub fn find_as(&self, kind: &str, reference: Id, log: &mut Log) -> Option<usize> {
         if let Some(index) = self.index(reference) {
             return Some(index);
         }
@@ -132,7 +137,7 @@ impl<'s> Ids<'s> {
         if !builders.any(|builder| self.unmade.contains(builder)) {
             log.add(reference.0, || {
                 let guess = nearest(&name, self.names.iter());
-                Note::new(format!("no {} has the id {}", self.kind, quoted(&name)))
+                Note::new(format!("no {kind} has the id {}", quoted(&name)))
                     .maybe_help(guess.map(did_you_mean))
             });
         }

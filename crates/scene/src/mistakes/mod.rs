@@ -6,7 +6,7 @@ mod suggest;
 
 pub(crate) use excerpt::quoted;
 pub(crate) use log::{Log, Note};
-pub(crate) use suggest::{did_you_mean, nearest};
+pub(crate) use suggest::{did_you_mean, nearest, right_place};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use excerpt::{Excerpt, printable};

@@ -18,13 +18,14 @@ impl Stage {
     /// one goes on at `velocity`, and a fixed one stays.
     ///
     /// # Errors
-    /// As for [`push`](Self::push), except that the object may be fixed.
+    /// As for [`push`](Self::push), except that the object may be fixed if it is no group.
     pub fn place(
         &mut self,
         object: usize,
         position: impl Into<DVec3>,
         velocity: impl Into<DVec3>,
     ) -> Result<(), RunError> {
+        self.require_no_parts(object)?;
         self.with_object(object, |world, id| world.place(id, position, velocity))
     }
 
@@ -32,9 +33,10 @@ impl Stage {
     /// as the point moves. [`World::hold`] has the details.
     ///
     /// # Errors
-    /// If a number is out of range, the object is unknown or plays an animation, or the stage has
-    /// stopped.
+    /// If a number is out of range, the object is unknown, is a group or plays an animation, or the
+    /// stage has stopped.
     pub fn hold(&mut self, object: usize, point: impl Into<DVec3>) -> Result<(), RunError> {
+        self.require_no_parts(object)?;
         self.with_object(object, |world, id| world.hold(id, point))
     }
 
@@ -53,6 +55,14 @@ impl Stage {
     /// If the speed is negative or not a number.
     pub fn report_hits(&mut self, least_speed: f64) -> Result<(), RunError> {
         self.with_physics(|physics| physics.world.report_hits(least_speed))
+    }
+
+    /// Parts are functions of time alone, and would be left behind.
+    fn require_no_parts(&self, index: usize) -> Result<(), RunError> {
+        match self.groups.contains(&index) {
+            true => Err(RunError::has_parts(index, self.time(), &self.scene)),
+            false => Ok(()),
+        }
     }
 
     fn with_object(

@@ -1,6 +1,6 @@
 //! What the physics has to say, with its parts called by their ids.
 
-use crate::{Scene, mistakes::quoted};
+use crate::{Plane, Scene, mistakes::quoted};
 use motile_physics::{Cause, Error, Event, EventKind, ObjectId, Part};
 use std::{fmt, time::Duration};
 
@@ -22,6 +22,14 @@ impl RunError {
     pub(super) fn no_object(index: usize, time: Duration, scene: &Scene) -> Self {
         let count = scene.objects.len();
         Self { time, reason: format!("there is no object at index {index}: the scene has {count}") }
+    }
+
+    pub(super) fn has_parts(index: usize, time: Duration, scene: &Scene) -> Self {
+        let id = quoted(scene.objects[index].id());
+        Self {
+            time,
+            reason: format!("object {id} has parts attached, and cannot be moved by hand"),
+        }
     }
 
     pub(super) fn no_memory(need: &str) -> Self {
@@ -68,6 +76,8 @@ pub enum NoticeKind {
     TooSoft,
     /// A sphere has sunk wholly into a plane, likewise.
     Sunk,
+    /// A free sphere starts with its centre in a plane, which throws it out.
+    StartsInPlane,
 }
 
 impl Notice {
@@ -79,6 +89,19 @@ impl Notice {
     /// What it is about.
     pub fn kind(&self) -> NoticeKind {
         self.kind
+    }
+
+    pub(super) fn at_start(scene: &Scene) -> Option<Self> {
+        let mut spheres = scene.objects.iter().filter(|it| it.radius > 0.0 && it.is_free());
+        let (id, plane) = spheres.find_map(|sphere| {
+            let is_in = |it: &Plane| (sphere.position - it.position).dot(it.up) <= 0.0;
+            Some((quoted(sphere.id()), scene.planes.iter().position(is_in)? + 1))
+        })?;
+        let text = format!(
+            "object {id} has its centre in plane `#{plane}`, which throws it out; \
+             it rests one `radius` above"
+        );
+        Some(Self { time: Duration::ZERO, kind: NoticeKind::StartsInPlane, text })
     }
 
     pub(super) fn new(event: &Event, scene: &Scene) -> Option<Self> {

@@ -14,7 +14,7 @@ pub use readings::{ConnectionState, ObjectState, Totals};
 pub(crate) use timelines::first_pose;
 
 use crate::{Object, Scene, memory};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use motile_timeline::{Handle, Pool};
 use physics::Physics;
 use std::{sync::Arc, time::Duration};
@@ -36,6 +36,8 @@ pub struct Stage {
     animators: Arc<[Option<Handle>]>,
     /// The index of the object that each animator moves.
     owners: Arc<HashMap<Handle, usize>>,
+    /// The indices of the objects that have parts.
+    groups: Arc<HashSet<usize>>,
     /// `None` for a scene of timelines alone, until something is moved from outside.
     physics: Option<Physics>,
     notices: Vec<Notice>,
@@ -64,8 +66,11 @@ impl Stage {
         let free = scene.objects.iter().any(Object::is_free).then_some(None);
         let ends = played.chain(flexed).chain(free).map(|end| end.unwrap_or(OPEN_ENDED));
         let duration = scene.settings.duration.or_else(|| ends.max()).unwrap_or_default();
-        let (owners, notices) = (Arc::new(owners.collect()), Vec::new());
-        Ok(Self { owners, scene, duration, pool, animators, physics, notices })
+        let groups = scene.objects.iter().filter_map(|it| it.traits.attachment);
+        let groups = Arc::new(groups.map(|it| it.group as usize).collect());
+        let (owners, notices) =
+            (Arc::new(owners.collect()), Vec::from_iter(Notice::at_start(&scene)));
+        Ok(Self { owners, groups, scene, duration, pool, animators, physics, notices })
     }
 
     /// The scene that it runs.

@@ -134,7 +134,11 @@ impl<'s, const N: usize> List<'s, N> {
             Some("s" | "ms") => "write the unit with no space before it, as in 1500ms".into(),
             Some("/") => "there are no fractions: write 0.5, not 1/2".into(),
             Some(text) if text.starts_with(char::is_alphabetic) && N == 1 => {
-                "text with spaces or commas goes in double quotes".into()
+                let string = Token { kind: Kind::String, text: "\"a b\"", ..Token::default() };
+                match (wanted.read)(string) {
+                    Some(_) => "text with spaces or commas goes in double quotes".into(),
+                    None => format!("it needs {}", wanted.name),
+                }
             }
             Some(_) => DECIMAL_COMMAS.into(),
         }

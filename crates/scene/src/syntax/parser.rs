@@ -4,7 +4,7 @@ use super::table::Vocabulary;
 use super::tokens::{Kind, Tokens};
 use super::values::punctuation_help;
 use super::{Given, Span, Table};
-use crate::mistakes::{Log, Note, did_you_mean, nearest, quoted};
+use crate::mistakes::{Log, Note, did_you_mean, nearest, quoted, right_place};
 use std::borrow::Cow;
 
 /// The keyword of a block whose `{` has been read.
@@ -163,17 +163,19 @@ impl<'s> Parser<'s> {
     /// the block's own mistakes are found and its id is not missed elsewhere.
     fn unknown<T>(&mut self, header: &Header, table: &Table<T>) -> Option<usize> {
         let shown = || quoted(&header.text);
-        let belongs_outside = self.is_keyword(&header.text);
-        let guess = nearest(&header.text, table.keywords()).filter(|_| !belongs_outside);
         let outer = self.block.keyword;
+        let hint = right_place(outer, &header.text);
+        let belongs_outside = hint.is_some() || self.is_keyword(&header.text);
+        let guess = nearest(&header.text, table.keywords()).filter(|_| !belongs_outside);
         self.log.add(header.span, || {
             let place = if outer.is_empty() { "a scene".into() } else { quoted(outer) };
             let known = || {
                 let keywords: Vec<_> = table.keywords().map(quoted).collect();
                 keywords.chunks(6).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
             };
+            let help = hint.or(guess.map(did_you_mean));
             Note::new(format!("unknown keyword {} in {place}", shown()))
-                .help(guess.map_or_else(|| format!("{place} takes {}", known()), did_you_mean))
+                .help(help.unwrap_or_else(|| format!("{place} takes {}", known())))
         });
         table.index(guess.filter(|_| self.tokens.ahead[0].kind == Kind::Open)?)
     }

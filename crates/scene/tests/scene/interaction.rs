@@ -36,6 +36,18 @@ fn refusals_call_objects_by_their_ids() {
 }
 
 #[test]
+fn a_fixed_group_is_not_taken_from_its_parts() {
+    let text =
+        "object { id { post } fixed { true } } object { attach { post } position { 1 0 0 } }";
+    let mut stage = stage_at(text, SECOND);
+    for result in [stage.place(0, DVec3::Z, DVec3::ZERO), stage.hold(0, DVec3::Z)] {
+        assert!(result.unwrap_err().to_string().contains("object `post` has parts attached"));
+    }
+    _ = stage.advance_to(2 * SECOND).unwrap();
+    assert_eq!(positions(&stage), [[0.0; 3], [1.0, 0.0, 0.0]]);
+}
+
+#[test]
 fn hits_give_the_indices_of_both_partners() {
     let text = "plane { position { 0 0 -9 } } plane { position { 4 0 0 } up { -1 0 0 } }
         object { radius { 0.5 } velocity { 1 0 0 } } object { radius { 0.5 } position { 2 0 0 } }";

@@ -50,6 +50,10 @@ fn a_bad_value_is_named() {
         ("animation { move { by { 0 0 1e30 } } ^move { by { 0 0 1e30 } } }", "too far"),
         ("animation { wait { 1e10 } ^wait { 1e10 } wait { 1 } }", "584 years"),
         ("^animation { id { a } }", "no nodes"),
+        ("animation { wait { 1 } ^loop { true } }", "beside the object's `play`"),
+        ("rope { to { 1 0 0 } count { 3 } pin { 1 ^last } }", "it needs a whole number"),
+        ("rope { to { 1 0 0 } count { 3 } ^stagger { 1s } }", "objects that play"),
+        ("rope { id { r } to { 1 0 0 } count { 3 } } object { attach { ^r.1 } }", "`object` block"),
         ("object { ^Speed { 2 } }", "`Speed` needs a `play`"),
         ("template object { id { t } } object { template { t } ^loop { 2 } }", "needs a `play`"),
     ] {

@@ -1,7 +1,7 @@
 //! Each physical keyword has its meaning, against closed forms.
 
 use crate::support;
-use motile_scene::{DVec3, EventKind, ObjectState, Scene, Stage};
+use motile_scene::{DVec3, EventKind, NoticeKind, ObjectState, Scene, Stage};
 use std::time::Duration;
 
 fn stage_at(text: &str, seconds: f64) -> Stage {
@@ -205,4 +205,19 @@ fn gaccuracy_bounds_the_error_of_gravity_in_a_large_scene() {
     assert!((1e-9..2e-3).contains(&error("")));
     assert!(error("gaccuracy { 1e-9 }") < 1e-9);
     assert!(error("gaccuracy { 0 }") < 1e-14);
+}
+
+#[test]
+fn a_free_sphere_that_starts_in_a_plane_is_warned_of() {
+    for (ball, is_warned) in [
+        ("radius { 0.5 }", true),
+        ("radius { 0.5 } position { 0 0 -3 }", true),
+        ("radius { 0.5 } position { 0 0 0.499 }", false),
+        ("radius { 0.5 } fixed { true }", false),
+        ("radius { 0 }", false),
+    ] {
+        let stage = support::stage(&format!("plane {{ }} object {{ {ball} }}"));
+        let kinds = Vec::from_iter(stage.notices().iter().map(|it| it.kind()));
+        assert_eq!(kinds, Vec::from_iter(is_warned.then_some(NoticeKind::StartsInPlane)), "{ball}");
+    }
 }

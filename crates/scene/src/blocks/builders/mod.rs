@@ -8,7 +8,7 @@ mod selection;
 pub use make::make_objects;
 
 use super::{Limits, connection, object};
-use crate::mistakes::Note;
+use crate::mistakes::{Log, Note};
 use crate::scene::Stagger;
 use crate::syntax::values::{COORDINATE, ID, Id, LENGTH, TIME, Type, id_text};
 use crate::syntax::{Parser, Property, Span, Table};
@@ -45,7 +45,7 @@ pub struct Builder {
     radius: Option<f64>,
     speed: Option<f64>,
     seed: Option<u64>,
-    stagger: Option<Duration>,
+    stagger: Option<(Duration, Span)>,
     pins: Vec<Selection>,
     parts: Vec<Part>,
     /// The index of its first object, once that is made.
@@ -64,7 +64,9 @@ const ORIENTATION: Own =
 const OBJECTS: Own = Property::once("objects", |parser, it| {
     it.objects = object::Draft::read(parser, &object::BUILT)
 });
-const STAGGER: Own = Property::once("stagger", |parser, it| it.stagger = parser.value(&TIME));
+const STAGGER: Own = Property::once("stagger", |parser, it| {
+    it.stagger = parser.value(&TIME).map(|gap| (gap, parser.block.span))
+});
 const CONNECTIONS: Own = Property::once("connections", |parser, it| {
     it.connections = connection::Draft::read(parser, &connection::BUILT);
 });
@@ -153,7 +155,20 @@ impl Builder {
     /// For a builder whose objects have been made.
     pub fn stagger(&self) -> Option<Stagger> {
         let objects = self.first_object..self.first_object + self.grid?.len();
-        Some(Stagger { objects, gap: self.stagger? })
+        Some(Stagger { objects, gap: self.stagger?.0 })
+    }
+
+    /// For a builder whose templates have all been applied.
+    pub fn check(&self, source: &str, log: &mut Log) {
+        self.objects.check(source, log);
+        let mut drafts = self.parts.iter().map(|part| &part.draft).chain([&self.objects]);
+        let plays = drafts.any(|draft| draft.play.reference.is_some());
+        if let Some((_, span)) = self.stagger.filter(|_| !plays) {
+            log.add(span, || {
+                Note::new("`stagger` needs objects that play an animation")
+                    .help("put a `play` in `objects`; a muscle takes a `phase` instead")
+            });
+        }
     }
 
     pub fn count(&self) -> usize {
