@@ -73,6 +73,8 @@ pub struct Track {
     pub shots: Option<[Shot; 2]>,
     /// Whether the server holds the flight's angles, and not some other spelling of them.
     pub server_has_angles: bool,
+    /// A turn may have been cut short. Later legs make up the rest, but only by landing.
+    pub may_owe_turn: bool,
     /// The part of the timeline that the flight stands for.
     pub leg: Option<Leg>,
     /// Where on the pool's clock the next leg takes up the timeline.
@@ -108,6 +110,7 @@ impl Track {
             flight: Flight::still(pose),
             shots: None,
             server_has_angles,
+            may_owe_turn: false,
             leg: None,
             resume_at: Duration::ZERO,
             has_jumped: false,

@@ -40,8 +40,18 @@ impl<'a> Wire<'a> {
     ) -> Self {
         let is_moving = host.is_moving(object);
         let mut wire = Self { now, track, is_moving, messages: 0, has_moved: false, object, host };
+        wire.note_unfinished_turn();
         wire.mend_spoilt_angles();
         wire
+    }
+
+    fn note_unfinished_turn(&mut self) {
+        let track = &mut *self.track;
+        if self.is_moving || self.now < track.flight.end {
+            track.may_owe_turn |= track.flight.turns();
+        } else if track.server_has_angles && !track.flight.end.is_zero() {
+            track.may_owe_turn = false;
+        }
     }
 
     /// open.mp's angles become 0/0 if they reach their target before the position does. A move that
@@ -63,7 +73,7 @@ impl<'a> Wire<'a> {
         let straggler = self.track.straggler.take();
         self.is_moving |= self.now < self.track.flight.end;
         let is_cut_short = self.is_moving;
-        let turn_is_off = (is_cut_short && self.track.flight.turns())
+        let turn_is_off = self.track.may_owe_turn
             || straggler.is_some_and(|it| it.has_turned)
             || self.shown().angle_to(&pose) > SAME_DEGREES;
         let position_is_off =
@@ -205,6 +215,7 @@ impl<'a> Wire<'a> {
             let lasting = lasting_spelling(rotation).filter(|_| !self.object.is_dynamic());
             pose.rotation = lasting.unwrap_or(plain_spelling(rotation));
             self.host.set_rotation(self.object, pose.rotation);
+            self.track.may_owe_turn = false;
             self.track.server_has_angles = self.object.is_dynamic() || lasting.is_some();
         }
         self.messages += u32::from(position.is_some()) + u32::from(rotation.is_some());

@@ -56,6 +56,23 @@ fn every_easing_both_ways() {
     }
 }
 
+#[test]
+fn a_pause_completes_a_turn_that_an_earlier_leg_cut_short() {
+    for mut rig in [Rig::new as fn(_) -> _, Rig::dynamic].into_iter().map(|new| new(GATE)) {
+        rig.transform(false, Pose::new([0.0, 0.0, 1.0], [0.0, 0.0, 40.0]), 400, Easing::Linear);
+        rig.move_by([0.0, 5.0, 0.0], 5000, Easing::Linear);
+        rig.play();
+        rig.run(390);
+        // The server last moved the object some time before it asks the plugin.
+        rig.pass(ms(12));
+        rig.server.tick_plugin();
+        rig.run(400);
+        rig.both("OA_Pause", &[], |pool, it| pool.pause(it));
+        rig.run(100);
+        rig.assert_at_rest();
+    }
+}
+
 fn random_pose(random: &mut fastrand::Rng, metres: f32, degrees: f32) -> Pose {
     let mut vector = |reach: f32| {
         [(); 3].map(|()| if random.bool() { 0.0 } else { reach * (2.0 * random.f32() - 1.0) })
