@@ -5,7 +5,7 @@ use super::{Call, Outcome, TRUE};
 use crate::failure::Failure;
 use crate::quota::Share;
 use crate::sender::Change;
-use motile_timeline::{Easing, Handle, Node, Pose, State, Timeline};
+use motile_timeline::{Easing, Handle, Node, Pose, State, Timeline, Vec3};
 use std::time::Duration;
 
 pub fn apply_template(call: &mut Call) -> Outcome {
@@ -51,7 +51,7 @@ pub fn retarget(call: &mut Call, takes_angles: bool) -> Outcome {
     let duration = match pace {
         Pace::Time(time) => time,
         Pace::Speed(speed) => {
-            Duration::try_from_secs_f32(present.position.distance(position) / speed)
+            Duration::try_from_secs_f32(extent(present, position, rotation) / speed)
                 .map_err(|_| Failure::BadTime)?
         }
     };
@@ -66,6 +66,17 @@ pub fn retarget(call: &mut Call, takes_angles: bool) -> Outcome {
     let entry = call.entry(handle)?;
     (entry.share, entry.lag) = (share, None);
     if is_playing { call.report(handle, Change::Course) } else { call.take_over(handle) }
+}
+
+/// Metres or, for a turn on the spot, the most degrees that an angle has to go the short way.
+fn extent(from: Pose, position: Vec3, rotation: Option<Vec3>) -> f32 {
+    match rotation.filter(|_| position == from.position) {
+        Some(to) => {
+            let turn = (to - from.rotation).map(|angle| angle.rem_euclid(360.0));
+            turn.min(360.0 - turn).max_element()
+        }
+        None => from.position.distance(position),
+    }
 }
 
 /// Gives an animator new nodes, which count from its target's present pose.

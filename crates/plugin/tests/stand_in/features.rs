@@ -248,4 +248,9 @@ fn what_is_given_by_speed_can_be_sought_to_its_end() {
 
     ok!(script, OA_Retarget(animator, 1.0, 6.0, 0.0, speed));
     assert_eq!(call!(script, OA_GetDuration(animator)), 2000);
+
+    // A turn on the spot goes by its degrees, the short way.
+    let turner = blank(&script);
+    ok!(script, OA_RetargetTransform(turner, 0.0, 0.0, 0.0, 0.0, 0.0, 354.0, speed));
+    assert_eq!(call!(script, OA_GetDuration(turner)), 2000);
 }

@@ -96,6 +96,9 @@ impl Effect {
             Self::Turn { degrees, .. } => degrees.abs(),
             Self::Follow { spline, .. } => spline.length,
             Self::Look { from, to } => from.distance(*to),
+            Self::Glide(glide) if glide.from.position == glide.position => {
+                glide.angles.map_or(0.0, |to| (to - glide.from.angles).abs().max_element())
+            }
             Self::Glide(glide) => glide.from.position.distance(glide.position),
             Self::Replay(_) => 0.0,
         }

@@ -25,6 +25,12 @@ fn it_is_the_cubic_that_starts_at_the_old_velocity_and_ends_at_rest() {
 }
 
 #[test]
+fn on_the_spot_its_speed_is_in_degrees() {
+    let turn = Node::retarget(Vec3::ZERO, Some(Vec3::Z * 270.0), Duration::ZERO).at_speed(45.0);
+    assert_eq!(timeline([turn]).duration(), ms(2000));
+}
+
+#[test]
 fn it_can_be_reversed_and_a_bad_target_changes_nothing() {
     let mut solo = Solo::playing([rise(4000)]);
     solo.pool.set_looping(solo.it, true).unwrap();
