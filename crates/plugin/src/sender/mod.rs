@@ -110,7 +110,11 @@ impl Sender {
             let angles = self.notes.angles(object, host);
             let pose = Pose::new(host.position(object), angles.raw.unwrap_or(angles.spelling));
             self.notes.reserve(object, angles);
-            Track::new(object, source, pose, angles.raw.is_some())
+            let mut track = Track::new(object, source, pose, angles.raw.is_some());
+            if object.is_moved_by_legs() {
+                track.flight.end = self.notes.landing(object);
+            }
+            track
         });
         self.driven.insert(handle, object);
         if change == Change::Future && track.leg_still_holds(movers) {

@@ -28,6 +28,8 @@ struct Note {
     /// When our last leg was to arrive, on the host's clock.
     leg_arrival: Option<Duration>,
     is_moved_by_script: bool,
+    /// When the flight that ended its last animation landed, on the pool's clock. 0 if it was stopped.
+    landing: Duration,
 }
 
 #[derive(Default)]
@@ -75,6 +77,15 @@ impl Notes {
                 note.is_moved_by_script = true;
             }
         }
+    }
+
+    pub fn record_rest(&mut self, object: Object, angles: Angles, landing: Duration) {
+        let note = self.0.entry(object).or_default();
+        (note.angles, note.landing) = (angles, landing);
+    }
+
+    pub fn landing(&self, object: Object) -> Duration {
+        self.0.get(&object).map_or(Duration::ZERO, |note| note.landing)
     }
 
     pub fn record_leg(&mut self, object: Object, arrival: Duration) {

@@ -202,7 +202,8 @@ impl Sender {
             }
             Served::ForGood => {
                 let raw = track.server_has_angles.then_some(track.flight.to.rotation);
-                self.notes.reserve(object, Angles { spelling: goal.rotation, raw });
+                let angles = Angles { spelling: goal.rotation, raw };
+                self.notes.record_rest(object, angles, track.flight.end);
                 self.end_track(object);
             }
         }

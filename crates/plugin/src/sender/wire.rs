@@ -82,7 +82,22 @@ impl<'a> Wire<'a> {
         let Flight { end, to, .. } = self.track.flight;
         let may_be_landing = !end.is_zero() && self.now < end + LATEST_LANDING;
         self.is_moving |= may_be_landing && (turn_is_off || to.position != pose.position);
-        self.place(position_is_off.then_some(pose.position), turn_is_off.then_some(pose.rotation));
+        if self.is_moving && self.track.tolerance.measure(&to, &pose) > 1.0 {
+            self.give_streamer_a_move_to_stop();
+        }
+        let position = (position_is_off || self.is_moving).then_some(pose.position);
+        self.place(position, turn_is_off.then_some(pose.rotation));
+    }
+
+    /// Streamer passes a stop on only while it has a move of its own.
+    fn give_streamer_a_move_to_stop(&mut self) {
+        if self.object.is_dynamic() && !self.host.is_moving(self.object) {
+            let position = self.shown().position;
+            let nudge = self.nudge(position);
+            let target = Pose::new(position + nudge, Vec3::splat(KEEP_ANGLE));
+            self.host.start_move(self.object, target, nudge.length());
+            self.messages += 2;
+        }
     }
 
     /// Sets whichever of position and rotation is beyond the tolerance.
@@ -136,7 +151,7 @@ impl<'a> Wire<'a> {
         let target = Pose::new(pose.position, plain_spelling(pose.rotation));
         self.send_move(target, Some(target.rotation), self.now);
         self.track.flight.from.rotation = target.rotation;
-        self.track.server_has_angles = true;
+        (self.track.server_has_angles, self.track.may_owe_turn) = (true, true);
     }
 
     pub fn fly_to(&mut self, pose: Pose, arrival: Duration) {

@@ -73,6 +73,30 @@ fn a_pause_completes_a_turn_that_an_earlier_leg_cut_short() {
     }
 }
 
+#[test]
+fn a_jump_just_after_the_end_stops_a_player_who_is_late_to_land() {
+    let is_stopped = |rig: &Rig| {
+        let mut since_move = rig.messages().into_iter().rev();
+        let last = since_move.find(|it| matches!(it, Message::Stop | Message::Move { .. }));
+        matches!(last, Some(Message::Stop))
+    };
+    for new in [Rig::new as fn(_) -> _, Rig::dynamic] {
+        let mut landings = 0;
+        for millis in 1000..1010 {
+            let mut rig = new(Pose::default());
+            rig.move_by([0.0, 5.0, 0.0], millis, Easing::Linear);
+            rig.play();
+            rig.run(1300);
+            landings += u32::from(!is_stopped(&rig));
+            rig.both("OA_Reset", &[], |pool, it| pool.reset(it));
+            rig.run(100);
+            assert!(is_stopped(&rig), "{:?}", rig.messages());
+            rig.assert_at_rest();
+        }
+        assert!(landings > 0, "every move was cut short");
+    }
+}
+
 fn random_pose(random: &mut fastrand::Rng, metres: f32, degrees: f32) -> Pose {
     let mut vector = |reach: f32| {
         [(); 3].map(|()| if random.bool() { 0.0 } else { reach * (2.0 * random.f32() - 1.0) })

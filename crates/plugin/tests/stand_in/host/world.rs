@@ -194,8 +194,10 @@ impl World {
     }
 
     pub fn stop(&mut self, id: Id) {
-        self.object(id).motion = None;
-        self.send(id, Message::Stop);
+        // Streamer ignores it for an object at rest.
+        if self.object(id).motion.take().is_some() || !matches!(id, Id::Dynamic(_)) {
+            self.send(id, Message::Stop);
+        }
     }
 
     pub fn set_position(&mut self, id: Id, position: Vec3) {
