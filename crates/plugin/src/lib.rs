@@ -18,5 +18,6 @@ mod natives;
 mod plugin;
 mod quota;
 mod sender;
+mod text;
 mod version;
 mod worlds;

@@ -4,7 +4,7 @@ use crate::animators::{Animator, Animators};
 use crate::callbacks::{Callback, Queue};
 use crate::easings::Easings;
 use crate::failure::Code;
-use crate::files::Simulated;
+use crate::files::FileCache;
 use crate::host::{Host, Object, ScriptId, Sighting};
 use crate::movers::Movers;
 use crate::sender::{Change, News, Sender};
@@ -16,8 +16,7 @@ pub struct Plugin {
     pub movers: Movers,
     pub animators: Animators,
     pub easings: Easings,
-    /// The scene file that was last loaded, until the next tick.
-    pub last_file: Option<Simulated>,
+    pub files: FileCache,
     /// Animators whose motion has changed with no call on them, for the next round of sending.
     pub changed: Vec<(Handle, Change)>,
     pub sender: Sender,
@@ -44,7 +43,6 @@ impl Plugin {
         if std::mem::take(&mut self.must_check_targets) {
             self.lose_all(|target| !host.exists(target));
         }
-        self.last_file = None;
         self.advance(host);
         self.movers.worlds.step(self.movers.clock(), &mut self.callbacks, host);
         self.movers.worlds.take_changes(|rider, change| self.changed.push((rider, change)));

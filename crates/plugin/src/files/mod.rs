@@ -1,8 +1,9 @@
 //! Scene files under `scriptfiles/`. A file may be a stranger's, so all that it costs is bounded.
 
+mod cache;
 mod simulated;
 
-pub use simulated::Simulated;
+pub use cache::FileCache;
 
 use crate::failure::Failure;
 use motile_scene::{Mistake, Scene};

@@ -3,10 +3,11 @@
 use super::{SceneFile, Size};
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::text::{Name, Spelling};
 use crate::worlds::{Allowance, FRAMES_A_CORNER, MOST_PLANES, Part, Rider, Spot};
 use motile_scene::{DVec3, Scene, Stage};
 use motile_timeline::{Leg, Motion, Node, Pose, Recording, Timeline, Tolerance};
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 const LARGEST: Size = Size { objects: 1000, connections: 10_000, planes: MOST_PLANES };
 /// A server's tick.
@@ -17,13 +18,21 @@ const MOST_SPOTS: usize = 2_001_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// Bounds the thinning of one object.
 const LONGEST_SCENE: Duration = Duration::from_secs(600);
+/// A simulation that failed may have met a busy machine, so it is tried again after this long.
+const RETRY_AFTER: Duration = Duration::from_secs(60);
 
-/// A file, and its simulation once that has been needed. It is kept until the next tick, so that
-/// loading each plank of a bridge simulates the bridge once.
+/// A file, and what has been worked out from it. Each part is made when it is first needed.
 pub struct Simulated {
     pub file: SceneFile,
-    scene: Arc<Scene>,
-    frames: Option<Result<Frames, String>>,
+    scene: Option<Arc<Scene>>,
+    frames: Option<Result<Frames, Setback>>,
+    timelines: HashMap<String, Timeline>,
+    timeline_bytes: usize,
+}
+
+struct Setback {
+    problem: String,
+    time: Duration,
 }
 
 struct Frames {
@@ -34,22 +43,59 @@ struct Frames {
 }
 
 impl Simulated {
-    pub fn new(file: SceneFile) -> Result<Self, Failure> {
-        Ok(Self { scene: file.parse(&LARGEST)?.into(), file, frames: None })
+    pub fn new(file: SceneFile) -> Self {
+        Self { file, scene: None, frames: None, timelines: HashMap::new(), timeline_bytes: 0 }
     }
 
     /// The animation of this id, or else the motion of the object or the connection.
-    pub fn timeline(&mut self, id: &str, host: &dyn Host) -> Result<Timeline, Failure> {
-        if let Some(timeline) = self.scene.animation(id) {
+    pub fn timeline(&mut self, id: &Name, host: &dyn Host) -> Result<Timeline, Failure> {
+        if let Some(timeline) = self.timelines.get(&id.text) {
             return Ok(timeline.clone());
         }
+        let timeline = self.work_out(id, host)?;
+        self.timeline_bytes += timeline.bytes() + id.text.len();
+        self.timelines.insert(id.text.clone(), timeline.clone());
+        Ok(timeline)
+    }
+
+    fn work_out(&mut self, id: &Name, host: &dyn Host) -> Result<Timeline, Failure> {
+        let scene = match &self.scene {
+            Some(scene) => scene,
+            None => self.scene.insert(self.file.parse(&LARGEST)?.into()),
+        };
+        if let Some(timeline) = id.find(|id| scene.animation(id)) {
+            let spelling = Spelling::of(&self.file.bytes);
+            return Ok(timeline.with_events_renamed(&|name| spelling.encode(name)));
+        }
         let unknown = || {
+            let id = &id.text;
             self.file.failure(format!("no animation, object or connection has the id {id:.100?}"))
         };
-        let part = Part::named(&self.scene, id).ok_or_else(unknown)?;
-        let frames = self.frames.get_or_insert_with(|| Frames::simulate(&self.scene, host));
-        let frames = frames.as_ref().map_err(|problem| self.file.failure(problem))?;
+        let part = id.find(|id| Part::named(scene, id)).ok_or_else(unknown)?;
+        self.frames.take_if(|it| it.as_ref().is_err_and(|it| host.now() > it.time + RETRY_AFTER));
+        let frames = self.frames.get_or_insert_with(|| {
+            Frames::simulate(scene, host).map_err(|problem| Setback { problem, time: host.now() })
+        });
+        let frames = frames.as_ref().map_err(|it| self.file.failure(&it.problem))?;
         Ok(Timeline::from_nodes([Node::replay(frames.record(part)?)])?)
+    }
+
+    /// Its memory, without the parsed scene.
+    pub fn bytes(&self) -> usize {
+        let frames = self.frames.iter().flatten().map(|it| size_of_val(&*it.spots));
+        self.file.bytes.len() + frames.sum::<usize>() + self.timeline_bytes
+    }
+
+    pub fn forget_scene(&mut self) {
+        self.scene = None;
+    }
+
+    pub fn forget_frames(&mut self) {
+        self.frames.take_if(|it| it.is_ok());
+    }
+
+    pub fn forget_timelines(&mut self) {
+        (self.timelines, self.timeline_bytes) = (HashMap::new(), 0);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::cell::{CELL_BYTES, Cell, float_cell, float_of};
 use crate::failure::Failure;
-use encoding_rs::WINDOWS_1252;
+use crate::text::{LOWEST_CHARACTER, Name, character};
 use motile_timeline::{Node, Pose, Vec3};
 use std::time::Duration;
 
@@ -11,11 +11,6 @@ const LONGEST_NAME: usize = 1023;
 /// as an integer, which no mistake in a time comes to.
 const SPEEDS: std::ops::RangeInclusive<f32> = 1e-4..=1e5;
 const STRIDE: Cell = CELL_BYTES as Cell;
-
-/// Compilers may store a byte above 127 as a negative cell. Such cells wrap round to the top of
-/// Unicode, so that a name comes back to the script cell for cell, whatever its code page.
-const UNICODE_END: Cell = 0x11_0000;
-const LOWEST_CHARACTER: Cell = -255;
 
 /// The calling script's memory.
 pub trait Memory {
@@ -153,16 +148,8 @@ impl<'a> Args<'a> {
     }
 
     /// A string that is looked for in a scene file or on the disk, and never goes back to the script.
-    /// Its bytes are read as a scene file's are: as UTF-8 or, failing that, as Windows-1252.
-    pub fn name(&mut self) -> Result<String, Failure> {
-        let text = self.text()?;
-        let bytes = text_to_cells(&text).map(|cell| (cell < 256).then_some(cell as u8));
-        Ok(match bytes.collect::<Option<_>>().map(String::from_utf8) {
-            Some(Ok(name)) => name,
-            Some(Err(error)) => WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into(),
-            // The compiler has decoded it already.
-            None => text,
-        })
+    pub fn name(&mut self) -> Result<Name, Failure> {
+        self.text().map(Name::decode)
     }
 
     /// Stores a value in each of the next arguments, or in none if one has a bad address.
@@ -177,14 +164,4 @@ impl<'a> Args<'a> {
         }
         Ok(())
     }
-}
-
-fn character(code: Cell) -> Option<char> {
-    let is_text = (LOWEST_CHARACTER..UNICODE_END + LOWEST_CHARACTER).contains(&code);
-    char::from_u32(code.rem_euclid(UNICODE_END) as u32).filter(|_| is_text)
-}
-
-/// The unpacked form of what [`Args::text`] read, without its final 0.
-pub fn text_to_cells(text: &str) -> impl Iterator<Item = Cell> + Clone {
-    text.chars().map(|it| (it as Cell - LOWEST_CHARACTER) % UNICODE_END + LOWEST_CHARACTER)
 }

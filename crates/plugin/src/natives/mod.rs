@@ -14,7 +14,7 @@ mod templates;
 mod world_building;
 mod world_running;
 
-pub use args::{Memory, text_to_cells};
+pub use args::Memory;
 pub use table::NATIVES;
 
 use crate::cell::Cell;

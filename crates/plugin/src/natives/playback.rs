@@ -83,7 +83,9 @@ pub fn seek(call: &mut Call, handle: Handle) -> Result<(), Failure> {
 }
 
 pub fn seek_label(call: &mut Call, handle: Handle) -> Result<(), Failure> {
-    Ok(call.plugin.movers.pool.seek_label(handle, &call.args.name()?)?)
+    let (name, animator) = (call.args.name()?, call.view(handle)?);
+    let found = name.find(|it| animator.timeline().label(it).map(|_| it.to_owned()));
+    Ok(call.pool().seek_label(handle, &found.unwrap_or(name.text))?)
 }
 
 pub fn set_origin(call: &mut Call, handle: Handle) -> Result<(), Failure> {

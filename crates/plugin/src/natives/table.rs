@@ -52,7 +52,7 @@ pub const NATIVES: &[Native] = natives! {
         c"OA_MovePath", c"OA_AnimationMovePath", 7, nodes::path;
         c"OA_Wait", c"OA_AnimationWait", 2, nodes::wait;
         c"OA_Event", c"OA_AnimationEvent", 2, |call| nodes::with_name(call.args.text()?, Node::event);
-        c"OA_Label", c"OA_AnimationLabel", 2, |call| nodes::with_name(call.args.name()?, Node::label);
+        c"OA_Label", c"OA_AnimationLabel", 2, |call| nodes::with_name(call.args.name()?.text, Node::label);
         c"OA_Append", c"OA_AnimationAppend", 2, nodes::nested;
     }
     native(c"OA_SetPosition", 4, |call| add_to_animator(call, |call| Ok((Node::set_position(call.args.vector()), 1)))),

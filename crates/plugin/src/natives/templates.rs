@@ -1,7 +1,6 @@
 //! The natives that make and empty templates.
 
 use super::{Call, Outcome, TRUE};
-use crate::files::{SceneFile, Simulated};
 use crate::quota::BYTES_IN_A_NODE;
 use motile_timeline::Timeline;
 
@@ -12,12 +11,7 @@ pub fn create(Call { plugin, script, .. }: &mut Call) -> Outcome {
 
 pub fn load(Call { plugin, host, script, args }: &mut Call) -> Outcome {
     let (name, id) = (args.name()?, args.name()?);
-    let file = SceneFile::read(&name)?;
-    let simulated = match plugin.last_file.take().filter(|last| last.file == file) {
-        Some(last) => last,
-        None => Simulated::new(file)?,
-    };
-    let timeline = plugin.last_file.insert(simulated).timeline(&id, *host)?;
+    let timeline = plugin.files.timeline(&name.text, &id, *host)?;
     let share = plugin.animators.quota.share_of(timeline.bytes().div_ceil(BYTES_IN_A_NODE))?;
     plugin.animators.add_template(*script, timeline, share)
 }

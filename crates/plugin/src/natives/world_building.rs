@@ -17,7 +17,7 @@ pub fn create(Call { plugin, script, args, .. }: &mut Call) -> Outcome {
 
 pub fn load(Call { plugin, script, args, .. }: &mut Call) -> Outcome {
     let (name, offset) = (args.name()?, checked(args.vector())?);
-    let file = SceneFile::read(&name)?;
+    let file = SceneFile::read(&name.text)?;
     let live = Stage::new(file.parse(&LARGEST)?)
         .and_then(|it| Live::new(it, offset.as_dvec3(), plugin.movers.clock()));
     plugin
@@ -71,7 +71,7 @@ pub fn add_link(Call { plugin, args, .. }: &mut Call, is_rope: bool) -> Outcome 
 
 pub fn find(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {
     let (world, id) = (plugin.movers.worlds.get(args.cell())?, args.name()?);
-    let find = |scene: &motile_scene::Scene| -> Option<Cell> {
+    let find = |scene: &motile_scene::Scene, id: &str| -> Option<Cell> {
         Some(match kind {
             MemberKind::Link => {
                 world.links[scene.connections().iter().position(|it| it.id() == id)?]
@@ -82,8 +82,8 @@ pub fn find(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {
         })
     };
     let what = if kind == MemberKind::Link { "connection" } else { "object" };
-    let unknown = || Failure::Unsound(format!("the world has no {what} with the id {id:?}"));
-    world.live().and_then(|live| find(live.present.scene())).ok_or_else(unknown)
+    let unknown = || Failure::Unsound(format!("the world has no {what} with the id {:?}", id.text));
+    world.live().and_then(|live| id.find(|id| find(live.present.scene(), id))).ok_or_else(unknown)
 }
 
 pub fn set_data(Call { plugin, args, .. }: &mut Call, kind: MemberKind) -> Outcome {

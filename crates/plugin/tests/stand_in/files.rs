@@ -1,11 +1,13 @@
 //! `OA_LoadAnimation`.
 
-use crate::host::{Cell, Id, Script, Server, world};
+use crate::host::{Cell, Id, Script, Server, ms, world};
 use crate::rig::{assert_rests_at, create, get_pose};
 use crate::support::*;
+use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
 use motile_timeline::Pose;
 use std::fs;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
 
 static WORKING_FOLDER: Mutex<()> = Mutex::new(());
 
@@ -79,6 +81,118 @@ fn names_are_found_however_the_script_was_saved_and_compiled() {
         ok!(script, OA_Label(own, name));
         ok!(script, OA_SeekLabel(own, name));
     }
+}
+
+/// The cells that the compiler makes of these bytes, stored at `address`.
+fn literal(script: &Script, address: Cell, bytes: &[u8]) -> Cell {
+    script.store_at(address, &Vec::from_iter(bytes.iter().map(|&it| Cell::from(it)).chain([0])))
+}
+
+#[test]
+fn a_word_is_the_same_in_a_scene_and_a_script_that_are_saved_the_same_way() {
+    let scene = r#"animation { id { inner } event { "@" } }
+        animation { id { "@" } wait { 10ms } label { "@" } event { "@" } append { inner } }
+        object { id { "@" } } // Not UTF-8 in a code page: é or й."#;
+    let utf_16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    for (word, code_page) in [
+        ("öffnen", WINDOWS_1252),
+        ("œuvre…", WINDOWS_1252),
+        ("открыто", WINDOWS_1251),
+        ("Ні", WINDOWS_1251),
+    ] {
+        let text = scene.replace('@', word);
+        let marked = format!("\u{feff}{text}");
+        for (file, word) in [
+            (text.as_bytes(), word.as_bytes()),
+            (marked.as_bytes(), word.as_bytes()),
+            (&utf_16(&marked), word.as_bytes()),
+            (&code_page.encode(&text).0, &code_page.encode(word).0),
+        ] {
+            let _folder = scriptfiles(&[]);
+            fs::write("scriptfiles/a.scene", file).unwrap();
+            let (server, script) = Server::start();
+            let (animator, name) = (blank(&script), literal(&script, 4096, word));
+            ok!(script, OA_WorldFindBody(ok!(script, OA_WorldLoad("a.scene", 0, 0, 0)), name));
+            // A hinge has the nodes placed anew, from those that the template was made of.
+            ok!(script, OA_Append(animator, ok!(script, OA_LoadAnimation("a.scene", name))));
+            ok!(script, OA_Hinge(animator, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 9.0, 10, 0));
+            ok!(script, OA_Event(animator, name));
+            let whole = blank(&script);
+            ok!(script, OA_ApplyAnimation(whole, ok!(script, OA_LoadAnimation("a.scene", name))));
+            for it in [animator, whole] {
+                ok!(script, OA_Play(it));
+            }
+            server.run(50);
+            let events = script.heard.take().into_iter().filter(|it| it.name == "OnOAEvent");
+            let cells = Vec::from_iter(word.iter().map(|&it| Cell::from(it)));
+            assert_eq!(Vec::from_iter(events.map(|it| it.text)), vec![cells; 5]);
+            ok!(script, OA_SeekLabel(animator, name));
+            assert_eq!(call!(script, OA_GetTime(animator)), 10);
+        }
+    }
+}
+
+/// The plugin's clock is the test's, so this goes by the time of day.
+fn time_to_load(script: &Script, file: &str, id: &str) -> Duration {
+    let start = SystemTime::now();
+    load(script, file, id);
+    start.elapsed().unwrap_or_default()
+}
+
+fn swaying(duration: &str) -> String {
+    let objects = (0..5).map(|at| format!("object {{ id {{ {at} }} position {{ {at} 9 0 }} }}"));
+    format!(
+        "global {{ duration {{ {duration} }} }} {} object {{ id {{ x }} velocity {{ 1 0 0 }} }}
+        object {{ id {{ y }} position {{ 1 0 0 }} }} connection {{ connect {{ x y }} k {{ 1e9 }} }}",
+        String::from_iter(objects)
+    )
+}
+
+#[test]
+fn an_unchanged_file_is_simulated_once_whatever_is_loaded_in_between() {
+    let _folder = scriptfiles(&[("a.scene", &swaying("10s")), ("fall.scene", FALL)]);
+    let (server, script) = Server::start();
+    let first = time_to_load(&script, "a.scene", "0");
+    for ids in [["0"; 4], ["1", "2", "3", "4"]] {
+        let times = ids.map(|id| {
+            server.run(10);
+            assert_ne!(load(&script, "fall.scene", "stone"), 0);
+            let time = time_to_load(&script, "a.scene", id);
+            assert_eq!(call!(script, OA_GetLastError()), 0);
+            time
+        });
+        assert!(times.iter().any(|&time| time * 10 < first), "{times:?} after {first:?}");
+    }
+}
+
+#[test]
+fn a_file_that_was_too_heavy_is_tried_again_only_after_a_minute() {
+    let _folder = scriptfiles(&[("a.scene", &swaying("500s"))]);
+    let (server, script) = Server::start();
+    let [first, second, third] = [10, 10, 61_000].map(|wait| {
+        server.tick(ms(wait));
+        time_to_load(&script, "a.scene", "x")
+    });
+    assert!(second * 10 < first.min(third), "{first:?}, {second:?}, {third:?}");
+    assert!(complaint(&script, "a.scene", "x").contains("too heavy"));
+}
+
+#[test]
+fn a_change_is_seen_though_the_files_length_and_time_stay_the_same() {
+    let _folder = scriptfiles(&[]);
+    let (_server, script) = Server::start();
+    for speed in [3, 4, 3] {
+        let path = "scriptfiles/fall.scene";
+        fs::write(path, FALL.replace("{ 3 0 0 }", &format!("{{ {speed} 0 0 }}"))).unwrap();
+        let file = fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + ms(1 << 40)).unwrap();
+        let animator = blank(&script);
+        ok!(script, OA_ApplyAnimation(animator, load(&script, "fall.scene", "stone")));
+        ok!(script, OA_Seek(animator, 1000));
+        assert!((get_pose(&script, animator).position.x - speed as f32).abs() < 0.002);
+    }
+    fs::remove_file("scriptfiles/fall.scene").unwrap();
+    complaint(&script, "fall.scene", "stone");
 }
 
 const FALL: &str = "global { gravity { 0 0 -9.81 } duration { 2s } }

@@ -9,6 +9,7 @@ mod effect;
 mod entry;
 mod key;
 mod laps;
+mod rename;
 mod spline;
 mod table;
 

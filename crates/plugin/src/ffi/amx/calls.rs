@@ -4,7 +4,7 @@ use super::{Amx, RawAmx};
 use crate::callbacks::{Argument, Callback};
 use crate::cell::CELL_BYTES;
 use crate::ffi::with_state;
-use crate::natives::text_to_cells;
+use crate::text::text_to_cells;
 use std::ffi::c_int;
 
 /// Room for the arguments, the call frame, and the margin that the machine keeps.
