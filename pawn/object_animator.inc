@@ -354,7 +354,43 @@ stock Animator:OA_CreateCamera(playerid, Float:x, Float:y, Float:z)
 	return OA__CreateCamera(playerid, x, y, z);
 }
 
-// An animation is sent as many short moves. These hooks keep their arrivals from the script.
+// An animation is sent as many short moves, whose arrivals are kept from scripts. Once a script has
+// started, the plugin swaps each of these gates with its callback, which puts the gate in front of
+// every hook. So a gate's own name leads to the callback. Scripts without this file have theirs
+// renamed to end in _, and one gate calls them all.
+native OA__JudgeArrival(kind, playerid, objectid);
+
+#define OA__RELAY (1)
+#define OA__HOLD (2)
+
+forward OA__GateObject(objectid);
+public OA__GateObject(objectid)
+{
+	new OA__verdict = OA__JudgeArrival(0, 0, objectid);
+	if (OA__verdict == OA__RELAY) CallRemoteFunction("OnObjectMove_", "i", objectid);
+	if (OA__verdict != OA__HOLD) CallLocalFunction("OA__GateObject", "i", objectid);
+	return 1;
+}
+
+forward OA__GatePlayerObject(playerid, objectid);
+public OA__GatePlayerObject(playerid, objectid)
+{
+	new OA__verdict = OA__JudgeArrival(1, playerid, objectid);
+	if (OA__verdict == OA__RELAY) CallRemoteFunction("OnPlayerObjectMove_", "ii", playerid, objectid);
+	if (OA__verdict != OA__HOLD) CallLocalFunction("OA__GatePlayerObject", "ii", playerid, objectid);
+	return 1;
+}
+
+forward OA__GateDynamicObject(objectid);
+public OA__GateDynamicObject(objectid)
+{
+	new OA__verdict = OA__JudgeArrival(2, 0, objectid);
+	if (OA__verdict == OA__RELAY) CallRemoteFunction("OnDynamicObjectMove_", "i", objectid);
+	if (OA__verdict != OA__HOLD) CallLocalFunction("OA__GateDynamicObject", "i", objectid);
+	return 1;
+}
+
+// These give each gate a callback to swap with, and do its work until the script's first tick.
 native bool:OA__IsOwnMove(kind, playerid, objectid);
 
 public OnObjectMoved(objectid)

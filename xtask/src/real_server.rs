@@ -8,12 +8,13 @@ use xshell::{Shell, cmd};
 const SERVER: &str = "PAWNCC PAWN_INCLUDE OMP_SERVER";
 
 /// A filter on test names, and the variables that those tests need.
-const GROUPS: [(&str, &[&str]); 7] = [
+const GROUPS: [(&str, &[&str]); 8] = [
     ("compiler::after_open_mp", &["PAWNCC PAWN_INCLUDE"]),
     ("compiler::after_a_samp", &["PAWNCC PAWNCC_3_2 SAMP_INCLUDE"]),
     ("compiler::beside_streamer", &["PAWNCC PAWN_INCLUDE STREAMER"]),
     ("alone_", &[SERVER]),
     ("with_streamer_", &[SERVER, "STREAMER"]),
+    ("with_ysi_", &[SERVER, "STREAMER YSI"]),
     ("with_a_player_", &[SERVER, "WATCH_PYTHON"]),
     ("with_both_", &[SERVER, "STREAMER WATCH_PYTHON"]),
 ];

@@ -4,6 +4,7 @@
 //! live in the engine's pool, and may ride on live `worlds`. The `sender` alone decides what players are sent.
 
 mod animators;
+mod arrivals;
 mod callbacks;
 mod cell;
 mod driving;

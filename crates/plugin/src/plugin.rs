@@ -1,6 +1,7 @@
 //! The plugin's whole state, and what happens to it other than through natives.
 
 use crate::animators::{Animator, Animators};
+use crate::arrivals::Arrivals;
 use crate::callbacks::{Callback, Queue};
 use crate::easings::Easings;
 use crate::failure::Code;
@@ -21,6 +22,7 @@ pub struct Plugin {
     pub changed: Vec<(Handle, Change)>,
     pub sender: Sender,
     pub callbacks: Queue,
+    pub arrivals: Arrivals,
     pub last_error: Code,
     pub debug: bool,
     /// The host's time at the first tick. Until then the server is loading, and no time passes.
@@ -43,6 +45,7 @@ impl Plugin {
         if std::mem::take(&mut self.must_check_targets) {
             self.lose_all(|target| !host.exists(target));
         }
+        self.arrivals.clear();
         self.advance(host);
         self.movers.worlds.step(self.movers.clock(), &mut self.callbacks, host);
         self.movers.worlds.take_changes(|rider, change| self.changed.push((rider, change)));

@@ -4,6 +4,7 @@
 
 mod amx;
 mod entry;
+mod gates;
 mod hooks;
 mod names;
 mod scripts;
@@ -119,6 +120,8 @@ extern "system" fn AmxUnload(raw: *mut RawAmx) -> c_int {
 extern "system" fn ProcessTick() {
     with_state(|state| {
         state.scripts.link_late(&mut state.server);
+        state.scripts.review();
+        state.plugin.callbacks.defined = state.scripts.defined_callbacks();
         state.plugin.begin_tick(&mut state.server);
     });
     while let Some(callback) = with_state(|state| state.plugin.next_callback()).flatten() {

@@ -55,12 +55,21 @@ pub fn playing_count(Call { plugin, .. }: &mut Call) -> Outcome {
     Ok(animators.filter(|animator| animator.state() == State::Playing).count() as Cell)
 }
 
-/// For the include, which keeps `OnObjectMoved` and its twins from scripts when a leg arrives.
-pub fn is_own_move(call: &mut Call) -> Outcome {
-    let object = match (call.args.cell(), call.args.cell(), call.args.cell()) {
+/// The object that `OnObjectMoved` or one of its twins is about, as the include passes it.
+fn arrived(call: &mut Call) -> Object {
+    match (call.args.cell(), call.args.cell(), call.args.cell()) {
         (0, _, id) => Object::Global(id),
         (1, player, id) => Object::Player { player, id },
         (_, _, id) => Object::Dynamic(id),
-    };
-    Ok(call.plugin.sender.is_own_move(object, call.host).into())
+    }
+}
+
+pub fn is_own_move(call: &mut Call) -> Outcome {
+    let object = arrived(call);
+    Ok(call.plugin.is_own_move(object, call.host).into())
+}
+
+pub fn judge_arrival(call: &mut Call) -> Outcome {
+    let object = arrived(call);
+    Ok(call.plugin.judge_arrival(object, call.host) as Cell)
 }

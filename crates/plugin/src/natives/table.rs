@@ -152,4 +152,5 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_GetMessageRate", 0, |call| Ok(call.plugin.sender.readings().busiest_messages as Cell)),
     native(c"OA_GetToleranceStretch", 0, |call| Ok(float_cell(call.plugin.sender.readings().stretch))),
     quiet(c"OA__IsOwnMove", 3, queries::is_own_move),
+    quiet(c"OA__JudgeArrival", 3, queries::judge_arrival),
 };

@@ -24,11 +24,12 @@ pub fn script(name: &str) -> PathBuf {
 
 /// Fails on any warning. `compiler` and `includes` name variables.
 pub fn compile(compiler: &str, includes: &str, source: &Path, output: &Path, constants: &[String]) {
-    let streamer = std::env::var_os("STREAMER").map(PathBuf::from);
+    let others = ["STREAMER", "YSI"].into_iter().filter_map(std::env::var_os);
+    let others = Vec::from_iter(others.map(PathBuf::from));
     let folders = [variable(includes), in_repository("pawn"), script("x").with_file_name("")];
     let result = Command::new(variable(compiler))
         .arg(source)
-        .args(folders.iter().chain(&streamer).map(|folder| format!("-i{}", folder.display())))
+        .args(folders.iter().chain(&others).map(|folder| format!("-i{}", folder.display())))
         .args([&format!("-o{}", output.display()), "-;+", "-(+"])
         .args(constants)
         .output()
@@ -51,6 +52,8 @@ pub struct Setup<'a> {
     pub constants: Vec<String>,
     /// In their order. By default ObjectAnimator alone.
     pub plugins: &'a [&'a str],
+    /// Beside those of the examples.
+    pub scene_files: &'a [(&'a str, Vec<u8>)],
 }
 
 pub struct Server {
@@ -73,6 +76,9 @@ impl Server {
         std::os::unix::fs::symlink(executable.with_file_name("components"), at("components"))
             .unwrap();
         copy_scene_files(&at("scriptfiles"));
+        for (name, bytes) in setup.scene_files {
+            std::fs::write(at("scriptfiles").join(name), bytes).unwrap();
+        }
         std::fs::copy(variable("OBJECT_ANIMATOR"), at("plugins/ObjectAnimator.so")).unwrap();
         if setup.plugins.contains(&"streamer") {
             std::fs::copy(variable("STREAMER").join("streamer.so"), at("plugins/streamer.so"))

@@ -13,6 +13,7 @@ mod watcher;
 mod compiler;
 mod examples;
 mod manual;
+mod neighbours;
 mod network;
 mod server;
 mod soak;

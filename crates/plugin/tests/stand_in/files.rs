@@ -150,7 +150,7 @@ fn swaying(duration: &str) -> String {
 
 #[test]
 fn an_unchanged_file_is_simulated_once_whatever_is_loaded_in_between() {
-    let _folder = scriptfiles(&[("a.scene", &swaying("10s")), ("fall.scene", FALL)]);
+    let _folder = scriptfiles(&[("a.scene", &swaying("2s")), ("fall.scene", FALL)]);
     let (server, script) = Server::start();
     let first = time_to_load(&script, "a.scene", "0");
     for ids in [["0"; 4], ["1", "2", "3", "4"]] {

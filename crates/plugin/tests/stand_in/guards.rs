@@ -9,7 +9,8 @@ fn a_wrong_argument_count_is_refused_by_every_native() {
     let (_server, script) = Server::start();
     let animator = riser(&script);
     for Native { name, parameters, .. } in NATIVES.iter() {
-        let is_quiet = name.contains("_Is") || *name == "OA_GetLastError";
+        let is_quiet =
+            name.contains("_Is") || name.starts_with("OA__") || *name == "OA_GetLastError";
         let bytes = 4 * parameters.len() as Cell;
         for claimed in [bytes - 4, bytes + 4, bytes + 1, Cell::MAX, Cell::MIN] {
             ok!(script, OA_SetDebug(0));

@@ -13,6 +13,7 @@
 mod host;
 
 mod accuracy;
+mod arrivals;
 mod budget;
 mod callbacks;
 mod cameras;
@@ -23,6 +24,7 @@ mod guards;
 mod library;
 mod monkey;
 mod natives;
+mod other_plugins;
 mod rig;
 mod streamer;
 mod support;

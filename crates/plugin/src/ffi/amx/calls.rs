@@ -48,7 +48,7 @@ impl Amx {
             (self.exports.push)(self.raw, callback.subject);
             (self.exports.exec)(self.raw, &mut result, public)
         };
-        if cells > 0 && with_state(|state| state.scripts.id_of(self.raw)).flatten().is_some() {
+        if cells > 0 && with_state(|state| state.scripts.is_loaded(self.raw)) == Some(true) {
             // SAFETY: the callback has not unloaded its own script.
             unsafe { (self.exports.release)(self.raw, address) };
         }

@@ -3,6 +3,7 @@
 mod abi;
 mod calls;
 mod native_table;
+mod public_table;
 
 pub use abi::{
     ENTRY_BYTES, Exports, Header, MOST_ARGUMENTS, NativeFn, NativeInfo, RawAmx, arguments,
@@ -14,7 +15,7 @@ use crate::natives::Memory;
 use abi::FindFn;
 use std::ffi::{CStr, c_int};
 
-/// A loaded script.
+/// A loaded script or, for one call of a native, another plugin's machine.
 #[derive(Clone, Copy)]
 pub struct Amx {
     raw: *mut RawAmx,
@@ -51,8 +52,19 @@ impl Amx {
         (unsafe { finder(self.raw, name.as_ptr(), &mut index) } == 0).then_some(index)
     }
 
-    pub fn find_public(&self, name: &CStr) -> Option<c_int> {
-        self.find(self.exports.find_public, name)
+    /// Whether no code is running in it.
+    pub fn is_idle(&self) -> bool {
+        let RawAmx { stk, stp, .. } = self.registers();
+        stk >= stp
+    }
+
+    /// Whether the two run the same program, as a script and PawnPlus's fork of it do.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        let layout = |amx: &Self| {
+            let header = (!amx.registers().base.is_null()).then(|| amx.header())?;
+            Some((header.cod, header.dat, header.initial_registers, header.libraries))
+        };
+        layout(self) == layout(other)
     }
 
     pub fn public_variable(&self, name: &CStr) -> Option<Cell> {
@@ -63,6 +75,9 @@ impl Amx {
     fn locate(&self, address: Cell) -> Option<*mut Cell> {
         let RawAmx { base, data, hea, stk, stp, .. } = self.registers();
         let is_owned = (0..hea).contains(&address) || (stk.max(0)..stp).contains(&address);
+        if base.is_null() && data.is_null() {
+            return None;
+        }
         let data =
             if data.is_null() { base.wrapping_add(self.header().dat as usize) } else { data };
         (is_owned && (address as usize).is_multiple_of(CELL_BYTES))

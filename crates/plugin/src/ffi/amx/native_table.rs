@@ -5,9 +5,11 @@ use crate::cell::CELL_BYTES;
 use std::ffi::{CStr, c_int};
 
 impl Amx {
+    /// The last of `natives` only marks the end.
     pub fn register(&self, natives: &[NativeInfo]) {
+        let count = natives.len() as c_int - 1;
         // SAFETY: the list is as long as we say. The result only tells of other plugins' natives.
-        unsafe { (self.exports.register)(self.raw, natives.as_ptr(), natives.len() as c_int) };
+        unsafe { (self.exports.register)(self.raw, natives.as_ptr(), count) };
     }
 
     fn native_entries(&self) -> impl Iterator<Item = *mut u8> {
