@@ -73,6 +73,9 @@ pub enum Error {
         /// What was given.
         value: f32,
     },
+    /// The event is not one that [`Pool::return_to`](crate::Pool::return_to) can go back to.
+    #[error("the animator cannot return to that event")]
+    StaleEvent,
 }
 
 pub(crate) const DEEPEST: usize = 16;

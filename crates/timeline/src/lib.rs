@@ -56,7 +56,7 @@ pub use error::Error;
 pub use fit::{Leg, Motion, Tolerance};
 pub use glam::{DVec3, Quat, Vec3};
 pub use node::{Node, Path, Recording};
-pub use playback::{EventKind, State};
+pub use playback::{Direction, EventKind, State};
 pub use pool::{Animator, Event, Events, Handle, Pool};
 pub use smooth_move::SmoothMove;
 pub use space::Pose;

@@ -64,6 +64,24 @@ fn nor_does_a_tick_of_paths_hinges_groups_and_delays() {
 }
 
 #[test]
+fn nor_does_an_advance_or_the_tick_after_it() {
+    let mut pool = playing_pool(1000);
+    let mut events = 0;
+    let usage = allocation_counter::measure(|| {
+        (0..200).for_each(|_| events += pool.advance(Duration::from_millis(5)).count());
+    });
+    assert_eq!((events > 10_000, usage.count_total), (true, 0));
+
+    // These take the lanes of those that have finished, whose last poses are still owed.
+    for _ in 0..1000 {
+        let it = pool.insert(Pose::default(), Timeline::new()).unwrap();
+        pool.reset(it).unwrap();
+    }
+    let usage = allocation_counter::measure(|| drop(pool.tick(Duration::from_millis(5))));
+    assert_eq!((pool.moved().len(), usage.count_total), (2000, 0));
+}
+
+#[test]
 fn fitting_a_leg_never_allocates() {
     let pool = playing_pool(1);
     let animator = pool.get(pool.moved().next().unwrap().0).unwrap();

@@ -2,7 +2,8 @@
 //!
 //! Nothing is stored for each event, so a step of any length needs no memory.
 
-use super::{Playhead, marks};
+use super::marks::{self, NAME_DUE};
+use super::{Direction, Playhead};
 use crate::Timeline;
 use std::sync::Arc;
 
@@ -41,6 +42,18 @@ pub struct Step {
     pub every_pass: bool,
 }
 
+/// Where a playhead was just after an event, so that it can be put back there.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub(super) passes: u64,
+    pub(super) mark: u32,
+    pub(super) revision: u16,
+    /// The direction in which it goes on.
+    pub(super) backward: bool,
+    pub(super) is_ping_pong: bool,
+    pub(super) is_loop: bool,
+}
+
 /// Points at an animator's next event. There is one for each animator, so it is kept small.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor {
@@ -53,8 +66,6 @@ pub struct Cursor {
     pub animator: u32,
 }
 
-/// The cursor has entered an event node and has yet to give its name.
-const NAME_DUE: u32 = 1 << 31;
 const UNPLACED: u32 = NAME_DUE - 1;
 
 impl Cursor {
@@ -88,11 +99,11 @@ impl Cursor {
 
     /// The mark ahead, or `None` at the end of the pass.
     fn next_mark(&self, timeline: &Timeline, backward: bool) -> Option<u32> {
-        let mark = self.mark & !NAME_DUE;
-        if backward { mark.checked_sub(1) } else { (mark < marks::count(timeline)).then_some(mark) }
+        marks::ahead(timeline, self.mark & !NAME_DUE, backward)
     }
 
-    fn aim(&mut self, playhead: &Playhead, timeline: &Timeline, step: &Step) -> bool {
+    /// Finds the next event, and says whether it is within the step.
+    pub fn aim(&mut self, playhead: &Playhead, timeline: &Timeline, step: &Step) -> bool {
         let run = playhead.run(timeline);
         let time = match self.next_mark(timeline, run.is_backward(self.pass)) {
             Some(mark) => marks::time(timeline, mark),
@@ -103,35 +114,44 @@ impl Cursor {
         clock.is_some()
     }
 
-    /// The event pointed at, and whether the step has another.
+    /// Moves past the event pointed at. The crossing is `None` if no event can follow it.
     pub fn take(
         &mut self,
         playhead: &Playhead,
         timeline: &Timeline,
         step: &Step,
-    ) -> (EventKind, bool) {
+    ) -> (EventKind, Direction, Option<Crossing>) {
         let run = playhead.run(timeline);
         let backward = run.is_backward(self.pass);
-        let kind = match self.next_mark(timeline, backward) {
-            Some(mark) => self.cross(timeline, mark, backward),
-            None if run.last_pass == Some(self.pass) => return (EventKind::Finish, false),
-            None => {
-                let completed = playhead.passes.saturating_add(self.pass).saturating_add(1);
-                let Some(next) = self.pass.checked_add(1) else {
-                    return (EventKind::Loop(completed), false);
-                };
-                self.pass = next;
-                if !step.every_pass {
-                    let end = playhead.place(timeline, step.to);
-                    let whole_until = end.pass + u64::from(end.finished);
-                    self.pass = next.max(whole_until.saturating_sub(MOST_PASSES));
-                }
-                let start = if run.ping_pong { marks::after_turn } else { marks::first };
-                self.mark = start(timeline, run.is_backward(self.pass));
-                EventKind::Loop(completed)
-            }
+        let direction = Direction::new(backward);
+        let crossing = |pass: u64, mark, is_loop| Crossing {
+            passes: playhead.passes.saturating_add(pass),
+            mark,
+            revision: playhead.revision,
+            backward: run.is_backward(pass),
+            is_ping_pong: run.ping_pong,
+            is_loop,
         };
-        (kind, self.aim(playhead, timeline, step))
+        if let Some(mark) = self.next_mark(timeline, backward) {
+            let kind = self.cross(timeline, mark, backward);
+            return (kind, direction, Some(crossing(self.pass, self.mark, false)));
+        }
+        if run.last_pass == Some(self.pass) {
+            return (EventKind::Finish, direction, None);
+        }
+        let kind = EventKind::Loop(playhead.passes.saturating_add(self.pass).saturating_add(1));
+        let Some(next) = self.pass.checked_add(1) else { return (kind, direction, None) };
+        self.pass = next;
+        if !step.every_pass {
+            let end = playhead.place(timeline, step.to);
+            let whole_until = end.pass + u64::from(end.finished);
+            self.pass = next.max(whole_until.saturating_sub(MOST_PASSES));
+        }
+        let start = if run.ping_pong { marks::after_turn } else { marks::first };
+        let start = |pass| start(timeline, run.is_backward(pass));
+        self.mark = start(self.pass);
+        let mark = if self.pass == next { self.mark } else { start(next) };
+        (kind, direction, Some(crossing(next, mark, true)))
     }
 
     fn cross(&mut self, timeline: &Timeline, mark: u32, backward: bool) -> EventKind {

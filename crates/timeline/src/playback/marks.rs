@@ -5,6 +5,9 @@
 
 use crate::Timeline;
 
+/// A flag on a place: it is inside an event node, whose name has yet to be given.
+pub const NAME_DUE: u32 = 1 << 31;
+
 pub fn count(timeline: &Timeline) -> u32 {
     2 * timeline.len() as u32
 }
@@ -13,6 +16,11 @@ pub fn time(timeline: &Timeline, mark: u32) -> u64 {
     let (node, is_end) = timeline.mark(mark);
     let entry = &timeline.entries()[node];
     if is_end { entry.end } else { entry.start }
+}
+
+/// The mark that lies ahead of a place, or `None` at the end of the pass.
+pub fn ahead(timeline: &Timeline, place: u32, backward: bool) -> Option<u32> {
+    if backward { place.checked_sub(1) } else { (place < count(timeline)).then_some(place) }
 }
 
 /// The place of a playhead that has crossed every mark up to and at `at`.

@@ -8,11 +8,12 @@ mod marks;
 mod playhead;
 mod run;
 mod speed;
+mod steering;
 
 pub use crossings::EventKind;
-pub(crate) use crossings::{Cursor, Step};
+pub(crate) use crossings::{Crossing, Cursor, Step};
 pub(crate) use playhead::Playhead;
-pub use playhead::State;
+pub use playhead::{Direction, State};
 pub(crate) use run::Place;
 pub(crate) use speed::Speed;
 

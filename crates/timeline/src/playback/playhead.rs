@@ -1,9 +1,9 @@
-//! The state of one animator's playback, and the calls that change it.
+//! The state of one animator's playback, and where it is at any clock.
 
+use super::Speed;
+use super::marks::{self, NAME_DUE};
 use super::run::{Place, Run};
-use super::{EventKind, Speed, marks};
-use crate::{Error, Timeline};
-use std::time::Duration;
+use crate::Timeline;
 
 /// Whether an animator's time is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,19 +17,58 @@ pub enum State {
     Paused,
 }
 
+/// Which way a playhead goes along its timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Toward the end.
+    Forward,
+    /// Toward time 0.
+    Backward,
+}
+
+impl Direction {
+    pub(crate) fn new(backward: bool) -> Self {
+        if backward { Self::Backward } else { Self::Forward }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Phase {
+pub(super) enum Phase {
     /// Idle at the origin, before even the nodes at time 0.
     Rewound,
     /// Idle where a seek put it, and where the next play starts.
     Sought,
-    /// Idle where it stopped or finished.
-    Halted,
+    Stopped,
+    Finished,
     Playing,
     Paused,
 }
 
-const NO_MARK: u32 = u32::MAX;
+// Flags share a byte, because of the promise on memory for each animator.
+pub(super) const LOOPING: u8 = 1 << 0;
+pub(super) const PING_PONG: u8 = 1 << 1;
+pub(super) const BACKWARD: u8 = 1 << 2;
+/// No tick has yet reported events from the anchor's mark.
+pub(super) const UNTICKED: u8 = 1 << 3;
+/// The pose at the anchor leaves out the nodes that start beyond its mark.
+pub(super) const AT_MARK: u8 = 1 << 4;
+/// The pose at the anchor leaves out the nodes that were added while it stood there.
+pub(super) const BEFORE_ADDED: u8 = 1 << 5;
+/// It has just left a node that takes no time, which a reversal must not cross again.
+pub(super) const ON_NODE: u8 = 1 << 6;
+/// It has just reported a loop, which a reversal must not report again.
+pub(super) const ON_SEAM: u8 = 1 << 7;
+/// Its mark, and not only its time, says where it is.
+pub(super) const PINNED: u8 = AT_MARK | BEFORE_ADDED;
+
+/// What a playhead that stands at its anchor has yet to cross there.
+#[derive(Clone, Copy, Debug)]
+pub struct Pending {
+    /// Whatever lies beyond this place among the marks.
+    pub mark: Option<u32>,
+    /// The nodes that were added while it stood there.
+    pub added: bool,
+}
 
 /// An anchor: where playback was when it was last changed. Ticks never move it, so the place at any
 /// later clock is a pure function of it.
@@ -37,20 +76,20 @@ const NO_MARK: u32 = u32::MAX;
 #[repr(C, packed(4))] // Leaves its owner the four bytes that would be padding.
 pub struct Playhead {
     /// Lies ahead during a delay. While paused, it is what is left of the delay.
-    clock: u64,
-    time: u64,
+    pub(super) clock: u64,
+    pub(super) time: u64,
     /// Passes completed before the anchor.
     pub(super) passes: u64,
     pub speed: Speed,
     /// 0 is for ever.
     pub loop_count: u32,
-    /// The place among the marks at the anchor, until a tick takes it. Marks at the anchor's
-    /// instant may be still to cross, which its time alone cannot tell.
-    unticked_mark: u32,
-    pub looping: bool,
-    pub ping_pong: bool,
-    backward: bool,
-    phase: Phase,
+    /// The place among the marks at the anchor, and `NAME_DUE`. Marks at the anchor's instant may
+    /// be still to cross, which its time alone cannot tell.
+    pub(super) mark: u32,
+    /// Counts the calls that steer it, after which earlier events are stale.
+    pub(super) revision: u16,
+    flags: u8,
+    pub(super) phase: Phase,
 }
 
 impl Playhead {
@@ -60,26 +99,53 @@ impl Playhead {
         passes: 0,
         speed: Speed::NORMAL,
         loop_count: 0,
-        unticked_mark: NO_MARK,
-        looping: false,
-        ping_pong: false,
-        backward: false,
+        mark: 0,
+        revision: 0,
+        flags: 0,
         phase: Phase::Rewound,
     };
 
+    /// Whether it has any of these flags.
+    #[inline(always)]
+    pub(super) fn has(&self, flags: u8) -> bool {
+        self.flags & flags != 0
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, flags: u8, on: bool) {
+        self.flags = if on { self.flags | flags } else { self.flags & !flags };
+    }
+
+    pub fn set_looping(&mut self, on: bool) {
+        self.set(LOOPING, on);
+    }
+
+    pub fn set_ping_pong(&mut self, on: bool) {
+        self.set(PING_PONG, on);
+    }
+
+    #[inline]
+    pub fn is_ping_pong(&self) -> bool {
+        self.has(PING_PONG)
+    }
+
+    #[inline]
+    pub(super) fn repeats(&self, timeline: &Timeline) -> bool {
+        self.has(LOOPING | PING_PONG) && timeline.length() > 0
+    }
+
     #[inline]
     pub(super) fn run(&self, timeline: &Timeline) -> Run {
-        let repeats = (self.looping || self.ping_pong) && timeline.length() > 0;
         let last_pass = match self.loop_count {
-            _ if !repeats => Some(0),
+            _ if !self.repeats(timeline) => Some(0),
             0 => None,
             count => Some(self.last_of(count)),
         };
         Run {
             length: timeline.length(),
             start_time: self.time,
-            starts_backward: self.backward,
-            ping_pong: self.ping_pong,
+            starts_backward: self.has(BACKWARD),
+            ping_pong: self.has(PING_PONG),
             last_pass,
         }
     }
@@ -89,8 +155,8 @@ impl Playhead {
     fn last_of(&self, count: u32) -> u64 {
         let last = u64::from(count - 1).saturating_sub(self.passes);
         // There and back ends at time 0, so a reversal takes a pass away, or adds one to the last.
-        let is_there_and_back = self.ping_pong && count.is_multiple_of(2);
-        let ends_far = self.backward == (last % 2 == 1);
+        let is_there_and_back = self.has(PING_PONG) && count.is_multiple_of(2);
+        let ends_far = self.has(BACKWARD) == (last % 2 == 1);
         if is_there_and_back && ends_far { last.abs_diff(1) } else { last }
     }
 
@@ -113,20 +179,44 @@ impl Playhead {
 
     /// Whether the next play goes back to the very start.
     pub fn would_start_over(&self) -> bool {
-        matches!(self.phase, Phase::Rewound | Phase::Halted)
+        matches!(self.phase, Phase::Rewound | Phase::Stopped | Phase::Finished)
     }
 
     pub fn is_rewound(&self) -> bool {
         self.phase == Phase::Rewound
     }
 
+    /// The passes that it has completed by a place.
+    pub fn passes_by(&self, place: &Place) -> u64 {
+        self.passes.saturating_add(place.pass)
+    }
+
     #[inline(always)]
     pub fn place(&self, timeline: &Timeline, clock: u64) -> Place {
-        if self.is_running() && (clock > self.clock || self.unticked_mark == NO_MARK) {
+        if self.is_running() && (clock > self.clock || !self.has(UNTICKED)) {
             self.run(timeline).place(self.speed.travel(clock.saturating_sub(self.clock)))
         } else {
-            Place { pass: 0, time: self.time, backward: self.backward, finished: false }
+            Place { pass: 0, time: self.time, backward: self.has(BACKWARD), finished: false }
         }
+    }
+
+    /// What the pose must leave out at this clock, although its time has come.
+    #[inline]
+    pub fn pending(&self, timeline: &Timeline, clock: u64) -> Option<Pending> {
+        (self.has(PINNED) && self.stays_at_anchor(timeline, clock)).then(|| Pending {
+            mark: self.has(AT_MARK).then_some(self.mark & !NAME_DUE),
+            added: self.has(BEFORE_ADDED),
+        })
+    }
+
+    /// Whether it crosses nothing that lies after the anchor. Going forward, it crosses all that is
+    /// at the anchor's instant as soon as time runs.
+    fn stays_at_anchor(&self, timeline: &Timeline, clock: u64) -> bool {
+        if !self.is_running() || clock < self.clock {
+            return true;
+        }
+        let place = self.place(timeline, clock);
+        place.backward && place.pass == 0 && place.time == { self.time }
     }
 
     pub fn state(&self, timeline: &Timeline, clock: u64) -> State {
@@ -150,27 +240,45 @@ impl Playhead {
         self.clock_at(timeline, last, run.end_of(last))
     }
 
-    /// Hands a tick the place to report events from, if this is the first tick since the anchor.
-    #[inline]
-    pub fn take_unticked_mark(&mut self, clock: u64) -> Option<u32> {
-        let mark = self.unticked_mark;
-        (mark != NO_MARK && self.is_running() && self.clock <= clock).then(|| {
-            self.unticked_mark = NO_MARK;
-            mark
+    /// The clock of the first event after a tick to `clock`, or `u64::MAX` if that never comes.
+    /// `None` if it is not playing.
+    pub fn next_event(&self, timeline: &Timeline, clock: u64) -> Option<u64> {
+        if self.delay_left(clock) > 0 {
+            return Some(self.clock);
+        }
+        let Place { pass, time, backward, finished } = self.place(timeline, clock);
+        (self.is_running() && !finished).then(|| {
+            let mark = marks::ahead(timeline, marks::past(timeline, time, backward), backward);
+            let time = mark.map_or(time, |mark| marks::time(timeline, mark));
+            self.clock_at(timeline, pass, time).unwrap_or(u64::MAX)
         })
     }
 
-    /// Moves the anchor to `clock`. Every change below must follow this.
+    /// Hands a tick the place to report events from, if this is the first tick since the anchor.
+    #[inline]
+    pub fn take_unticked_mark(&mut self, clock: u64) -> Option<u32> {
+        (self.has(UNTICKED) && self.is_running() && self.clock <= clock).then(|| {
+            self.set(UNTICKED | ON_NODE | ON_SEAM, false);
+            self.mark
+        })
+    }
+
+    /// Moves the anchor to `clock`. Every change must follow this.
     pub fn settle(&mut self, timeline: &Timeline, clock: u64) {
-        if self.is_running() && self.unticked_mark == NO_MARK {
+        if self.is_running() && !self.has(UNTICKED) {
             let place = self.place(timeline, clock);
-            self.time = place.time;
-            self.backward = place.backward;
-            self.passes = self.passes.saturating_add(place.pass);
+            if !self.stays_at_anchor(timeline, clock) {
+                self.set(PINNED, false);
+            }
+            (self.time, self.passes) = (place.time, self.passes_by(&place));
+            self.set(BACKWARD, place.backward);
+            self.set(UNTICKED, true);
+            // Finishing at time 0 undoes none of the jumps there.
+            if !(place.finished && self.has(AT_MARK)) {
+                self.mark = marks::past(timeline, place.time, place.backward);
+            }
             if place.finished {
-                self.phase = Phase::Halted;
-            } else {
-                self.unticked_mark = marks::past(timeline, place.time, place.backward);
+                self.phase = Phase::Finished;
             }
         }
         match self.phase {
@@ -183,90 +291,24 @@ impl Playhead {
     /// Keeps the anchor on a timeline whose marks have moved.
     pub fn refit(&mut self, timeline: &Timeline) {
         self.time = timeline.length().min(self.time);
-        if self.unticked_mark != NO_MARK {
-            let [least, most] = [true, false].map(|it| marks::past(timeline, self.time, it));
-            self.unticked_mark = self.unticked_mark.clamp(least, most);
+        if self.time != 0 && self.time != timeline.length() {
+            self.set(ON_SEAM, false);
+        }
+        let [least, most] = [true, false].map(|it| marks::past(timeline, self.time, it));
+        if !(least..=most).contains(&(self.mark & !NAME_DUE)) {
+            self.mark = (self.mark & !NAME_DUE).clamp(least, most);
+            self.set(ON_NODE, false);
         }
     }
 
-    /// For a playhead that has just been settled at `clock`, and is playing or paused.
-    pub fn set_delay(&mut self, clock: u64, delay: u64) {
-        self.clock = if self.phase == Phase::Paused { delay } else { clock.saturating_add(delay) };
-    }
-
-    fn start(
-        &mut self,
-        timeline: &Timeline,
-        time: u64,
-        backward: bool,
-    ) -> Result<EventKind, Error> {
-        if timeline.is_empty() {
-            return Err(Error::EmptyTimeline);
+    /// Keeps the nodes from `first` on, which are new, out of the pose until it crosses them. Says
+    /// whether they are the first that it keeps out.
+    pub fn hold_before(&mut self, timeline: &Timeline, first: usize, clock: u64) -> bool {
+        let starts_here = timeline.entries()[first..].iter().any(|it| it.start == { self.time });
+        let holds = starts_here && !self.has(BEFORE_ADDED) && self.stays_at_anchor(timeline, clock);
+        if holds {
+            self.set(BEFORE_ADDED, true);
         }
-        let unticked_mark = marks::landing(timeline, time, backward);
-        *self = Self { time, backward, unticked_mark, passes: 0, phase: Phase::Playing, ..*self };
-        Ok(EventKind::Start)
-    }
-
-    pub fn play(&mut self, timeline: &Timeline, clock: u64) -> Result<EventKind, Error> {
-        match self.phase {
-            Phase::Playing => Err(Error::AlreadyPlaying),
-            Phase::Paused => self.resume(clock),
-            Phase::Sought => self.start(timeline, self.time, false),
-            Phase::Rewound | Phase::Halted => self.start(timeline, 0, false),
-        }
-    }
-
-    pub fn pause(&mut self, clock: u64) -> Result<EventKind, Error> {
-        if self.phase != Phase::Playing {
-            return Err(Error::NotPlaying);
-        }
-        (self.clock, self.phase) = (self.delay_left(clock), Phase::Paused);
-        Ok(EventKind::Pause)
-    }
-
-    pub fn resume(&mut self, clock: u64) -> Result<EventKind, Error> {
-        if self.phase != Phase::Paused {
-            return Err(Error::NotPaused);
-        }
-        (self.clock, self.phase) = (clock.saturating_add(self.clock), Phase::Playing);
-        Ok(EventKind::Resume)
-    }
-
-    pub fn stop(&mut self) -> Result<EventKind, Error> {
-        if self.is_idle() {
-            return Err(Error::NotPlaying);
-        }
-        self.phase = Phase::Halted;
-        Ok(EventKind::Stop)
-    }
-
-    pub fn reset(&mut self) {
-        *self = Self { time: 0, backward: false, phase: Phase::Rewound, ..*self };
-    }
-
-    pub fn seek(&mut self, timeline: &Timeline, time: Duration) -> Result<(), Error> {
-        let duration = timeline.duration();
-        if time > duration {
-            return Err(Error::SeekPastEnd { time, duration });
-        }
-        self.time = super::nanos(time);
-        self.unticked_mark = marks::landing(timeline, self.time, self.backward);
-        if self.is_idle() {
-            self.phase = Phase::Sought;
-        }
-        Ok(())
-    }
-
-    pub fn reverse(&mut self, timeline: &Timeline) -> Result<Option<EventKind>, Error> {
-        if self.is_idle() {
-            return self.start(timeline, self.time, true).map(Some);
-        }
-        self.backward = !self.backward;
-        Ok(None)
-    }
-
-    fn is_idle(&self) -> bool {
-        !matches!(self.phase, Phase::Playing | Phase::Paused)
+        holds
     }
 }

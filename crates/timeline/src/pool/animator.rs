@@ -3,7 +3,7 @@
 use super::record::{Extra, Record};
 use super::{Handle, Pool};
 use crate::playback::nanos;
-use crate::{Pose, State, Timeline};
+use crate::{Direction, Pose, State, Timeline};
 use std::{fmt, time::Duration};
 
 /// A look at one animator, from [`Pool::get`].
@@ -47,6 +47,11 @@ impl<'a> Animator<'a> {
     /// Where the playhead is on the timeline. It counts down in a backward pass.
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.record.place(self.clock()).time)
+    }
+
+    /// The way that the playhead goes, or last went. After a reset it is forward.
+    pub fn direction(&self) -> Direction {
+        Direction::new(self.record.place(self.clock()).backward)
     }
 
     /// The factor given to [`Pool::set_speed`].

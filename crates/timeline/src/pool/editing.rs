@@ -28,14 +28,30 @@ impl Pool {
 
     /// Adds a node for this animator alone. During playback it lengthens the pass in progress.
     ///
+    /// A node that starts where the playhead stands is not in the pose until it is played, and the
+    /// passes that a loop has [carried on](Self::set_carry_on) keep the gain that they had.
+    ///
     /// # Errors
     /// As [`Timeline::push`].
     pub fn push(&mut self, handle: Handle, node: Node) -> Result<(), Error> {
+        let (clock, before) = (self.clock, self.get(handle)?);
+        let (first, built_up) = (before.timeline().len(), before.built_up());
+        let mut holds = false;
         self.change(handle, |it| {
             it.timeline.push_from(it.origin, node)?;
             it.playhead.refit(&it.timeline);
+            holds =
+                !it.playhead.is_rewound() && it.playhead.hold_before(&it.timeline, first, clock);
             Ok(None)
-        })
+        })?;
+        if holds {
+            self.extra_mut(handle)?.first_added = first as u32;
+        }
+        if let Some((offset, pose)) = built_up {
+            let offset = self.get(handle)?.timeline().suited(offset, &pose);
+            self.edit_laps(self.index(handle)?, |laps| laps.freeze(offset));
+        }
+        Ok(())
     }
 
     /// Sends an animator somewhere new, with no jump in its pose or velocity, to come to rest there.

@@ -1,13 +1,13 @@
 //! The events of one tick, merged over all animators in order of time.
 
 use super::{Handle, Key, Pool, Record};
-use crate::EventKind;
-use crate::playback::{Cursor, Step};
+use crate::playback::{Crossing, Cursor, Step};
+use crate::{Direction, EventKind};
 use slotmap::SlotMap;
 use std::{time::Duration, vec::Drain};
 
 /// Something that happened to an animator.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Event {
     /// The animator.
@@ -16,23 +16,39 @@ pub struct Event {
     pub time: Duration,
     /// What happened.
     pub kind: EventKind,
+    /// The direction in which it was crossed. For a loop or a finish, that of the pass that ended,
+    /// and for a call's event, the animator's after the call.
+    pub direction: Direction,
+    /// For [`Pool::return_to`], with the clock at the end of its tick.
+    pub(super) crossing: Option<(Crossing, u64)>,
 }
+
+/// Events are equal whichever ticks reported them.
+impl PartialEq for Event {
+    fn eq(&self, other: &Event) -> bool {
+        let public = |it: &Self| (it.handle, it.time, it.direction);
+        public(self) == public(other) && self.kind == other.kind
+    }
+}
+
+impl Eq for Event {}
 
 /// The kinds that a call reports, not the playhead.
 const NOTICE_KINDS: [EventKind; 4] =
     [EventKind::Start, EventKind::Pause, EventKind::Resume, EventKind::Stop];
 
-/// A call's event, waiting for the next tick in a third of an [`Event`]'s room.
+/// A call's event, waiting for the next tick in far less than an [`Event`]'s room.
 #[derive(Clone, Debug)]
 pub(super) struct Notice {
     handle: Handle,
     kind: u8,
+    direction: Direction,
 }
 
 impl Notice {
-    pub fn new(handle: Handle, kind: &EventKind) -> Option<Self> {
+    pub fn new(handle: Handle, kind: &EventKind, direction: Direction) -> Option<Self> {
         let kind = NOTICE_KINDS.iter().position(|known| known == kind)? as u8;
-        Some(Self { handle, kind })
+        Some(Self { handle, kind, direction })
     }
 }
 
@@ -108,19 +124,21 @@ impl Iterator for Events<'_> {
         if let Some(notice) = self.notices.find(|it| self.indices.contains_key(it.handle.0)) {
             let kind = NOTICE_KINDS[usize::from(notice.kind)].clone();
             let time = Duration::from_nanos(self.step.from);
-            return Some(Event { handle: notice.handle, time, kind });
+            let Notice { handle, direction, .. } = notice;
+            return Some(Event { handle, time, kind, direction, crossing: None });
         }
         if !self.begun {
             self.begin();
         }
         let cursor = self.cursors.first_mut()?;
         let (index, time) = (cursor.animator as usize, Duration::from_nanos(cursor.clock));
-        let record = &self.records[index];
-        let (kind, has_more) = cursor.take(&record.playhead, &record.timeline, &self.step);
-        if !has_more {
+        let Record { playhead, timeline, .. } = &self.records[index];
+        let (kind, direction, crossing) = cursor.take(playhead, timeline, &self.step);
+        if crossing.is_none() || !cursor.aim(playhead, timeline, &self.step) {
             self.cursors.swap_remove(0);
         }
         self.sift_down(0);
-        Some(Event { handle: self.handles[index], time, kind })
+        let crossing = crossing.map(|crossing| (crossing, self.step.to));
+        Some(Event { handle: self.handles[index], time, kind, direction, crossing })
     }
 }

@@ -32,13 +32,16 @@ impl Lanes {
         &bytemuck::cast_slice(&self.poses)[..self.len]
     }
 
-    /// Adds a lane, which must be set or expired before the next tick.
-    pub fn push(&mut self, pose: Pose) {
-        if self.len == self.blocks.len() * WIDTH {
+    pub fn make_room(&mut self, count: usize) {
+        while count > self.blocks.len() * WIDTH {
             push_frugally(&mut self.deadlines, Deadlines::zeroed());
             push_frugally(&mut self.blocks, Block::zeroed());
             push_frugally(&mut self.poses, Poses::zeroed());
         }
+    }
+
+    /// Adds a lane where there is room. It must be set or expired before the next tick.
+    pub fn push(&mut self, pose: Pose) {
         self.poses[self.len / WIDTH].0[self.len % WIDTH] = pose;
         self.len += 1;
     }
@@ -71,6 +74,25 @@ impl Lanes {
     pub fn expire(&mut self, index: usize, clock: u64) {
         self.deadlines[index / WIDTH].0[index % WIDTH] = (clock as i32).wrapping_sub(1);
         self.blocks[index / WIDTH].family[index % WIDTH] = 0;
+    }
+
+    /// Grows to `count` lanes, for which there is room, and has them all run out.
+    #[cold]
+    pub fn expire_all(&mut self, count: usize, clock: u64) {
+        self.len = count;
+        (0..count).for_each(|index| self.expire(index, clock));
+    }
+
+    /// Has a lane run out at the clock `next`, or come to rest. Its segment is then of no use.
+    #[inline]
+    pub fn set_deadline(&mut self, index: usize, clock: u64, next: Option<u64>) {
+        let Some(next) = next else {
+            self.expire(index, clock);
+            self.blocks[index / WIDTH].family[index % WIDTH] = RESTING;
+            return;
+        };
+        let lasts = next.saturating_sub(clock).saturating_sub(1).min(LONGEST as u64);
+        self.deadlines[index / WIDTH].0[index % WIDTH] = (clock as i32).wrapping_add(lasts as i32);
     }
 
     pub fn is_resting(&self, index: usize) -> bool {

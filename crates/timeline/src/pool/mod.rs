@@ -2,8 +2,10 @@
 //!
 //! Animators are stored densely, the *awake* ones first: those that play, or were changed since the
 //! last tick. Awake animator i has lane i, which caches its current node for the vector kernel.
+//! Next come the *parked* ones, which [`Pool::advance`] has no need of, but whose poses a tick owes.
 
 mod animator;
+mod change;
 mod controls;
 mod editing;
 mod events;
@@ -54,6 +56,10 @@ pub struct Pool {
     records: Vec<Record>,
     extras: Slab<Extra>,
     lanes: Lanes,
+    /// The index after the last parked animator. The lanes have room for all before it.
+    parked_end: usize,
+    /// Whether the last step was an advance, after which lanes hold nothing but deadlines.
+    has_advanced: bool,
     /// Whether the last tick gave some animator its last pose.
     any_came_to_rest: bool,
     /// The lanes that ran out in the last tick. Has room for them all.
@@ -78,6 +84,8 @@ impl Pool {
             records: Vec::new(),
             extras: Slab::new(),
             lanes: Lanes::default(),
+            parked_end: 0,
+            has_advanced: false,
             any_came_to_rest: false,
             cursors: Vec::new(),
             notices: Vec::new(),
@@ -108,7 +116,12 @@ impl Pool {
         let mut index = self.index(handle)?;
         self.records[index].extra_key().map(|key| self.extras.remove(key));
         if index < self.lanes.len() {
-            index = self.put_to_sleep(index);
+            index = self.park(index);
+        }
+        if index < self.parked_end {
+            self.parked_end -= 1;
+            self.swap(index, self.parked_end);
+            index = self.parked_end;
         }
         self.swap(index, self.records.len() - 1);
         self.records.pop();
@@ -145,20 +158,12 @@ impl Pool {
         if self.any_came_to_rest {
             self.retire_resting();
         }
-        let from = self.clock;
-        self.clock = from.saturating_add(nanos(elapsed));
-
-        self.find_expired(self.clock - from);
-        // Touched in a loop of their own, the records' cache misses overlap.
-        for cursor in &self.cursors {
-            let record = &self.records[cursor.animator as usize];
-            black_box((record.timeline.length(), record.playhead.is_running()));
+        if std::mem::take(&mut self.has_advanced) {
+            self.lanes.expire_all(self.parked_end, self.clock);
         }
+        let step = self.begin_step(elapsed);
         for at in 0..self.cursors.len() {
-            let index = self.cursors[at].animator as usize;
-            if let Some(mark) = self.records[index].playhead.take_unticked_mark(self.clock) {
-                self.cursors[at].start_at(mark);
-            }
+            let index = self.place_cursor(at);
             match Segment::current(Animator::new(self, index)) {
                 Ok(segment) => self.lanes.set(index, self.clock, &segment),
                 Err(hold) => {
@@ -170,7 +175,29 @@ impl Pool {
         }
         self.lanes.evaluate(self.level, self.clock);
 
-        Events::new(self, Step { from, to: self.clock, every_pass: false })
+        Events::new(self, step)
+    }
+
+    /// As [`tick`](Self::tick), with the same events, but it writes no poses, so
+    /// [`moved`](Self::moved) is empty. Ask an [`Animator`] for those that you need.
+    ///
+    /// Whatever their nodes, animators cost only a vector scan of their deadlines, and a look when
+    /// they have an event or 2.1 s have passed. Those that do not play themselves cost nothing. The
+    /// next tick writes every pose that has changed since the last.
+    pub fn advance(&mut self, elapsed: Duration) -> Events<'_> {
+        if self.any_came_to_rest {
+            self.retire_resting();
+        }
+        self.has_advanced = true;
+        let step = self.begin_step(elapsed);
+        for at in 0..self.cursors.len() {
+            let index = self.place_cursor(at);
+            let Record { playhead, timeline, .. } = &self.records[index];
+            let next = playhead.next_event(timeline, self.clock);
+            self.any_came_to_rest |= next.is_none();
+            self.lanes.set_deadline(index, self.clock, next);
+        }
+        Events::new(self, step)
     }
 
     /// The poses that the last tick wrote, in no order: of every animator that played, finished or
@@ -179,11 +206,36 @@ impl Pool {
     /// They are exact on a node's ends and while waiting. Inside a move they come from the vector
     /// kernel, and differ from [`Animator::pose`] by rounding: about a millionth of the move.
     pub fn moved(&self) -> impl ExactSizeIterator<Item = (Handle, Pose)> {
-        self.handles.iter().copied().zip(self.lanes.poses().iter().copied())
+        let poses = if self.has_advanced { &[] } else { self.lanes.poses() };
+        self.handles.iter().copied().zip(poses.iter().copied())
     }
 
     fn index(&self, handle: Handle) -> Result<usize, Error> {
         self.indices.get(handle.0).map(|&index| index as usize).ok_or(Error::StaleHandle)
+    }
+
+    /// Moves the clock on, and lists the lanes that ran out.
+    #[inline(always)]
+    fn begin_step(&mut self, elapsed: Duration) -> Step {
+        let from = self.clock;
+        self.clock = from.saturating_add(nanos(elapsed));
+        self.find_expired(self.clock - from);
+        // Touched in a loop of their own, the records' cache misses overlap.
+        for cursor in &self.cursors {
+            let record = &self.records[cursor.animator as usize];
+            black_box((record.timeline.length(), record.playhead.is_running()));
+        }
+        Step { from, to: self.clock, every_pass: false }
+    }
+
+    /// Has a cursor start at its animator's anchor, if that is new. Returns the animator's index.
+    #[inline(always)]
+    fn place_cursor(&mut self, at: usize) -> usize {
+        let index = self.cursors[at].animator as usize;
+        if let Some(mark) = self.records[index].playhead.take_unticked_mark(self.clock) {
+            self.cursors[at].start_at(mark);
+        }
+        index
     }
 
     fn find_expired(&mut self, step: u64) {
@@ -198,25 +250,33 @@ impl Pool {
         while let Some(cursor) = self.cursors.pop() {
             let index = cursor.animator as usize;
             if self.lanes.is_resting(index) {
-                self.put_to_sleep(index);
+                self.park(index);
             }
+        }
+        if !self.has_advanced {
+            self.parked_end = self.lanes.len();
         }
     }
 
     /// Has the next tick look at this animator afresh. All allocation for ticks happens here.
     fn wake(&mut self, mut index: usize) {
+        if index >= self.parked_end {
+            self.swap(index, self.parked_end);
+            (index, self.parked_end) = (self.parked_end, self.parked_end + 1);
+            self.lanes.make_room(self.parked_end);
+            self.cursors.clear();
+            self.cursors.reserve_exact(self.lanes.capacity());
+        }
         if index >= self.lanes.len() {
             self.swap(index, self.lanes.len());
             index = self.lanes.len();
             self.lanes.push(Animator::new(self, index).pose());
-            self.cursors.clear();
-            self.cursors.reserve_exact(self.lanes.capacity());
         }
         self.lanes.expire(index, self.clock);
     }
 
     /// Returns the animator's new index.
-    fn put_to_sleep(&mut self, index: usize) -> usize {
+    fn park(&mut self, index: usize) -> usize {
         self.lanes.swap_remove(index);
         self.swap(index, self.lanes.len());
         self.lanes.len()

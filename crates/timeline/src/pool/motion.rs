@@ -3,6 +3,7 @@
 use super::Animator;
 use crate::playback::{Place, nanos};
 use crate::space::{Exact, rates, rates_on_arrival};
+use crate::timeline::{Crossed, Offset};
 use crate::{Motion, Pose};
 use glam::{DQuat, DVec3, Vec3};
 use std::time::Duration;
@@ -37,7 +38,11 @@ impl Animator<'_> {
     }
 
     pub(super) fn pose_at_nanos(&self, clock: u64) -> Pose {
-        if self.is_plain() { self.record.pose(clock) } else { self.exact(clock).narrow() }
+        if self.is_plain() && self.crossed(clock).is_none() {
+            self.record.pose(clock)
+        } else {
+            self.exact(clock).narrow()
+        }
     }
 
     pub(super) fn exact(&self, clock: u64) -> Exact {
@@ -54,19 +59,48 @@ impl Animator<'_> {
         link.carry(&own, &group, outer_turn)
     }
 
+    /// The pose that its nodes and laps give.
     pub(super) fn own(&self, clock: u64) -> Exact {
-        let (origin, place) = (&self.record.origin, self.record.place(clock));
+        let place = self.record.place(clock);
+        let pose = self.within_pass(clock, &place);
+        let offset = self.laps(&place).and_then(|count| self.offset(count));
+        offset.map_or(pose, |offset| offset.apply(&pose))
+    }
+
+    fn within_pass(&self, clock: u64, place: &Place) -> Exact {
+        let origin = &self.record.origin;
         if self.record.playhead.is_rewound() {
             return (*origin).into();
         }
-        let pose = self.timeline().exact(origin, place.time);
-        self.laps(&place).map_or(pose, |laps| self.timeline().carried(origin, pose, laps))
+        self.timeline().blend(origin, place.time, self.crossed(clock), |_, it| it.eased(place.time))
+    }
+
+    /// How far it has got among the nodes that start at its time, if not past them all.
+    #[inline]
+    fn crossed(&self, clock: u64) -> Option<Crossed> {
+        let pending = self.record.playhead.pending(self.timeline(), clock)?;
+        let first_added = self.extra().filter(|_| pending.added).map(|it| it.first_added);
+        Some(Crossed {
+            marks: pending.mark.unwrap_or(u32::MAX),
+            nodes: first_added.unwrap_or(u32::MAX),
+        })
+    }
+
+    /// What so many laps add to a pose.
+    fn offset(&self, count: i64) -> Option<Offset> {
+        self.timeline().offset(&self.record.origin, self.extra()?.laps.as_ref()?, count)
+    }
+
+    /// What its laps add now, and the pose that they add it to.
+    pub(super) fn built_up(&self) -> Option<(Offset, Exact)> {
+        let place = self.record.place(self.clock());
+        Some((self.offset(self.laps(&place)?)?, self.within_pass(self.clock(), &place)))
     }
 
     /// How many passes have built up by this place, if its loop carries on.
     pub(super) fn laps(&self, place: &Place) -> Option<i64> {
-        let passes = if self.record.playhead.ping_pong { 0 } else { place.pass };
-        let laps = self.extra()?.laps?;
+        let passes = if self.record.playhead.is_ping_pong() { 0 } else { place.pass };
+        let laps = self.extra()?.laps.as_ref()?.count;
         Some(if place.backward {
             laps.saturating_sub_unsigned(passes)
         } else {

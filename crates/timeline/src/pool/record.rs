@@ -3,7 +3,7 @@
 use super::groups::Link;
 use super::{Handle, Pool};
 use crate::playback::{Place, Playhead};
-use crate::timeline::Entry;
+use crate::timeline::{Entry, Laps};
 use crate::{Error, Pose, Timeline};
 
 /// In a fixed order, so that a tick can fetch it all by touching the timeline and the playhead.
@@ -23,8 +23,10 @@ const NO_EXTRA: u32 = u32::MAX;
 #[derive(Clone, Debug, Default)]
 pub struct Extra {
     pub data: u64,
-    /// If its loop carries on: forward passes less backward ones, up to the playhead's anchor.
-    pub laps: Option<i64>,
+    /// If its loop carries on: what has built up, as far as the playhead's anchor.
+    pub laps: Option<Laps>,
+    /// The first of the nodes that were added where its playhead stands, if that says there are any.
+    pub first_added: u32,
     pub link: Option<Box<Link>>,
     pub parts: Vec<Handle>,
 }

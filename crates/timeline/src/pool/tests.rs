@@ -66,6 +66,33 @@ fn every_easing_agrees_over_its_whole_range() {
     }
 }
 
+#[test]
+fn an_advance_looks_only_at_animators_that_have_an_event() {
+    let second = Duration::from_secs(1);
+    let path = crate::Path::by([[1.0, 2.0, 0.0], [4.0, 0.0, 1.0]]).facing();
+    let nodes = [
+        Node::hinge([1.0; 3], [1.0; 3], 90.0, second, Easing::Linear),
+        Node::follow(path, second, Easing::Linear).with_previous(Duration::ZERO),
+        Node::move_by([1.0; 3], second, Easing::spring(0.5).unwrap()),
+    ];
+    let mut pool = Pool::new();
+    let group = pool.insert(Pose::default(), Timeline::from_nodes(nodes.clone()).unwrap()).unwrap();
+    pool.set_looping(group, true).unwrap();
+    pool.set_carry_on(group, true).unwrap();
+    pool.play(group).unwrap();
+    for (node, delay) in nodes.into_iter().zip(0..) {
+        let part = pool.insert(Pose::default(), Timeline::from_nodes([node]).unwrap()).unwrap();
+        pool.attach(part, group).unwrap();
+        pool.play_after(part, second * delay).unwrap();
+    }
+    pool.advance(Duration::ZERO);
+    for step in 1..=1000 {
+        pool.advance(second / 200);
+        assert_eq!(pool.cursors.is_empty(), step % 200 != 0, "at step {step}");
+    }
+    assert_eq!(pool.lanes.len(), 1, "the parts have finished, and are parked");
+}
+
 fn any_node() -> impl Strategy<Value = Node> {
     let nanos = prop_oneof![Just(0), 1..100_u64, Just(100_000_000), 1..5_000_000_000_u64];
     (0..3, any::<[i16; 6]>(), nanos, prop::sample::select(Easing::ALL)).prop_map(

@@ -4,7 +4,7 @@
 //! turn, as far as it has got.
 
 use super::effect::{Effect, Start};
-use super::{Entry, corner::Nearest};
+use super::{Crossed, Entry, corner::Nearest};
 use crate::Pose;
 use crate::node::{Action, Change};
 use crate::space::{Exact, rates_on_arrival};
@@ -55,7 +55,7 @@ impl Compound {
         let entry = &entries[index];
         effect.fit_to(entry);
         let mut after = self.after(index);
-        effect.apply(&mut after, entry, entry.end);
+        effect.apply(&mut after, entry, entry.end, 1.0);
         if let Some((Change::To(position), _)) = action.changes() {
             after.position = position.as_dvec3(); // Exactly, which a sum is not.
         }
@@ -86,13 +86,50 @@ impl Compound {
         first..first + self.layers[first..].iter().take_while(|it| it.first_start <= time).count()
     }
 
-    pub fn pose(&self, entries: &[Entry], time: u64) -> Exact {
+    fn pose(&self, entries: &[Entry], time: u64) -> Exact {
+        self.blend(entries, time, None, |_, entry| entry.eased(time))
+    }
+
+    /// As [`Timeline::blend`](super::Timeline::blend).
+    pub fn blend(
+        &self,
+        entries: &[Entry],
+        time: u64,
+        crossed: Option<Crossed>,
+        share: impl Fn(usize, &Entry) -> f64,
+    ) -> Exact {
         let window = self.window(time);
-        let mut pose = self.after(window.start);
-        for index in window.filter(|&index| entries[index].start <= time) {
-            self.layers[index].effect.apply(&mut pose, &entries[index], time);
+        let [instant, timed] =
+            crossed.map_or([usize::MAX; 2], |it| self.uncrossed(entries, time, it));
+        let first = window.start.min(instant);
+        let mut pose = self.after(first);
+        for (index, entry) in entries.iter().enumerate().take(window.end).skip(first) {
+            let uncrossed = if entry.start == entry.end { instant } else { timed };
+            if entry.start < time || entry.start == time && index < uncrossed {
+                self.layers[index].effect.apply(&mut pose, entry, time, share(index, entry));
+            }
         }
         pose
+    }
+
+    /// The first node that starts at `time` and has yet to act: of those that take no time, which
+    /// act at their end, and of the rest. Those of each kind are crossed in the order of writing.
+    fn uncrossed(&self, entries: &[Entry], time: u64, crossed: Crossed) -> [usize; 2] {
+        let time_of = |mark: u32| {
+            let entry = &entries[mark as usize / 2];
+            if mark % 2 == 1 { entry.end } else { entry.start }
+        };
+        let mut firsts = [usize::MAX; 2];
+        let before = self.order.partition_point(|&mark| time_of(mark) < time);
+        let here = (before as u32..).zip(&self.order[before..]);
+        for (place, &mark) in here.take_while(|&(_, &mark)| time_of(mark) == time) {
+            let (node, entry) = (mark as usize / 2, &entries[mark as usize / 2]);
+            if entry.start == time && (place >= crossed.marks || mark / 2 >= crossed.nodes) {
+                let first = &mut firsts[usize::from(entry.start < entry.end)];
+                *first = node.min(*first);
+            }
+        }
+        firsts
     }
 
     /// As [`Timeline::corner`](super::Timeline::corner).

@@ -111,9 +111,8 @@ impl Effect {
         }
     }
 
-    /// For any time from the entry's start on.
-    pub fn apply(&self, pose: &mut Exact, entry: &Entry, time: u64) {
-        let share = entry.eased(time);
+    /// For any time from the entry's start on, by which it has covered `share` of its way.
+    pub fn apply(&self, pose: &mut Exact, entry: &Entry, time: u64, share: f64) {
         match *self {
             Self::Shift { offset, turn } => {
                 pose.position += offset * share;

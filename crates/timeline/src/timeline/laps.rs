@@ -4,7 +4,7 @@ use super::Timeline;
 use crate::Pose;
 use crate::node::{Action, Change};
 use crate::space::{Exact, Rigid};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 /// Whole turns are taken out twenty at a time. Below that an `f32` keeps a thousandth of a degree.
 const LARGEST_TURN: f64 = 7200.0;
@@ -37,13 +37,74 @@ impl Habit {
     }
 }
 
-impl Timeline {
-    /// A pose of the first pass, as it is in the pass that comes `laps` later.
-    pub(crate) fn carried(&self, origin: &Pose, pose: Exact, laps: i64) -> Exact {
-        if laps == 0 {
-            return pose;
+/// What a loop that carries on has built up.
+#[derive(Clone, Debug, Default)]
+pub struct Laps {
+    /// Forward passes less backward ones.
+    pub count: i64,
+    /// The count when a node was last added, and what the shorter passes until then came to.
+    frozen: Option<Box<(i64, Offset)>>,
+}
+
+impl Laps {
+    /// Fixes what the passes so far add, whatever becomes of the timeline.
+    pub fn freeze(&mut self, offset: Offset) {
+        self.frozen = Some(Box::new((self.count, offset)));
+    }
+}
+
+/// Takes a pose of the first pass to the same place in another.
+#[derive(Clone, Copy, Debug)]
+pub struct Offset {
+    movement: Rigid,
+    /// Added to the angles. For a rigid movement, it only chooses their spelling.
+    turn: DVec3,
+    is_rigid: bool,
+}
+
+impl Offset {
+    pub fn apply(&self, pose: &Exact) -> Exact {
+        if self.is_rigid {
+            return self.movement.apply(pose, self.turn);
         }
-        let (habit, laps) = (self.0.habit, laps as f64);
+        let position = pose.position + self.movement.shift;
+        let mut pose = Exact { position, angles: pose.angles + self.turn, ..*pose };
+        pose.face_focus();
+        pose
+    }
+
+    /// `inner` and then this, which are of one kind.
+    fn after(&self, inner: &Self) -> Self {
+        let movement = Rigid {
+            turn: (self.movement.turn * inner.movement.turn).normalize(),
+            shift: self.movement.point(inner.movement.shift),
+        };
+        Self { movement, turn: (self.turn + inner.turn) % LARGEST_TURN, ..*self }
+    }
+}
+
+impl Timeline {
+    /// What `count` laps add, if anything.
+    pub(crate) fn offset(&self, origin: &Pose, laps: &Laps, count: i64) -> Option<Offset> {
+        match laps.frozen.as_deref() {
+            None => (count != 0).then(|| self.gain(origin, count)),
+            Some(&(since, frozen)) if since == count => Some(frozen),
+            Some((since, it)) => Some(it.after(&self.gain(origin, count.saturating_sub(*since)))),
+        }
+    }
+
+    /// An offset of the kind that this timeline's laps have, which does the same to `pose`.
+    pub(crate) fn suited(&self, offset: Offset, pose: &Exact) -> Offset {
+        if offset.is_rigid == self.0.habit.is_rigid {
+            return offset;
+        }
+        let moved = offset.apply(pose);
+        let turn = moved.angles - pose.angles;
+        Offset { movement: Rigid::between(pose, &moved), turn, is_rigid: true }
+    }
+
+    fn gain(&self, origin: &Pose, count: i64) -> Offset {
+        let (habit, count) = (self.0.habit, count as f64);
         let (opening, end) = (self.exact(origin, 0), self.exact(origin, self.length()));
         let mut start = Exact::from(*origin);
         if habit.sets_position {
@@ -52,13 +113,12 @@ impl Timeline {
         if habit.sets_angles || habit.faces_path {
             start.angles = if habit.faces_path { end.angles } else { opening.angles };
         }
-        let turn: DVec3 = (end.angles - start.angles) * laps % LARGEST_TURN;
-        if habit.is_rigid {
-            return Rigid::between(&start, &end).repeated(laps).apply(&pose, turn);
-        }
-        let position = pose.position + (end.position - start.position) * laps;
-        let mut pose = Exact { position, angles: pose.angles + turn, ..pose };
-        pose.face_focus();
-        pose
+        let movement = if habit.is_rigid {
+            Rigid::between(&start, &end).repeated(count)
+        } else {
+            Rigid { turn: DQuat::IDENTITY, shift: (end.position - start.position) * count }
+        };
+        let turn = (end.angles - start.angles) * count % LARGEST_TURN;
+        Offset { movement, turn, is_rigid: habit.is_rigid }
     }
 }

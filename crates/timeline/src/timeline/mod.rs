@@ -14,6 +14,7 @@ mod spline;
 mod table;
 
 pub(crate) use entry::Entry;
+pub(crate) use laps::{Laps, Offset};
 
 use crate::error::DEEPEST;
 use crate::playback::nanos;
@@ -41,6 +42,14 @@ use table::Table;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline(Arc<Table>);
+
+/// How far a playhead has got among the nodes that start at its time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossed {
+    /// It is before all marks and all nodes from these on.
+    pub marks: u32,
+    pub nodes: u32,
+}
 
 impl Timeline {
     /// The most nodes that a timeline holds, nested ones included.
@@ -200,13 +209,31 @@ impl Timeline {
 
     /// [`pose`](Self::pose), before it is rounded.
     pub(crate) fn exact(&self, origin: &Pose, time: u64) -> Exact {
+        self.blend(origin, time, None, |_, entry| entry.eased(time))
+    }
+
+    /// The pose at `time`, with each node that has begun as far along its way as `share` says.
+    pub(crate) fn blend(
+        &self,
+        origin: &Pose,
+        time: u64,
+        crossed: Option<Crossed>,
+        share: impl Fn(usize, &Entry) -> f64,
+    ) -> Exact {
         if let Some(compound) = &self.0.compound {
-            return compound.pose(&self.0.entries, time);
+            return compound.blend(&self.0.entries, time, crossed, share);
         }
         let index = self.index_at(time);
+        if let Some(Crossed { marks, nodes }) = crossed {
+            let begun = self.0.entries.partition_point(|entry| entry.start < time);
+            let done = begun.max((marks / 2).min(nodes) as usize);
+            if done < index {
+                return self.exact_key(origin, done);
+            }
+        }
         let mut pose = self.exact_key(origin, index);
         if let Some(entry) = self.0.entries.get(index) {
-            let (to, share) = (self.exact_key(origin, index + 1), entry.eased(time));
+            let (to, share) = (self.exact_key(origin, index + 1), share(index, entry));
             pose.position += (to.position - pose.position) * share;
             pose.angles += (to.angles - pose.angles) * share;
         }

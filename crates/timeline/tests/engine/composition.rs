@@ -1,7 +1,7 @@
 //! Overlap, nesting, labels, delays and loops that carry on.
 
 use crate::support::*;
-use motile_timeline::{Easing, Error, Node, Pose, State, Timeline, Vec3};
+use motile_timeline::{Easing, Error, Motion, Node, Pool, Pose, State, Timeline, Vec3};
 use proptest::prelude::*;
 use std::time::Duration;
 
@@ -91,6 +91,49 @@ fn a_delay_holds_the_start_and_survives_a_pause_and_a_change_of_speed() {
     assert!((solo.pool.moved().next().unwrap().1.position.z - 0.2).abs() < 1e-6);
 }
 
+#[test]
+fn a_jump_at_time_0_waits_for_the_delay() {
+    let jump = Node::move_by([0.0, 0.0, 5.0], ms(0), Easing::Linear);
+    for nodes in [vec![jump.clone()], vec![jump, rise(1000).with_previous(ms(0))]] {
+        let mut solo = Solo::idle(nodes);
+        solo.pool.play_after(solo.it, ms(2000)).unwrap();
+        let animator = solo.pool.get(solo.it).unwrap();
+        assert_eq!([0, 1999, 2000].map(|at| animator.pose_at(ms(at)).position.z), [0.0, 0.0, 5.0]);
+        assert_eq!(animator.corner_after(ms(0)), Some(ms(2000)));
+        solo.tick(1000);
+        assert_eq!(solo.pool.moved().next().unwrap().1.position.z, 0.0);
+        solo.pool.pause(solo.it).unwrap();
+        assert_eq!((solo.tick(5000).as_str(), solo.z()), ("pause", 0.0));
+        solo.pool.resume(solo.it).unwrap();
+        solo.tick(1000);
+        assert_eq!((solo.z(), solo.pool.moved().next().unwrap().1.position.z), (5.0, 5.0));
+    }
+}
+
+#[test]
+fn a_jump_that_is_added_at_the_end_counts_only_once_it_is_played() {
+    type Call = fn(&mut Solo);
+    let ways_to_stand_at_the_end: [Call; 3] = [
+        |solo| drop(solo.tick(2000)),
+        |solo| solo.pool.pause(solo.it).and(solo.pool.seek(solo.it, ms(1000))).unwrap(),
+        |solo| solo.pool.seek(solo.it, ms(1000)).and(solo.pool.stop(solo.it)).unwrap(),
+    ];
+    for stand in ways_to_stand_at_the_end {
+        for first in [rise(1000), rise(1000).at_speed(1.0)] {
+            let mut solo = Solo::playing([first]);
+            stand(&mut solo);
+            for node in [Node::set_position([0.0, 0.0, 7.0]), Node::set_position([0.0, 0.0, 9.0])] {
+                solo.pool.push(solo.it, node).unwrap();
+                solo.tick(100);
+                assert_eq!((solo.z(), solo.pool.moved().next().unwrap().1.position.z), (1.0, 1.0));
+            }
+            assert_eq!(solo.pool.play_forward(solo.it), Ok(true));
+            assert!(solo.tick(1).ends_with(" 1> 1< 2> 2< finish"));
+            assert_eq!(solo.z(), 9.0);
+        }
+    }
+}
+
 fn carrying_on(nodes: impl IntoIterator<Item = Node>, count: u32) -> Solo {
     let mut solo = Solo::playing(nodes);
     solo.pool.set_loop_count(solo.it, count).unwrap();
@@ -135,8 +178,41 @@ fn an_opening_jump_is_not_carried_on() {
     assert_eq!(solo.z(), 52.5);
 }
 
+#[test]
+fn a_node_that_is_added_to_a_loop_counts_only_in_the_passes_to_come() {
+    let mut solo = carrying_on([rise(1000)], 0);
+    solo.tick(10_500);
+    solo.pool.push(solo.it, rise(3000)).unwrap();
+    assert_eq!(solo.z(), 10.5);
+    solo.tick(9000);
+    solo.pool.push(solo.it, rise(2000)).unwrap();
+    assert_eq!(solo.z(), 19.5);
+    solo.tick(20_000);
+    assert_eq!(solo.z(), 39.5);
+    solo.pool.stop(solo.it).and(solo.pool.play(solo.it)).unwrap();
+    assert_eq!(solo.z(), 0.0);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn no_node_that_is_added_moves_the_object(
+        (first, added) in (any_rich_node(), prop::collection::vec((any_rich_node(), 0..9000_u64, 0..4), 1..5)),
+        count in 0..4_u32,
+    ) {
+        let mut solo = carrying_on([first], count);
+        for (node, millis, call) in added {
+            solo.tick(millis);
+            // Refusals are part of the mix.
+            let _ = [Pool::pause, Pool::stop, Pool::reverse].get(call as usize).map(|call| call(&mut solo.pool, solo.it));
+            let before = solo.pool.get(solo.it).unwrap().pose();
+            // Nested, it waits for the others. One that overlaps may have begun long ago.
+            solo.pool.push(solo.it, Node::nest(timeline([node]))).unwrap();
+            let after = solo.pool.get(solo.it).unwrap().pose();
+            prop_assert!(matrix(after).abs_diff_eq(matrix(before), MATRIX_ROUNDING), "{after:?} is not {before:?}");
+        }
+    }
 
     #[test]
     fn carrying_on_is_the_nodes_written_out_again(

@@ -12,6 +12,7 @@ mod paths;
 mod playback;
 mod retarget;
 mod smooth_move;
+mod steering;
 mod steps;
 mod support;
 mod y_up;

@@ -3,7 +3,10 @@
 use crate::support::*;
 use motile_timeline::{Error, Event, EventKind, Handle, Node, Pool, Pose, State};
 use proptest::prelude::*;
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 #[derive(Clone, Debug)]
 enum Call {
@@ -24,6 +27,8 @@ enum Call {
     Origin(Pose),
     Attach(usize),
     Detach,
+    Forward,
+    Backward,
 }
 
 impl Call {
@@ -46,6 +51,8 @@ impl Call {
             Self::Origin(pose) => pool.set_origin(it, *pose),
             Self::Attach(group) => pool.attach(it, all[*group]),
             Self::Detach => pool.detach(it),
+            Self::Forward => pool.play_forward(it).map(drop),
+            Self::Backward => pool.play_backward(it).map(drop),
         }
     }
 }
@@ -65,6 +72,7 @@ fn any_call() -> impl Strategy<Value = Call> {
         1 => any_pose(9.0, 90.0).prop_map(Call::Origin),
         4 => (0..3_usize).prop_map(Call::Attach),
         1 => Just(Call::Detach),
+        3 => prop::sample::select(vec![Call::Forward, Call::Backward]),
     ]
 }
 
@@ -112,6 +120,37 @@ proptest! {
             prop_assert_eq!(events, expected);
             for &it in &handles {
                 prop_assert_eq!(snapshot(short, it), snapshot(long, it));
+            }
+        }
+    }
+
+    #[test]
+    fn advancing_gives_the_events_of_ticking_and_the_next_tick_every_pose(
+        timelines in prop::collection::vec(any_rich_timeline(), 3),
+        script in prop::collection::vec((0..3_usize, any_call(), 0..12_u32, 0..3000_u64, 0..4_u8), 1..30),
+    ) {
+        let mut ticked = Pool::new();
+        let handles: Vec<_> = timelines.into_iter().map(|it| ticked.insert(Pose::default(), it).unwrap()).collect();
+        handles.iter().for_each(|&it| ticked.play(it).unwrap());
+        let mut advanced = ticked.clone();
+        let mut drawn = BTreeMap::new();
+        for (index, call, steps, millis, draws) in script {
+            prop_assert_eq!(call.apply(&mut ticked, handles[index], &handles), call.apply(&mut advanced, handles[index], &handles));
+            for _ in 0..steps {
+                let expected: Vec<_> = ticked.tick(ms(millis) / 4).collect();
+                prop_assert_eq!(advanced.advance(ms(millis) / 4).collect::<Vec<_>>(), expected);
+                prop_assert_eq!(advanced.moved().len(), 0);
+            }
+            if draws == 0 {
+                let expected: Vec<_> = ticked.tick(ms(millis)).collect();
+                prop_assert_eq!(advanced.tick(ms(millis)).collect::<Vec<_>>(), expected);
+                drawn.extend(advanced.moved());
+                for (it, animator) in handles.iter().filter_map(|&it| Some((it, ticked.get(it).ok()?))) {
+                    let (got, expected) = (drawn[&it], animator.pose());
+                    // The kernel's rounding, over moves of up to 400 degrees on the steepest easing.
+                    let is_near = got.position.abs_diff_eq(expected.position, 0.01) && got.rotation.abs_diff_eq(expected.rotation, 0.2);
+                    prop_assert!(is_near, "{got:?} is not {expected:?}");
+                }
             }
         }
     }
