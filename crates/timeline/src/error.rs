@@ -53,7 +53,7 @@ pub enum Error {
     #[error("timelines and groups nest at most {DEEPEST} deep")]
     TooDeep,
     /// An animator would be a part of itself.
-    #[error("an animator cannot be attached to itself, or to one of its parts")]
+    #[error("an animator cannot be attached to, or trail, itself or one of its parts")]
     Cycle,
     /// The timeline has no label of this name.
     #[error("there is no label named {0:?}")]
@@ -64,7 +64,7 @@ pub enum Error {
     /// A recording is empty, or its times do not rise.
     #[error("a recording needs poses, each later than the one before it")]
     UnorderedRecording,
-    /// A number of an easing, a path or a speed is not one that it takes.
+    /// A number of an easing, a path, a speed or a trail is not one that it takes.
     #[error("{rule}, not {value}")]
     #[non_exhaustive]
     OutOfRange {

@@ -78,6 +78,11 @@ impl Playhead {
         Ok(())
     }
 
+    /// Moves to another time with no mark between.
+    pub fn shift_within_node(&mut self, time: u64) {
+        self.time = time;
+    }
+
     pub fn reverse(&mut self, timeline: &Timeline, clock: u64) -> Result<Option<EventKind>, Error> {
         if self.is_idle() {
             return self.start(timeline, true).map(Some);

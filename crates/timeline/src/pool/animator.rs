@@ -74,12 +74,12 @@ impl<'a> Animator<'a> {
         self.extra().map_or(0, |extra| extra.data)
     }
 
-    /// The animator that it is [attached](Pool::attach) to.
+    /// The animator that it is [attached](Pool::attach) to, or that it [trails](Pool::trail).
     pub fn group(&self) -> Option<Handle> {
         Some(self.extra()?.link.as_ref()?.group)
     }
 
-    /// The animators that are attached to it, in no order.
+    /// The animators that are attached to it or trail it, in no order.
     pub fn parts(&self) -> &'a [Handle] {
         self.extra().map_or(&[], |extra| &extra.parts)
     }
@@ -95,7 +95,8 @@ impl<'a> Animator<'a> {
     /// ever, and `None` if none of them is playing.
     #[doc(hidden)]
     pub fn moves_until(&self) -> Option<Duration> {
-        let playing = self.and_groups().filter(|it| it.state() == State::Playing);
+        let playing =
+            self.and_groups().filter(|it| it.gap().is_none() && it.state() == State::Playing);
         playing.map(|it| it.finish_time().unwrap_or(Duration::MAX)).max()
     }
 

@@ -58,7 +58,9 @@ impl Pool {
         edit: impl FnOnce(&mut Record) -> Result<Option<EventKind>, Error>,
     ) -> Result<(), Error> {
         let index = self.index(handle)?;
-        let count = Animator::new(self, index).laps(&self.records[index].place(self.clock));
+        let animator = Animator::new(self, index);
+        let count = animator.laps(&animator.record.place(self.clock));
+        let shares = animator.ease_back().map(|_| animator.shares());
         let record = &mut self.records[index];
         let before = record.playhead;
         record.playhead.settle(&record.timeline, self.clock);
@@ -67,6 +69,9 @@ impl Pool {
             self.edit_laps(index, |laps| *laps = Laps::default());
         } else if let Some(count) = count {
             self.edit_laps(index, |laps| laps.count = count);
+        }
+        if let Some(shares) = shares {
+            self.keep_shares(handle, shares)?;
         }
         let direction = Animator::new(self, index).direction();
         if let Some(notice) = reported.and_then(|kind| Notice::new(handle, &kind, direction)) {

@@ -10,9 +10,10 @@ use std::time::Duration;
 impl Pool {
     /// Replaces the nodes and [resets](Self::reset). The loop and speed settings stay.
     pub fn set_timeline(&mut self, handle: Handle, timeline: Timeline) -> Result<(), Error> {
-        self.set(handle, |it| {
+        self.reshape(handle, 0, |it| {
             it.timeline = timeline.resolved_for(it.origin);
             it.playhead.reset();
+            Ok(())
         })
     }
 
@@ -23,7 +24,10 @@ impl Pool {
     pub fn set_origin(&mut self, handle: Handle, origin: Pose) -> Result<(), Error> {
         self.index(handle)?;
         let origin = origin.checked()?;
-        self.set(handle, |it| it.set_origin(origin))
+        self.reshape(handle, 0, |it| {
+            it.set_origin(origin);
+            Ok(())
+        })
     }
 
     /// Adds a node for this animator alone. During playback it lengthens the pass in progress.
@@ -37,12 +41,12 @@ impl Pool {
         let (clock, before) = (self.clock, self.get(handle)?);
         let (first, built_up) = (before.timeline().len(), before.built_up());
         let mut holds = false;
-        self.change(handle, |it| {
+        self.reshape(handle, first, |it| {
             it.timeline.push_from(it.origin, node)?;
             it.playhead.refit(&it.timeline);
             holds =
                 !it.playhead.is_rewound() && it.playhead.hold_before(&it.timeline, first, clock);
-            Ok(None)
+            Ok(())
         })?;
         if holds {
             self.extra_mut(handle)?.first_added = first as u32;

@@ -10,6 +10,19 @@ use glam::{DQuat, DVec3, Vec3};
 #[derive(Clone, Debug)]
 pub struct Link {
     pub group: Handle,
+    pub joint: Joint,
+}
+
+#[derive(Clone, Debug)]
+pub enum Joint {
+    Mount(Mount),
+    /// So many metres behind, along the group's way.
+    Trail(f64),
+}
+
+/// A rigid joint.
+#[derive(Clone, Debug)]
+pub struct Mount {
     /// The group's pose when the part was attached.
     rest: Exact,
     upright: Option<Upright>,
@@ -23,7 +36,7 @@ struct Upright {
     rest_turn: DQuat,
 }
 
-impl Link {
+impl Mount {
     /// Takes a part's own pose to the world. `outer_turn` is how far the group has been turned by
     /// its own group, and the same is returned for the part.
     pub fn carry(&self, own: &Exact, group: &Exact, outer_turn: DQuat) -> (Exact, DQuat) {
@@ -85,31 +98,37 @@ impl Pool {
 
     /// Takes a part out of its group, if it has one. It stops where it is, and that pose becomes
     /// its origin. Removing a group does this to its parts.
+    ///
+    /// It also ends a [trail](Self::trail). Those that trailed the follower stay where they are, as
+    /// its attached parts.
     pub fn detach(&mut self, part: Handle) -> Result<(), Error> {
         let animator = self.get(part)?;
-        let Some(group) = animator.group() else { return Ok(()) };
+        if animator.group().is_none() {
+            return Ok(());
+        }
         let (pose, turn) = animator.carried(self.clock);
+        let is_in_line = |&it: &Handle| animator.gap().and(animator.other(it).gap()).is_some();
+        let followers: Vec<_> = animator.parts().iter().copied().filter(is_in_line).collect();
         if animator.state() != State::Idle {
             self.stop(part)?;
         }
-        self.extra_mut(part)?.link = None;
-        let parts = &mut self.extra_mut(group)?.parts;
-        parts.iter().rposition(|&it| it == part).map(|index| parts.swap_remove(index));
+        followers.into_iter().rev().try_for_each(|follower| self.attach(follower, part))?;
+        self.unlink(part)?;
         // Its own upright parts keep the turn that they had from further out.
         for inner in self.get(part)?.parts().to_vec() {
-            if let Some(upright) =
-                self.extra_mut(inner)?.link.as_mut().and_then(|it| it.upright.as_mut())
-            {
+            let joint = self.extra_mut(inner)?.link.as_mut().map(|it| &mut it.joint);
+            if let Some(Joint::Mount(Mount { upright: Some(upright), .. })) = joint {
                 upright.rest_turn *= turn.inverse();
             }
         }
-        self.set(part, |it| {
+        self.reshape(part, 0, |it| {
             it.playhead.reset();
             it.set_origin(pose.narrow());
+            Ok(())
         })
     }
 
-    fn link(&mut self, part: Handle, group: Handle, pivot: Option<DVec3>) -> Result<(), Error> {
+    pub(super) fn check_link(&self, part: Handle, group: Handle) -> Result<(), Error> {
         let (animator, carrier) = (self.get(part)?, self.get(group)?);
         if carrier.and_groups().any(|it| it.handle() == part) {
             return Err(Error::Cycle);
@@ -117,13 +136,37 @@ impl Pool {
         if carrier.and_groups().count() + height(animator) > DEEPEST {
             return Err(Error::TooDeep);
         }
+        Ok(())
+    }
+
+    fn link(&mut self, part: Handle, group: Handle, pivot: Option<DVec3>) -> Result<(), Error> {
+        self.check_link(part, group)?;
+        let (animator, carrier) = (self.get(part)?, self.get(group)?);
         let (own, (rest, rest_turn)) = (animator.exact(self.clock), carrier.carried(self.clock));
         let upright = pivot
             .map(|pivot| Upright { pivot: own.position + own.quaternion() * pivot, rest_turn });
         self.detach(part)?;
-        self.extra_mut(part)?.link = Some(Link { group, rest, upright }.into());
-        self.extra_mut(group)?.parts.push(part);
+        self.join(part, Link { group, joint: Joint::Mount(Mount { rest, upright }) })
+    }
+
+    /// For a part that has no link.
+    pub(super) fn join(&mut self, part: Handle, link: Link) -> Result<(), Error> {
+        self.extra_mut(link.group)?.parts.push(part);
+        self.extra_mut(part)?.link = Some(link.into());
         self.wake_with_parts(part)
+    }
+
+    /// Only takes away a part's link, if it has one.
+    pub(super) fn unlink(&mut self, part: Handle) -> Result<(), Error> {
+        let Some(link) = self.extra_mut(part)?.link.take() else { return Ok(()) };
+        let parts = &mut self.extra_mut(link.group)?.parts;
+        parts.iter().rposition(|&it| it == part).map(|index| parts.swap_remove(index));
+        let group = self.get(link.group)?;
+        let is_follower = |&it: &Handle| group.other(it).gap().is_some();
+        if matches!(link.joint, Joint::Trail(_)) && !group.parts().iter().any(is_follower) {
+            self.extra_mut(link.group)?.way = None;
+        }
+        Ok(())
     }
 
     pub(super) fn wake_with_parts(&mut self, handle: Handle) -> Result<(), Error> {

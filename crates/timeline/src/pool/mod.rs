@@ -7,6 +7,7 @@
 mod animator;
 mod change;
 mod controls;
+mod ease_back;
 mod editing;
 mod events;
 mod groups;
@@ -18,6 +19,7 @@ mod segment;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod trail;
 
 pub use animator::Animator;
 pub use events::{Event, Events};

@@ -1,6 +1,7 @@
 //! An animator's pose and velocity at any time, from the plain definition.
 
 use super::Animator;
+use super::groups::{Joint, Link};
 use crate::playback::{Place, nanos};
 use crate::space::{Exact, rates, rates_on_arrival};
 use crate::timeline::{Crossed, Offset};
@@ -33,6 +34,12 @@ impl Animator<'_> {
     /// Whether its pose is that of a plain timeline, and nothing more.
     #[inline]
     pub(super) fn is_plain(&self) -> bool {
+        self.stands_alone() && self.ease_back().is_none()
+    }
+
+    /// Whether it has a plain timeline, no laps and no group.
+    #[inline]
+    fn stands_alone(&self) -> bool {
         self.timeline().is_plain()
             && self.extra().is_none_or(|extra| extra.laps.is_none() && extra.link.is_none())
     }
@@ -51,12 +58,16 @@ impl Animator<'_> {
 
     /// The pose, and how far its group has turned it.
     pub(super) fn carried(&self, clock: u64) -> (Exact, DQuat) {
-        let own = self.own(clock);
-        let Some(link) = self.extra().and_then(|extra| extra.link.as_deref()) else {
+        let (carrier, own) = match self.head() {
+            Some((head, metres)) => (head, head.behind(metres, clock)),
+            None => (*self, self.own(clock)),
+        };
+        let link = carrier.extra().and_then(|extra| extra.link.as_deref());
+        let Some(Link { group, joint: Joint::Mount(mount) }) = link else {
             return (own, DQuat::IDENTITY);
         };
-        let (group, outer_turn) = self.other(link.group).carried(clock);
-        link.carry(&own, &group, outer_turn)
+        let (group, outer_turn) = self.other(*group).carried(clock);
+        mount.carry(&own, &group, outer_turn)
     }
 
     /// The pose that its nodes and laps give.
@@ -72,7 +83,9 @@ impl Animator<'_> {
         if self.record.playhead.is_rewound() {
             return (*origin).into();
         }
-        self.timeline().blend(origin, place.time, self.crossed(clock), |_, it| it.eased(place.time))
+        let (timeline, course) = (self.timeline(), self.course(place));
+        let share = |node, _: &_| timeline.share(&course, node, place.time);
+        timeline.blend(origin, place.time, self.crossed(clock), share)
     }
 
     /// How far it has got among the nodes that start at its time, if not past them all.
@@ -87,7 +100,7 @@ impl Animator<'_> {
     }
 
     /// What so many laps add to a pose.
-    fn offset(&self, count: i64) -> Option<Offset> {
+    pub(super) fn offset(&self, count: i64) -> Option<Offset> {
         self.timeline().offset(&self.record.origin, self.extra()?.laps.as_ref()?, count)
     }
 
@@ -125,7 +138,10 @@ impl Animator<'_> {
         if room < LEAST_ROOM && clock.checked_sub(LEAST_ROOM).is_some_and(is_smooth_since) {
             return rates_on_arrival(|back| pose(self, clock - back), LEAST_ROOM);
         }
-        rates(|on| pose(self, clock + on), room)
+        // Going back from a node's end, the first nanosecond is a piece of its own.
+        let (start, end) =
+            if room == 0 { (end, corner(self, end).unwrap_or(end)) } else { (clock, end) };
+        rates(|on| pose(self, start + on), (end - start).saturating_sub(1))
     }
 
     fn plain_velocity(&self, clock: u64) -> DVec3 {
@@ -143,10 +159,18 @@ impl Animator<'_> {
     }
 
     fn corner(&self, clock: u64) -> Option<u64> {
-        self.and_groups().filter_map(|it| it.own_corner(clock)).min()
+        let corner = |it: Self| match it.head() {
+            Some((head, metres)) => head.corner_behind(metres, clock),
+            None => it.own_corner(clock),
+        };
+        // A leader's corners matter only as they show in its follower.
+        let mut is_leader = false;
+        let movers =
+            self.and_groups().filter(|it| !std::mem::replace(&mut is_leader, it.gap().is_some()));
+        movers.filter_map(corner).min()
     }
 
-    fn own_corner(&self, clock: u64) -> Option<u64> {
+    pub(super) fn own_corner(&self, clock: u64) -> Option<u64> {
         let (playhead, place) = (&self.record.playhead, self.record.place(clock));
         if place.finished || !playhead.is_running() {
             return None;
@@ -154,7 +178,7 @@ impl Animator<'_> {
         if let delay @ 1.. = playhead.delay_left(clock) {
             return Some(clock + delay);
         }
-        let corner = self.timeline().corner(place.time, place.backward);
+        let corner = self.timeline().corner(&self.course(&place), place.time);
         Some(playhead.clock_at(self.timeline(), place.pass, corner)?.max(clock.checked_add(1)?))
     }
 }
@@ -169,6 +193,6 @@ impl Motion for Animator<'_> {
     }
 
     fn wraps_angles(&self) -> bool {
-        !self.is_plain()
+        !self.stands_alone()
     }
 }

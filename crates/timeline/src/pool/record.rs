@@ -1,9 +1,10 @@
 //! What the pool keeps of each animator.
 
+use super::ease_back::EaseBack;
 use super::groups::Link;
 use super::{Handle, Pool};
 use crate::playback::{Place, Playhead};
-use crate::timeline::{Entry, Laps};
+use crate::timeline::{Entry, Laps, Way};
 use crate::{Error, Pose, Timeline};
 
 /// In a fixed order, so that a tick can fetch it all by touching the timeline and the playhead.
@@ -27,6 +28,9 @@ pub struct Extra {
     pub laps: Option<Laps>,
     /// The first of the nodes that were added where its playhead stands, if that says there are any.
     pub first_added: u32,
+    pub ease_back: Option<Box<EaseBack>>,
+    /// If it has followers.
+    pub way: Option<Box<Way>>,
     pub link: Option<Box<Link>>,
     pub parts: Vec<Handle>,
 }

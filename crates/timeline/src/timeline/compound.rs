@@ -3,6 +3,7 @@
 //! It is resolved for one origin. Its pose is that origin with each node that has begun applied in
 //! turn, as far as it has got.
 
+use super::ease_back::Piece;
 use super::effect::{Effect, Start};
 use super::{Crossed, Entry, corner::Nearest};
 use crate::Pose;
@@ -17,6 +18,18 @@ pub struct Compound {
     pub layers: Vec<Layer>,
     /// The marks in the order of time.
     pub order: Vec<u32>,
+    /// In order of time.
+    handovers: Vec<Handover>,
+}
+
+/// The start of a node that takes over from the pose which the nodes before it give at that time.
+/// Those must have their written shares there, whatever the course, or the pose would jump.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Handover {
+    time: u64,
+    node: usize,
+    /// It takes over only the point that is looked at.
+    is_of_focus: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +44,7 @@ pub struct Layer {
 
 impl Compound {
     pub fn new(origin: Pose) -> Self {
-        Self { origin, layers: Vec::new(), order: Vec::new() }
+        Self { origin, layers: Vec::new(), order: Vec::new(), handovers: Vec::new() }
     }
 
     /// The effect of a node that is added after `entries`, to start at `time`.
@@ -40,7 +53,7 @@ impl Compound {
         let rates = || {
             // One nanosecond back, a node that ends here still runs, and no jump here has happened.
             let Some(last) = time.checked_sub(1) else { return Exact::default() };
-            let room = (last - self.corner(entries, last, true)).saturating_sub(1);
+            let room = (last - self.corner(entries, last, true, |_| None)).saturating_sub(1);
             rates_on_arrival(|back| self.pose(entries, last - back), room)
         };
         Effect::new(
@@ -54,6 +67,13 @@ impl Compound {
         let index = self.layers.len();
         let entry = &entries[index];
         effect.fit_to(entry);
+        let overlaps = self.layers.last().is_some_and(|it| it.all_ended > entry.start);
+        if overlaps && matches!(effect, Effect::Look { .. } | Effect::Glide(_)) {
+            let is_of_focus = matches!(effect, Effect::Look { .. })
+                && self.pose(&entries[..index], entry.start).focus.is_some();
+            let at = self.handovers.partition_point(|it| it.time <= entry.start);
+            self.handovers.insert(at, Handover { time: entry.start, node: index, is_of_focus });
+        }
         let mut after = self.after(index);
         effect.apply(&mut after, entry, entry.end, 1.0);
         if let Some((Change::To(position), _)) = action.changes() {
@@ -80,8 +100,44 @@ impl Compound {
         count.checked_sub(1).map_or(self.origin.into(), |last| self.layers[last].after)
     }
 
+    /// Whether every node before this one ends before any from it on begins.
+    pub fn is_cut_before(&self, node: usize) -> bool {
+        let ended = self.layers[..node].last().map_or(0, |it| it.all_ended);
+        self.layers.get(node).is_none_or(|it| ended <= it.first_start)
+    }
+
+    /// Whether another node may begin, end or run during this one.
+    pub fn is_overlapped(&self, node: usize) -> bool {
+        !(self.is_cut_before(node) && self.is_cut_before(node + 1))
+    }
+
+    /// The stretch of a node around `time`, from one handover or end to the next.
+    pub fn between_handovers(
+        &self,
+        entry: &Entry,
+        node: usize,
+        time: u64,
+        backward: bool,
+    ) -> [u64; 2] {
+        let is_look = matches!(self.layers[node].effect, Effect::Look { .. });
+        let is_inside = |it: &&Handover| entry.start < it.time && it.time < entry.end;
+        let binds = |it: &&Handover| it.node > node && (is_look || !it.is_of_focus);
+        let passed =
+            self.handovers.partition_point(|it| it.time < time || it.time == time && !backward);
+        let (before, after) = self.handovers.split_at(passed);
+        [
+            before.iter().rev().take_while(is_inside).find(binds).map_or(entry.start, |it| it.time),
+            after
+                .iter()
+                .skip_while(|it| it.time <= entry.start)
+                .take_while(is_inside)
+                .find(binds)
+                .map_or(entry.end, |it| it.time),
+        ]
+    }
+
     /// All nodes before these have ended, and none after them has begun.
-    fn window(&self, time: u64) -> Range<usize> {
+    pub fn window(&self, time: u64) -> Range<usize> {
         let first = self.layers.partition_point(|it| it.all_ended <= time);
         first..first + self.layers[first..].iter().take_while(|it| it.first_start <= time).count()
     }
@@ -133,15 +189,22 @@ impl Compound {
     }
 
     /// As [`Timeline::corner`](super::Timeline::corner).
-    pub fn corner(&self, entries: &[Entry], time: u64, backward: bool) -> u64 {
+    pub fn corner(
+        &self,
+        entries: &[Entry],
+        time: u64,
+        backward: bool,
+        piece: impl Fn(usize) -> Option<Piece>,
+    ) -> u64 {
         let mut nearest = Nearest::new(time, backward);
         let window = self.window(time);
         self.layers[..window.start].last().inspect(|it| nearest.add_boundary(it.all_ended));
         self.layers.get(window.end).inspect(|it| nearest.add_boundary(it.first_start));
-        for (entry, layer) in entries[window.clone()].iter().zip(&self.layers[window]) {
-            nearest.add_entry(entry);
+        for node in window {
+            let (entry, piece) = (&entries[node], piece(node));
+            nearest.add_entry(entry, piece);
             if (entry.start..entry.end).contains(&time) {
-                layer.effect.corners_near(entry, time, backward, |corner| nearest.add(corner));
+                self.layers[node].effect.add_corners(entry, piece, &mut nearest);
             }
         }
         nearest.found()

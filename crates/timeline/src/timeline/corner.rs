@@ -1,11 +1,11 @@
 //! The search for the next corner: the first time, in the direction of play, at which a smooth
 //! piece of the motion has ended.
 
-use super::Entry;
+use super::{Entry, ease_back::Piece};
 
 pub struct Nearest {
-    time: u64,
-    backward: bool,
+    pub time: u64,
+    pub backward: bool,
     best: Option<u64>,
 }
 
@@ -27,16 +27,19 @@ impl Nearest {
         self.add(time.saturating_sub(self.backward.into()));
     }
 
-    pub fn add_entry(&mut self, entry: &Entry) {
+    /// With the piece of it that the time is in, if that is not eased as it is written.
+    pub fn add_entry(&mut self, entry: &Entry, piece: Option<Piece>) {
         self.add_boundary(entry.start);
         self.add_boundary(entry.end);
-        if (entry.start..entry.end).contains(&self.time) {
-            entry.corners_near(self.time, self.backward).for_each(|corner| self.add(corner));
+        if let Some(piece) = piece {
+            piece.corners_near(self.time).for_each(|corner| self.add(corner));
+        } else if (entry.start..entry.end).contains(&self.time) {
+            entry.span().corners_near(self.time, self.backward).for_each(|corner| self.add(corner));
         }
     }
 
     /// With none ahead, it is the end of the pass.
-    pub fn found(self) -> u64 {
+    pub fn found(&self) -> u64 {
         self.best.unwrap_or(if self.backward { 0 } else { self.time })
     }
 }

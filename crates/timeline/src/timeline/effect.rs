@@ -1,8 +1,9 @@
 //! What a node of a compound timeline does to a pose, once its start is known.
 
 use super::key::whole_turns;
-use super::{Entry, spline::Spline};
+use super::{Entry, corner::Nearest, ease_back::Piece, spline::Spline};
 use crate::node::{Action, Change, KEEP, Recording};
+use crate::root;
 use crate::space::{Exact, quaternion, spell};
 use glam::DVec3;
 use std::sync::Arc;
@@ -26,6 +27,25 @@ pub struct Glide {
     position: DVec3,
     /// `None` lets the turning die away.
     angles: Option<DVec3>,
+}
+
+/// How a node changes the position, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Travel {
+    Still,
+    /// Not at all, but it changes the angles.
+    Turns,
+    /// Evenly with its share, whatever the pose.
+    Line(f64),
+    /// Evenly with its share, if no other node acts meanwhile.
+    Arc(f64),
+    Uneven,
+}
+
+impl Travel {
+    pub fn moves(self) -> bool {
+        !matches!(self, Self::Still | Self::Turns)
+    }
 }
 
 /// What a node finds.
@@ -104,10 +124,27 @@ impl Effect {
         }
     }
 
+    /// For a node that starts from `before`.
+    pub fn travel(&self, before: &Exact) -> Travel {
+        match *self {
+            Self::Shift { offset: DVec3::ZERO, turn: None } => Travel::Still,
+            Self::Shift { offset: DVec3::ZERO, .. } | Self::Look { .. } => Travel::Turns,
+            Self::Shift { .. } | Self::Follow { .. } => Travel::Line(self.extent()),
+            Self::Turn { pivot, axis, degrees, is_local } => {
+                let arm = if is_local { pivot } else { before.position - pivot };
+                match arm.cross(axis).length() * degrees.abs().to_radians() {
+                    0.0 if is_local => Travel::Turns,
+                    length => Travel::Arc(length),
+                }
+            }
+            Self::Glide(_) | Self::Replay(_) => Travel::Uneven,
+        }
+    }
+
     /// Fills in what depends on the node's times.
     pub fn fit_to(&mut self, entry: &Entry) {
         if let Self::Follow { spline, hairpins, .. } = self {
-            *hairpins = entry.times_of(&spline.hairpins()).into();
+            *hairpins = entry.span().times_of(&spline.hairpins).into();
         }
     }
 
@@ -148,16 +185,26 @@ impl Effect {
     }
 
     /// Its own corners, on either side of a time within the node.
-    pub fn corners_near(&self, entry: &Entry, time: u64, backward: bool, mut add: impl FnMut(u64)) {
+    pub fn add_corners(&self, entry: &Entry, piece: Option<Piece>, nearest: &mut Nearest) {
+        let Nearest { time, backward, .. } = *nearest;
         match self {
-            Self::Follow { parts, hairpins, .. } => {
-                add(entry.part_boundary(*parts, time, backward));
-                let next = hairpins.partition_point(|&it| it <= time);
-                hairpins[next.saturating_sub(2)..].iter().take(3).copied().for_each(add);
+            Self::Follow { parts, hairpins, spline, .. } => {
+                nearest.add(entry.span().part_boundary(*parts, time, backward));
+                let Some(piece) = piece else {
+                    let next = hairpins.partition_point(|&it| it <= time);
+                    let near = hairpins[next.saturating_sub(2)..].iter().take(3);
+                    return near.for_each(|&it| nearest.add(it));
+                };
+                if !spline.hairpins.is_empty() {
+                    let passed =
+                        |time| spline.hairpins.partition_point(|&it| it <= piece.share(time));
+                    root::first_change(time, nearest.found(), 32, passed)
+                        .inspect(|&it| nearest.add(it));
+                }
             }
             Self::Replay(recording) => recording
                 .keys_near(time - entry.start)
-                .for_each(|key| add(entry.start.saturating_add(key))),
+                .for_each(|key| nearest.add(entry.start.saturating_add(key))),
             _ => {}
         }
     }

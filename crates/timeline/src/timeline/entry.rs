@@ -1,6 +1,6 @@
 //! A node in its place on a timeline. Times are nanoseconds from the timeline's start.
 
-use super::key::Key;
+use super::{Span, key::Key};
 use crate::Easing;
 use std::sync::Arc;
 
@@ -26,59 +26,24 @@ impl Entry {
         self.name.as_ref().filter(|_| !self.is_label)
     }
 
+    #[inline]
+    pub fn span(&self) -> Span {
+        Span { start: self.start, end: self.end, easing: self.easing }
+    }
+
     /// The share of the node's time that has passed. Only for a node that takes time.
     #[inline]
     pub fn progress(&self, time: u64) -> f64 {
-        (time - self.start) as f64 / (self.end - self.start) as f64
+        self.span().progress(time)
     }
 
     /// The share of the way that has been covered, at any time from the start on.
     pub fn eased(&self, time: u64) -> f64 {
-        match self.easing.step_count() {
-            _ if time >= self.end => 1.0,
-            Some(count) => self.parts_done(count, time) as f64 / f64::from(count),
-            None => self.easing.apply(self.progress(time)),
-        }
+        self.span().eased(time)
     }
 
-    /// Where the easing kinks, swings or jumps, on either side of a time within the node.
-    pub(super) fn corners_near(&self, time: u64, backward: bool) -> impl Iterator<Item = u64> {
-        let span = (self.end - self.start) as f64;
-        let kinks = self.easing.corners_near(self.progress(time));
-        let jump = self.easing.step_count().map(|count| self.part_boundary(count, time, backward));
-        kinks.map(move |at| self.start.saturating_add((at * span) as u64)).chain(jump)
-    }
-
-    /// The first time, in the direction of play, that is in another of `count` equal parts.
-    pub(super) fn part_boundary(&self, count: u32, time: u64, backward: bool) -> u64 {
-        let part = self.parts_done(count, time) + u128::from(!backward);
-        let offset = (part * u128::from(self.end - self.start)).div_ceil(count.into());
-        (self.start + offset as u64).saturating_sub(backward.into())
-    }
-
-    /// The times at which the share of the way passes one of `shares`, which are in order. The easing
-    /// is taken not to turn back within a 256th of the node.
-    pub(super) fn times_of(&self, shares: &[f64]) -> Vec<u64> {
-        let passed = |time| {
-            let eased = self.eased(time);
-            shares.partition_point(|&share| share <= eased)
-        };
-        let (mut times, mut low) = (Vec::new(), self.start);
-        while low < self.end && !shares.is_empty() && times.len() < 2 * shares.len() + 64 {
-            let (mut high, before) = (self.part_boundary(256, low, false), passed(low));
-            if passed(high) != before {
-                while high - low > 1 {
-                    let middle = low.midpoint(high);
-                    *(if passed(middle) == before { &mut low } else { &mut high }) = middle;
-                }
-                times.push(high);
-            }
-            low = high;
-        }
-        times
-    }
-
-    fn parts_done(&self, count: u32, time: u64) -> u128 {
-        u128::from(time - self.start) * u128::from(count) / u128::from(self.end - self.start)
+    /// Whether it covers its way in jumps.
+    pub fn jumps(&self) -> bool {
+        self.start == self.end || self.easing == Easing::Step || self.easing.step_count().is_some()
     }
 }

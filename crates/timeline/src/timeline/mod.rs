@@ -5,16 +5,21 @@
 
 mod compound;
 mod corner;
+mod ease_back;
 mod effect;
 mod entry;
 mod key;
 mod laps;
 mod rename;
+mod span;
 mod spline;
 mod table;
+mod way;
 
+pub(crate) use ease_back::{Course, Restart};
 pub(crate) use entry::Entry;
 pub(crate) use laps::{Laps, Offset};
+pub(crate) use way::Way;
 
 use crate::error::DEEPEST;
 use crate::playback::nanos;
@@ -22,7 +27,8 @@ use crate::space::Exact;
 use crate::{Error, Node, Pose};
 use corner::Nearest;
 use key::Key;
-use std::{sync::Arc, time::Duration};
+use span::Span;
+use std::{ops::Range, sync::Arc, time::Duration};
 use table::Table;
 
 /// Nodes in order, each starting when those before it end, unless it says otherwise.
@@ -256,13 +262,25 @@ impl Timeline {
     }
 
     /// The next time, in the direction of play, at which a smooth piece has ended.
-    pub(crate) fn corner(&self, time: u64, backward: bool) -> u64 {
+    pub(crate) fn corner(&self, course: &Course, time: u64) -> u64 {
+        let piece = |node| self.piece(course, node, time);
         if let Some(compound) = &self.0.compound {
-            return compound.corner(&self.0.entries, time, backward);
+            return compound.corner(&self.0.entries, time, course.backward, piece);
         }
-        let mut nearest = Nearest::new(time, backward);
+        let mut nearest = Nearest::new(time, course.backward);
         nearest.add_boundary(self.length());
-        self.0.entries.get(self.index_at(time)).inspect(|entry| nearest.add_entry(entry));
+        for node in self.nodes_near(time) {
+            nearest.add_entry(&self.0.entries[node], piece(node));
+        }
         nearest.found()
+    }
+
+    /// Some nodes, among which are all that run at `time`.
+    fn nodes_near(&self, time: u64) -> Range<usize> {
+        if let Some(compound) = &self.0.compound {
+            return compound.window(time);
+        }
+        let index = self.index_at(time);
+        index..self.len().min(index + 1)
     }
 }

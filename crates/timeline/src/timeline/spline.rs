@@ -25,6 +25,9 @@ pub struct Spline {
     /// From the start to the last point.
     pub offset: DVec3,
     pub length: f64,
+    /// The shares of its length at which it doubles back, by more than a right angle. A closed
+    /// one has them in the laps before and after too, where an easing may overshoot.
+    pub hairpins: Vec<f64>,
     is_closed: bool,
 }
 
@@ -101,20 +104,20 @@ impl Spline {
             stations.push(next);
             next.distance += span.length(from, to);
         }
-        Self { spans, stations, offset: point(count), length: next.distance, is_closed }
+        let chord = |index: usize| spans[index].point(1.0) - spans[index].point(0.0);
+        let before = |index: usize| (index + spans.len() - 1) % spans.len();
+        let joints = usize::from(!is_closed)..spans.len();
+        let sharp = joints.filter(|&it| chord(before(it)).dot(chord(it)) < 0.0);
+        let sharp = sharp.map(|it| stations[it * PIECES].distance / next.distance);
+        let laps: &[f64] = if is_closed { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+        let hairpins = laps.iter().flat_map(|lap| sharp.clone().map(move |it| lap + it)).collect();
+        Self { spans, stations, offset: point(count), length: next.distance, hairpins, is_closed }
     }
 
     /// Into how many equal parts to cut it, so that each holds only a few of even the shortest spans.
     pub fn parts(&self) -> u32 {
         let shortest = self.spans.iter().map(|it| it.length(0.0, 1.0)).fold(f64::MAX, f64::min);
         ((self.length / shortest / 4.0) as u32).clamp(1, 4096)
-    }
-
-    /// The shares of its length at which it doubles back, by more than a right angle.
-    pub fn hairpins(&self) -> Vec<f64> {
-        let chord = |index: usize| self.spans[index].point(1.0) - self.spans[index].point(0.0);
-        let sharp = (1..self.spans.len()).filter(|&it| chord(it - 1).dot(chord(it)) < 0.0);
-        sharp.map(|index| self.stations[index * PIECES].distance / self.length).collect()
     }
 
     /// The offset and the angles that face ahead, after a share of the length. An easing that

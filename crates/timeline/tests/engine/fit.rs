@@ -135,4 +135,35 @@ proptest! {
             prop_assert!(stray <= 1.0 || leg.end - leg.start <= Duration::from_micros(10), "{stray} in {leg:?}");
         }
     }
+
+    #[test]
+    fn so_do_followers_and_ways_back(
+        timeline in any_rich_timeline(),
+        (ping_pong, carries_on, eases_back) in any::<(bool, bool, bool)>(),
+        (metres, reversed_at) in (prop::option::of(0.0..12.0_f32), prop::option::of(0..3000_u64)),
+    ) {
+        let mut pool = Pool::new();
+        let leader = pool.insert(Pose::default(), timeline).unwrap();
+        pool.set_loop_count(leader, 2).unwrap();
+        pool.set_ping_pong(leader, ping_pong).unwrap();
+        pool.set_carry_on(leader, carries_on).unwrap();
+        pool.set_ease_back(leader, eases_back).unwrap();
+        pool.play(leader).unwrap();
+        if let Some(millis) = reversed_at {
+            pool.tick(ms(millis));
+            pool.reverse(leader).unwrap();
+        }
+        let it = metres.map_or(leader, |metres| {
+            let follower = pool.insert(Pose::default(), Default::default()).unwrap();
+            pool.trail(follower, leader, metres).map(|()| follower).unwrap()
+        });
+        let (animator, tolerance) = (pool.get(it).unwrap(), Tolerance::default());
+        let (mut now, end) = (pool.clock(), animator.moves_until().unwrap());
+        while now < end {
+            let leg = Leg::fit(&animator, now..end, tolerance);
+            let stray = worst_stray(&animator, &leg, tolerance);
+            prop_assert!(stray <= 1.0 || leg.end - leg.start <= Duration::from_micros(10), "{stray} in {leg:?}");
+            now = leg.end;
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The engine, through its public API.
 
 mod composition;
+mod ease_back;
 mod easing;
 mod events;
 mod fit;
@@ -15,4 +16,5 @@ mod smooth_move;
 mod steering;
 mod steps;
 mod support;
+mod trail;
 mod y_up;

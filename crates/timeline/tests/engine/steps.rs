@@ -29,6 +29,8 @@ enum Call {
     Detach,
     Forward,
     Backward,
+    EaseBack(bool),
+    Trail(usize, f32),
 }
 
 impl Call {
@@ -51,6 +53,8 @@ impl Call {
             Self::Origin(pose) => pool.set_origin(it, *pose),
             Self::Attach(group) => pool.attach(it, all[*group]),
             Self::Detach => pool.detach(it),
+            Self::EaseBack(on) => pool.set_ease_back(it, *on),
+            Self::Trail(leader, metres) => pool.trail(it, all[*leader], *metres),
             Self::Forward => pool.play_forward(it).map(drop),
             Self::Backward => pool.play_backward(it).map(drop),
         }
@@ -72,6 +76,8 @@ fn any_call() -> impl Strategy<Value = Call> {
         1 => any_pose(9.0, 90.0).prop_map(Call::Origin),
         4 => (0..3_usize).prop_map(Call::Attach),
         1 => Just(Call::Detach),
+        3 => any::<bool>().prop_map(Call::EaseBack),
+        3 => (0..3_usize, 0.0..9.0_f32).prop_map(|(leader, metres)| Call::Trail(leader, metres)),
         3 => prop::sample::select(vec![Call::Forward, Call::Backward]),
     ]
 }
