@@ -126,6 +126,8 @@ native bool:OA_Resume(Animator:animator);
 native bool:OA_Stop(Animator:animator);
 native bool:OA_Reset(Animator:animator);
 native bool:OA_Reverse(Animator:animator);
+native bool:OA_PlayForward(Animator:animator);
+native bool:OA_PlayBackward(Animator:animator);
 native bool:OA_Seek(Animator:animator, ms);
 native bool:OA_SeekLabel(Animator:animator, const name[]);
 native bool:OA_SetSpeed(Animator:animator, Float:speed);
@@ -139,6 +141,8 @@ native Float:OA_GetSpeed(Animator:animator);
 native OA_GetTime(Animator:animator);
 native OA_GetDuration(Animator:animator);
 native bool:OA_GetPose(Animator:animator, &Float:x, &Float:y, &Float:z, &Float:rx = 0.0, &Float:ry = 0.0, &Float:rz = 0.0);
+native OA_GetDirection(Animator:animator);
+native bool:OA_GetVelocity(Animator:animator, &Float:x, &Float:y, &Float:z);
 
 // Groups. Any animator can carry others.
 native bool:OA_Attach(Animator:part, Animator:group);

@@ -88,7 +88,7 @@ impl Plugin {
         let events = self.movers.pool.tick(elapsed);
         if self.callbacks.defined.contains(&true) {
             for event in events {
-                self.callbacks.push(event.kind, || self.animators.id_of(event.handle));
+                self.callbacks.push(event, |handle| self.animators.id_of(handle));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What the natives share: finding an animator and its target.
 
 use super::{Args, Outcome, TRUE};
+use crate::callbacks::Dropped;
 use crate::cell::Cell;
 use crate::failure::Failure;
 use crate::host::{Host, Object, ScriptId};
@@ -73,6 +74,10 @@ impl Call<'_> {
             Some(target) => sender.present_pose(target, movers, host),
             None => animator.own_pose(),
         })
+    }
+
+    pub fn drop_callbacks(&mut self, handle: Handle, dropped: Dropped) {
+        self.plugin.callbacks.drop_queued(handle, dropped);
     }
 
     pub fn take_over(&mut self, handle: Handle) -> Outcome {

@@ -9,6 +9,7 @@ mod playback;
 mod queries;
 mod replace;
 mod settings;
+mod steering;
 mod table;
 mod templates;
 mod world_building;

@@ -50,20 +50,6 @@ pub fn resume(call: &mut Call) -> Outcome {
     call.take_over(handle)
 }
 
-pub fn reverse(call: &mut Call) -> Outcome {
-    let handle = call.untied_animator()?;
-    call.require_target(handle)?;
-    let was_idle = call.view(handle)?.state() == State::Idle;
-    call.pool().reverse(handle)?;
-    if was_idle { call.take_over(handle) } else { call.report(handle, Change::Course) }
-}
-
-pub fn halt(call: &mut Call, how: fn(&mut Pool, Handle) -> Result<(), Error>) -> Outcome {
-    let handle = call.animator()?;
-    how(call.pool(), handle)?;
-    call.report(handle, Change::Course)
-}
-
 /// A call after which the pose may be another.
 pub fn jump(call: &mut Call, how: fn(&mut Call, Handle) -> Result<(), Failure>) -> Outcome {
     let handle = call.untied_animator()?;

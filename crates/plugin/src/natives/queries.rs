@@ -20,6 +20,16 @@ pub fn get_pose(call: &mut Call) -> Outcome {
     TRUE
 }
 
+pub fn get_velocity(call: &mut Call) -> Outcome {
+    let handle = call.animator()?;
+    let (worlds, now) = (&call.plugin.movers.worlds, call.plugin.movers.clock());
+    let velocity = match worlds.tied(handle) {
+        Some(tied) => tied.velocity(now),
+        None => call.view(handle)?.velocity_at(now),
+    };
+    call.args.store(&velocity.to_array()).and(TRUE)
+}
+
 pub fn set_data(call: &mut Call) -> Outcome {
     let handle = call.animator()?;
     call.plugin.movers.pool.set_data(handle, call.args.cell() as u64)?;

@@ -2,13 +2,13 @@
 
 use super::nodes::{self, add_to_animator, add_to_template};
 use super::{
-    Call, Native, Outcome, TRUE, groups, lifecycle, playback, queries, replace, settings,
+    Call, Native, Outcome, TRUE, groups, lifecycle, playback, queries, replace, settings, steering,
     templates, world_building, world_running,
 };
 use crate::cell::{Cell, float_cell, millis_cell};
 use crate::host::Object;
 use crate::worlds::MemberKind;
-use motile_timeline::{Easing, Node, Pool, State};
+use motile_timeline::{Direction, Easing, Node, Pool, State};
 use std::ffi::CStr;
 
 type Run = fn(&mut Call) -> Outcome;
@@ -88,11 +88,13 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_Play", 1, |call| playback::play(call, false)),
     native(c"OA_PlayAfter", 2, |call| playback::play(call, true)),
     native(c"OA_PlayStaggered", 3, playback::play_staggered),
-    native(c"OA_Pause", 1, |call| playback::halt(call, Pool::pause)),
+    native(c"OA_Pause", 1, |call| steering::halt(call, Pool::pause)),
     native(c"OA_Resume", 1, playback::resume),
-    native(c"OA_Stop", 1, |call| playback::halt(call, Pool::stop)),
+    native(c"OA_Stop", 1, |call| steering::halt(call, Pool::stop)),
     native(c"OA_Reset", 1, |call| playback::jump(call, playback::reset)),
-    native(c"OA_Reverse", 1, playback::reverse),
+    native(c"OA_Reverse", 1, steering::reverse),
+    native(c"OA_PlayForward", 1, |call| steering::head(call, Direction::Forward)),
+    native(c"OA_PlayBackward", 1, |call| steering::head(call, Direction::Backward)),
     native(c"OA_Seek", 2, |call| playback::jump(call, playback::seek)),
     native(c"OA_SeekLabel", 2, |call| playback::jump(call, playback::seek_label)),
     native(c"OA_SetSpeed", 2, playback::set_speed),
@@ -106,6 +108,8 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_GetTime", 1, |call| queries::ask(call, |it| millis_cell(it.time()))),
     native(c"OA_GetDuration", 1, |call| queries::ask(call, |it| millis_cell(it.timeline().duration()))),
     native(c"OA_GetPose", 7, queries::get_pose),
+    native(c"OA_GetDirection", 1, steering::direction),
+    native(c"OA_GetVelocity", 4, queries::get_velocity),
 
     native(c"OA_Attach", 2, |call| groups::attach(call, false)),
     native(c"OA_AttachAt", 8, groups::attach_at),

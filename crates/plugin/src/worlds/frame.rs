@@ -68,6 +68,25 @@ impl Rider {
         Self { part, pose, rest: part.spots(spot) }
     }
 
+    /// That of the point of the part at which it rides: the middle's, plus the spin across the arm.
+    /// A link spins at d × ḋ / |d|², where d runs from one end to the other.
+    pub fn velocity(&self, stage: &Stage, spot: impl Fn(usize) -> Spot) -> Option<DVec3> {
+        let ends = match self.part {
+            Part::Body(index) => [index; 2],
+            Part::Link(ends) => ends,
+        };
+        let [a, b] = [stage.object(ends[0])?.1, stage.object(ends[1])?.1];
+        let way = b.position - a.position;
+        let spin = match self.part {
+            Part::Body(_) => a.spin.map(f64::to_radians),
+            Part::Link(_) if way == DVec3::ZERO => DVec3::ZERO,
+            Part::Link(_) => way.cross(b.velocity - a.velocity) / way.length_squared(),
+        };
+        let [first, last] = ends.map(|index| spot(index).position.as_dvec3());
+        let arm = self.pose(spot).position.as_dvec3() - first.midpoint(last);
+        Some((a.velocity.midpoint(b.velocity) + spin.cross(arm)).clamp(-FARTHEST, FARTHEST))
+    }
+
     pub fn pose(&self, spot: impl Fn(usize) -> Spot) -> Pose {
         let (rest, now) = (self.rest, self.part.spots(spot));
         let middle = |[a, b]: [Spot; 2]| a.position.as_dvec3().midpoint(b.position.as_dvec3());

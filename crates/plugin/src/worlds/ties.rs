@@ -5,7 +5,7 @@ use super::frame::{Part, Rider};
 use super::{World, Worlds};
 use crate::cell::Cell;
 use crate::failure::Failure;
-use motile_timeline::{Handle, Motion, Pose};
+use motile_timeline::{Handle, Motion, Pose, Vec3};
 use std::time::Duration;
 
 pub struct Tie {
@@ -51,6 +51,15 @@ impl Worlds {
 }
 
 impl Tied<'_> {
+    /// By the clock, so it is less in a world that runs slow, and 0 in one that stands still.
+    pub fn velocity(&self, now: Duration) -> Vec3 {
+        let velocity = self.world.live().filter(|live| live.is_running).and_then(|live| {
+            let velocity = self.rider.velocity(&live.present, live.forecast.at(now))?;
+            Some(velocity.as_vec3() * live.forecast.pace(now))
+        });
+        velocity.unwrap_or_default()
+    }
+
     /// `None` while the world is paused. One that is late stands still for a frame at a time.
     pub fn known_until(&self, now: Duration) -> Option<Duration> {
         let forecast = &self.world.live().filter(|live| live.is_running)?.forecast;

@@ -1,6 +1,6 @@
 //! When callbacks come, and what may be done in them.
 
-use crate::host::{Cell, Id, Server};
+use crate::host::{Cell, Id, Script, Server};
 use crate::rig::{assert_rests_at, server_pose};
 use crate::support::{blank, height, riser, rising};
 use std::rc::Rc;
@@ -97,4 +97,47 @@ fn a_callback_may_unload_scripts_even_its_own() {
     server.run(5);
     assert_eq!(script.take_heard(), "Start NodeStart(0) Event(go) NodeFinish(0) Finish");
     assert_eq!(third.take_heard(), "Start NodeStart(0)");
+}
+
+#[test]
+fn nothing_of_old_nodes_comes_after_a_callback_has_replaced_them() {
+    type Replace = fn(&Script, Cell);
+    let ways: [Replace; 4] = [
+        |script, it| {
+            ok!(script, OA_Clear(it));
+            ok!(script, OA_MoveBy(it, 0.0, 0.0, 1.0, 500, 0));
+            ok!(script, OA_Play(it));
+        },
+        |script, it| {
+            let template = ok!(script, OA_AnimationCreate());
+            ok!(script, OA_AnimationWait(template, 500));
+            ok!(script, OA_ApplyAnimation(it, template));
+            ok!(script, OA_Play(it));
+        },
+        |script, it| _ = ok!(script, OA_SmoothMove(it, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 500)),
+        |script, it| _ = ok!(script, OA_Retarget(it, 0.0, 0.0, 1.0, 500)),
+    ];
+    // The call comes from its own callback, or from that of another which is due before it.
+    for (replace, is_own) in ways.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let (server, script) = Server::start();
+        let (other, [first, animator]) = (server.load_script(), [(); 2].map(|()| blank(&script)));
+        for (it, millis) in [(first, 101), (animator, 102)] {
+            ok!(script, OA_Wait(it, millis));
+            ok!(script, OA_Event(it, "next"));
+            ok!(script, OA_Play(it));
+        }
+        server.run(100);
+        other.heard.take();
+        script.on_callback(move |script, heard| {
+            if heard.name == "OnOAEvent" && (heard.animator == animator) == is_own {
+                replace(script, animator);
+            }
+        });
+        server.run(100);
+        other.heard.borrow_mut().retain(|it| it.animator == animator);
+        let old = if is_own { "NodeFinish(0) NodeStart(1) Event(next) " } else { "" };
+        assert_eq!(other.take_heard(), format!("{old}Start NodeStart(0)"));
+        server.run(500);
+        assert_eq!(other.take_heard().matches(" Finish").count(), 1);
+    }
 }

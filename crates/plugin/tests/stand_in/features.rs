@@ -163,7 +163,7 @@ fn a_loop_that_carries_on_turns_for_minutes_without_a_jump() {
 }
 
 #[test]
-fn the_object_follows_when_a_paused_loop_that_carries_on_gains_a_node() {
+fn the_object_stays_when_a_paused_loop_that_carries_on_gains_a_node() {
     let mut rig = Rig::new(Pose::default());
     rig.move_by([1.0, 0.0, 0.0], 1000, Easing::Linear);
     rig.both("OA_SetLoopCount", &[9], |pool, it| pool.set_loop_count(it, 9));
@@ -174,7 +174,7 @@ fn the_object_follows_when_a_paused_loop_that_carries_on_gains_a_node() {
     rig.run(500);
     rig.move_by([0.0, 1.0, 0.0], 1000, Easing::Linear);
     rig.run(500);
-    assert_eq!(rig.truth().position.y, 2.0);
+    assert_eq!(rig.truth(), Pose::at([2.5, 0.0, 0.0]));
     rig.assert_at_rest();
 }
 

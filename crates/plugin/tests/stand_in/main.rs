@@ -26,6 +26,7 @@ mod monkey;
 mod natives;
 mod other_plugins;
 mod rig;
+mod steering;
 mod streamer;
 mod support;
 mod targets;

@@ -51,6 +51,11 @@ pub fn object_at(script: &Script, position: Vec3) -> (Id, Cell) {
     (Id::Global(number), ok!(script, OA_Create(number)))
 }
 
+pub fn velocity(script: &Script, animator: Cell) -> Vec3 {
+    ok!(script, OA_GetVelocity(animator, 0, 4, 8));
+    [0, 4, 8].map(|at| f32::from_bits(script.load(at) as u32)).into()
+}
+
 /// Where the first player sees an object.
 pub fn seen(id: Id) -> Vec3 {
     let position = world(|world| world.players[&0].sees(id, world.now).0);

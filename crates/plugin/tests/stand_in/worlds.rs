@@ -198,3 +198,36 @@ fn bodies_and_links_keep_a_number_of_the_scripts() {
     ok!(script, OA_WorldDestroy(lamp));
     refused!(script, OA_LinkGetData(cord), INVALID_HANDLE);
 }
+
+#[test]
+fn a_tied_animators_velocity_is_that_of_the_point_where_it_rides() {
+    let _folder = scriptfiles(&[(
+        "spin.scene",
+        "object { id { top } velocity { 1 0 0 } spin { 0 0 90 } radius { 0.1 } }
+        object { id { a } position { 50 -1 0 } velocity { 0 0 1 } } object { id { b } position { 50 1 0 } velocity { 0 0 3 } }
+        connection { id { plank } connect { a b } k { 0 } }",
+    )]);
+    let (server, script) = Server::start();
+    let space = ok!(script, OA_WorldLoad("spin.scene", 0.0, 0.0, 10.0));
+    let [rim, tip] =
+        [[0.0, 2.0, 10.0], [50.0, 3.0, 10.0]].map(|at| object_at(&script, at.into()).1);
+    ok!(script, OA_TieToBody(rim, ok!(script, OA_WorldFindBody(space, "top"))));
+    ok!(script, OA_TieToLink(tip, ok!(script, OA_WorldFindLink(space, "plank"))));
+    assert_eq!(velocity(&script, rim), Vec3::ZERO);
+    ok!(script, OA_WorldStart(space));
+    let expected = [Vec3::X * (1.0 - std::f32::consts::PI), Vec3::Z * 5.0];
+    for (animator, expected) in [rim, tip].into_iter().zip(expected) {
+        assert!(velocity(&script, animator).distance(expected) < 1e-4);
+    }
+    server.run(500);
+    let before = [rim, tip].map(|it| get_pose(&script, it).position);
+    server.run(10);
+    let middle = [rim, tip].map(|it| velocity(&script, it));
+    server.run(10);
+    for ((animator, before), middle) in [rim, tip].into_iter().zip(before).zip(middle) {
+        let slope = (get_pose(&script, animator).position - before) / 0.02;
+        assert!(middle.distance(slope) < 0.01, "{middle} {slope}");
+    }
+    ok!(script, OA_WorldPause(space));
+    assert_eq!(velocity(&script, tip), Vec3::ZERO);
+}

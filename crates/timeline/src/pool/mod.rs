@@ -13,6 +13,7 @@ mod events;
 mod groups;
 mod kernel;
 mod lanes;
+mod late_return;
 mod motion;
 mod record;
 mod segment;

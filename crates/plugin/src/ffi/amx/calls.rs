@@ -20,7 +20,7 @@ pub enum CallError {
 
 impl Amx {
     pub fn call(&self, public: c_int, callback: &Callback) -> Result<(), CallError> {
-        let text = match &callback.argument {
+        let text = match callback.argument() {
             Some(Argument::Text(text)) => Some(text_to_cells(text).chain([0])),
             _ => None,
         };
@@ -39,9 +39,9 @@ impl Amx {
                 }
                 text.enumerate().for_each(|(index, cell)| start.add(index).write_unaligned(cell));
                 (self.exports.push)(self.raw, address);
-            } else if let Some(Argument::Number(number)) = callback.argument {
+            } else if let Some(Argument::Number(number)) = callback.argument() {
                 (self.exports.push)(self.raw, number);
-            } else if let Some(Argument::Pair(second, third)) = callback.argument {
+            } else if let Some(Argument::Pair(second, third)) = callback.argument() {
                 (self.exports.push)(self.raw, third);
                 (self.exports.push)(self.raw, second);
             }

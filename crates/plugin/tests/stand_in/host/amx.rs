@@ -51,6 +51,19 @@ pub struct Heard {
     pub text: Vec<Cell>,
 }
 
+impl Heard {
+    /// Such as `Start`, `Loop(2)` or `Event(open)`.
+    pub fn word(&self) -> String {
+        let text: String = self.text.iter().map(|&it| it as u8 as char).collect();
+        let name = self.name.trim_start_matches("OnOA");
+        match self.number {
+            Some(number) => format!("{name}({number})"),
+            None if name == "Event" => format!("{name}({text})"),
+            None => name.to_owned(),
+        }
+    }
+}
+
 type Handler = Rc<dyn Fn(&Script, &Heard)>;
 
 pub struct Script {
@@ -298,18 +311,9 @@ impl Script {
         self.handler.replace(Some(Rc::new(handler)));
     }
 
-    /// The callbacks since this was last asked, as words: `Start`, `Loop(2)`, `Event(open)`.
+    /// The callbacks since this was last asked, as words.
     pub fn take_heard(&self) -> String {
-        let words = self.heard.take().into_iter().map(|Heard { name, number, text, .. }| {
-            let text: String = text.iter().map(|&it| it as u8 as char).collect();
-            let name = name.trim_start_matches("OnOA");
-            match number {
-                Some(number) => format!("{name}({number})"),
-                None if name == "Event" => format!("{name}({text})"),
-                None => name.to_owned(),
-            }
-        });
-        words.collect::<Vec<_>>().join(" ")
+        Vec::from_iter(self.heard.take().iter().map(Heard::word)).join(" ")
     }
 }
 
