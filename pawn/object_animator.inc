@@ -135,6 +135,7 @@ native bool:OA_SetLoop(Animator:animator, bool:on);
 native bool:OA_SetLoopCount(Animator:animator, count);
 native bool:OA_SetPingPong(Animator:animator, bool:on);
 native bool:OA_SetCarryOn(Animator:animator, bool:on);
+native bool:OA_SetEaseBack(Animator:animator, bool:on);
 native bool:OA_IsPlaying(Animator:animator);
 native bool:OA_IsPaused(Animator:animator);
 native Float:OA_GetSpeed(Animator:animator);
@@ -148,6 +149,7 @@ native bool:OA_GetVelocity(Animator:animator, &Float:x, &Float:y, &Float:z);
 native bool:OA_Attach(Animator:part, Animator:group);
 native bool:OA_AttachAt(Animator:part, Animator:group, Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0);
 native bool:OA_AttachUpright(Animator:part, Animator:group, Float:pivotX = 0.0, Float:pivotY = 0.0, Float:pivotZ = 0.0);
+native bool:OA_Trail(Animator:follower, Animator:leader, Float:metres);
 native bool:OA_Detach(Animator:part);
 
 // Templates: timelines with no target, for many animators to share.

@@ -1,5 +1,5 @@
-// /gate opens the gate or closes it, and turns it back if it is on its way.
-// Shows a move given by its speed, and OA_Reverse.
+// /open and /close send the gate that way, from wherever it is.
+// Shows a move given by its speed, and a gate that heads for either end and shuts as softly as it opens.
 
 #tryinclude <open.mp>
 #if !defined _INC_open_mp
@@ -16,7 +16,8 @@ main()
 public OnGameModeInit()
 {
 	gGate = OA_Create(CreateObject(980, 1544.5, -1630.8, 15.0, 0.0, 0.0, 90.0));
-	OA_MoveLocal(gGate, 9.0, 0.0, 0.0, OA_SPEED(3.0), EASE_IN_OUT_SINE);
+	OA_MoveLocal(gGate, 9.0, 0.0, 0.0, OA_SPEED(3.0), EASE_OUT_CUBIC);
+	OA_SetEaseBack(gGate, true);
 	return 1;
 }
 
@@ -28,30 +29,16 @@ public OnPlayerSpawn(playerid)
 
 public OnPlayerCommandText(playerid, cmdtext[])
 {
-	if (strcmp(cmdtext, "/gate", true) != 0)
-	{
-		return 0;
-	}
-	if (!OA_IsPlaying(gGate) && OA_GetTime(gGate) == 0)
-	{
-		OA_Play(gGate);
-	}
-	else
-	{
-		if (OA_IsPlaying(gGate))
-		{
-			print("The gate turns back.");
-		}
-		OA_Reverse(gGate);
-	}
-	return 1;
+	if (strcmp(cmdtext, "/open", true) == 0) return OA_PlayForward(gGate);
+	if (strcmp(cmdtext, "/close", true) == 0) return OA_PlayBackward(gGate);
+	return 0;
 }
 
 public OnOAFinish(Animator:animator)
 {
 	if (animator == gGate)
 	{
-		printf("The gate is %s.", OA_GetTime(gGate) == 0 ? ("closed") : ("open"));
+		printf("The gate is %s.", OA_GetDirection(gGate) == 1 ? ("open") : ("closed"));
 	}
 	return 1;
 }

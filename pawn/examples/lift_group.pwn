@@ -30,21 +30,21 @@ public OnGameModeInit()
 
 public OnOAFinish(Animator:animator)
 {
-	new bool:isBack = OA_GetTime(animator) == 0;
+	new bool:isBack = OA_GetDirection(animator) == -1;
 	if (animator == gLift)
 	{
-		OA_Play(isBack ? gLift : gDoor);
+		OA_PlayForward(isBack ? gLift : gDoor);
 	}
 	else if (animator == gDoor && isBack)
 	{
-		OA_Reverse(gLift);
+		OA_PlayBackward(gLift);
 	}
 	else if (animator == gDoor)
 	{
 		new Float:x, Float:y, Float:z;
 		GetObjectPos(OA_GetTarget(gDoor), x, y, z);
 		printf("The door is open on trip %d, at %.1f %.1f %.1f.", ++gTrips, x, y, z);
-		OA_Reverse(gDoor);
+		OA_PlayBackward(gDoor);
 	}
 	return 1;
 }

@@ -20,6 +20,8 @@ pub struct Animator {
     pub share: Share,
     /// What `OA_Together` has asked of the next node.
     pub lag: Option<Duration>,
+    /// It has been given a follower, so a change to its nodes may move others.
+    pub has_led: bool,
     owner: ScriptId,
 }
 
@@ -60,7 +62,16 @@ impl Animators {
         let tolerance = Tolerance::default();
         self.animators.insert(
             id,
-            Animator { handle, target, is_lost: false, tolerance, share, lag: None, owner },
+            Animator {
+                handle,
+                target,
+                is_lost: false,
+                tolerance,
+                share,
+                lag: None,
+                has_led: false,
+                owner,
+            },
         );
         self.ids.insert(handle, id);
         self.by_target.extend(target.map(|target| (target, id)));

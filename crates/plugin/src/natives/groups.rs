@@ -1,4 +1,4 @@
-//! The natives that have a group or a world carry an animator.
+//! The natives that have a group, a leader or a world carry an animator.
 
 use super::{Call, Outcome, TRUE};
 use crate::cell::Cell;
@@ -36,6 +36,47 @@ pub fn attach_at(call: &mut Call) -> Outcome {
     call.plugin.sender.end_beat(group);
     call.take_over(part)?;
     call.report(part, Change::Jump)
+}
+
+pub fn trail(call: &mut Call) -> Outcome {
+    let (follower, leader, metres) =
+        (call.untied_animator()?, call.untied_animator()?, call.args.float());
+    call.require_target(follower)?;
+    // A leader measures its own way, so its nodes no longer count as shared.
+    let entry = call.entry(leader)?;
+    let (nodes, has_led) = (entry.share.nodes(), entry.has_led);
+    let share = (!has_led).then(|| call.plugin.animators.quota.share_of(nodes)).transpose()?;
+    call.pool().trail(follower, leader, metres)?;
+
+    if let Some(share) = share {
+        let entry = call.entry(leader)?;
+        (entry.share, entry.has_led) = (share, true);
+    }
+    call.plugin.sender.end_beat(leader);
+    call.take_over(follower)?;
+    call.report(follower, Change::Jump)
+}
+
+/// Runs a native that changes the way of the animator that is its first argument. That leaves the
+/// animator where it is, but may put those that trail it elsewhere.
+pub fn reshaping(call: &mut Call, native: impl FnOnce(&mut Call) -> Outcome) -> Outcome {
+    let leader = call.plugin.animators.get(call.args.peek(0)).ok().filter(|it| it.has_led);
+    let mut waiting = Vec::from_iter(leader.map(|it| it.handle));
+    let mut before = Vec::new();
+    while let Some(handle) = waiting.pop() {
+        for &part in call.view(handle)?.parts() {
+            before.push((part, call.view(part)?.pose()));
+            waiting.push(part);
+        }
+    }
+    let result = native(call)?;
+    for (part, pose) in before {
+        if call.view(part)?.pose() != pose {
+            let change = call.change_since(part, pose)?;
+            call.report(part, change)?;
+        }
+    }
+    Ok(result)
 }
 
 pub fn detach(call: &mut Call) -> Outcome {

@@ -1,11 +1,12 @@
 //! Nodes from a native's arguments, and adding them to an animator or to a template.
 
+use super::groups::reshaping;
 use super::{Call, Outcome, TRUE};
 use crate::cell::float_of;
 use crate::failure::Failure;
 use crate::quota::BYTES_IN_A_NODE;
 use crate::sender::Change;
-use motile_timeline::{Easing, Handle, Node, Path, Pose, State, Vec3};
+use motile_timeline::{Easing, Node, Path, Pose, Vec3};
 use std::time::Duration;
 
 /// A node, and how many nodes' worth of memory it takes.
@@ -80,28 +81,19 @@ fn lagged(node: Node, lag: Option<Duration>) -> Node {
 }
 
 pub fn add_to_animator(call: &mut Call, parse: fn(&mut Call) -> Parsed) -> Outcome {
+    reshaping(call, |call| push(call, parse))
+}
+
+fn push(call: &mut Call, parse: fn(&mut Call) -> Parsed) -> Outcome {
     let id = call.args.cell();
     let handle = call.plugin.animators.get(id)?.handle;
     let (node, size) = parse(call)?;
-    let before = moving_pose(call, handle)?;
     let animator = call.plugin.animators.get(id)?;
     let lag = animator.lag;
     animator.share.grow(size, || Ok(call.plugin.movers.pool.push(handle, lagged(node, lag))?))?;
     animator.lag = None;
-    let change = match lag {
-        // A node that overlaps may have begun already.
-        Some(_) => Change::Course,
-        // In a loop that carries on, the passes so far gain the node too.
-        None if moving_pose(call, handle)? != before => Change::Jump,
-        None => Change::Future,
-    };
-    call.report(handle, change)
-}
-
-/// `None` for an idle animator, which new nodes leave where it is.
-fn moving_pose(call: &Call, handle: Handle) -> Result<Option<Pose>, Failure> {
-    let animator = call.view(handle)?;
-    Ok((animator.state() != State::Idle).then(|| animator.own_pose()))
+    // A node that overlaps may have begun already.
+    call.report(handle, if lag.is_some() { Change::Course } else { Change::Future })
 }
 
 pub fn add_to_template(call: &mut Call, parse: fn(&mut Call) -> Parsed) -> Outcome {

@@ -97,6 +97,12 @@ pub fn switch(call: &mut Call, set: fn(&mut Pool, Handle, bool) -> Result<(), Er
     call.report(handle, if has_jumped { Change::Jump } else { Change::Future })
 }
 
+pub fn set_ease_back(call: &mut Call) -> Outcome {
+    let handle = call.animator()?;
+    call.plugin.movers.pool.set_ease_back(handle, call.args.cell() != 0)?;
+    call.report(handle, Change::Course)
+}
+
 pub fn set_loop_count(call: &mut Call) -> Outcome {
     let handle = call.animator()?;
     call.plugin.movers.pool.set_loop_count(handle, call.args.at_least(0, "a loop count")?)?;

@@ -13,7 +13,7 @@ pub fn apply_template(call: &mut Call) -> Outcome {
     let handle = call.untied_animator()?;
     let template = call.plugin.animators.template(call.args.cell())?;
     let (timeline, mut share) = (template.timeline.clone(), template.share.clone());
-    if !timeline.is_shared() {
+    if !timeline.is_shared() || call.entry(handle)?.has_led {
         share = call.plugin.animators.quota.share_of(share.nodes())?;
     }
     let before = call.view(handle)?;

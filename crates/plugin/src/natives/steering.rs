@@ -16,10 +16,12 @@ fn return_to_event(call: &mut Call, handle: Handle) -> Result<Option<Change>, Fa
         return Ok(None);
     }
     call.drop_callbacks(handle, Dropped::OfNodes);
-    let (after, tolerance) = (call.view(handle)?.pose(), call.entry(handle)?.tolerance);
-    let is_near = after.position.distance(before.position) <= tolerance.metres()
-        && after.angle_to(&before) <= tolerance.degrees();
-    Ok(Some(if is_near && state == State::Playing { Change::Course } else { Change::Jump }))
+    // If it had finished, the target has been let go.
+    Ok(Some(if state == State::Playing {
+        call.change_since(handle, before)?
+    } else {
+        Change::Jump
+    }))
 }
 
 pub fn halt(call: &mut Call, how: fn(&mut Pool, Handle) -> Result<(), Error>) -> Outcome {

@@ -1,5 +1,6 @@
 //! Every native, in the order of the include.
 
+use super::groups::reshaping;
 use super::nodes::{self, add_to_animator, add_to_template};
 use super::{
     Call, Native, Outcome, TRUE, groups, lifecycle, playback, queries, replace, settings, steering,
@@ -79,11 +80,11 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_GetTarget", 1, |call| Ok(queries::target(call)?.id)),
     native(c"OA_GetTargetPlayer", 1, |call| Ok(queries::target(call)?.player)),
 
-    native(c"OA_Clear", 1, replace::clear),
+    native(c"OA_Clear", 1, |call| reshaping(call, replace::clear)),
     native(c"OA_SetOrigin", 7, |call| playback::jump(call, playback::set_origin)),
-    native(c"OA_SmoothMove", 8, replace::smooth_move),
-    native(c"OA_Retarget", 5, |call| replace::retarget(call, false)),
-    native(c"OA_RetargetTransform", 8, |call| replace::retarget(call, true)),
+    native(c"OA_SmoothMove", 8, |call| reshaping(call, replace::smooth_move)),
+    native(c"OA_Retarget", 5, |call| reshaping(call, |call| replace::retarget(call, false))),
+    native(c"OA_RetargetTransform", 8, |call| reshaping(call, |call| replace::retarget(call, true))),
 
     native(c"OA_Play", 1, |call| playback::play(call, false)),
     native(c"OA_PlayAfter", 2, |call| playback::play(call, true)),
@@ -100,8 +101,9 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_SetSpeed", 2, playback::set_speed),
     native(c"OA_SetLoop", 2, |call| playback::switch(call, Pool::set_looping)),
     native(c"OA_SetLoopCount", 2, playback::set_loop_count),
-    native(c"OA_SetPingPong", 2, |call| playback::switch(call, Pool::set_ping_pong)),
-    native(c"OA_SetCarryOn", 2, |call| playback::switch(call, Pool::set_carry_on)),
+    native(c"OA_SetPingPong", 2, |call| reshaping(call, |call| playback::switch(call, Pool::set_ping_pong))),
+    native(c"OA_SetCarryOn", 2, |call| reshaping(call, |call| playback::switch(call, Pool::set_carry_on))),
+    native(c"OA_SetEaseBack", 2, playback::set_ease_back),
     quiet(c"OA_IsPlaying", 1, |call| queries::ask(call, |it| (it.state() == State::Playing).into())),
     quiet(c"OA_IsPaused", 1, |call| queries::ask(call, |it| (it.state() == State::Paused).into())),
     native(c"OA_GetSpeed", 1, |call| queries::ask(call, |it| float_cell(it.speed() as f32))),
@@ -114,13 +116,14 @@ pub const NATIVES: &[Native] = natives! {
     native(c"OA_Attach", 2, |call| groups::attach(call, false)),
     native(c"OA_AttachAt", 8, groups::attach_at),
     native(c"OA_AttachUpright", 5, |call| groups::attach(call, true)),
+    native(c"OA_Trail", 3, groups::trail),
     native(c"OA_Detach", 1, groups::detach),
 
     native(c"OA_AnimationCreate", 0, templates::create),
     native(c"OA_LoadAnimation", 2, templates::load),
     native(c"OA_AnimationDestroy", 1, |call| call.plugin.animators.remove_template(call.args.cell()).and(TRUE)),
     native(c"OA_AnimationClear", 1, templates::clear),
-    native(c"OA_ApplyAnimation", 2, replace::apply_template),
+    native(c"OA_ApplyAnimation", 2, |call| reshaping(call, replace::apply_template)),
 
     native(c"OA_WorldCreate", 2, world_building::create),
     native(c"OA_WorldLoad", 4, world_building::load),

@@ -15,19 +15,15 @@ const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
     ("elevator", &[], &["The lift is at the second floor."]),
     ("fairground", &[], &["A cabin is at -10 30 22, a cup at 25 13, and 1 coconut is down."]),
     ("football", &["/kick"], &["Off the post"]),
-    ("gate_command", &["/gate", "", "/gate"], &["turns back", "The gate is closed."]),
-    (
-        "gate_command",
-        &["/gate", "", "", "/gate", "/gate"],
-        &["turns back", "turns back", "The gate is open."],
-    ),
+    ("gate_command", &["/open", "", "/close"], &["The gate is closed."]),
+    ("gate_command", &["/close", "/open", "", "/close", "/open", "/open"], &["The gate is open."]),
     // The fourth has its X along the world's Y, and so its pivot at (36, 19.4).
     ("hinged_doors", &[], &["Door 4 is open, at 3160 1940 cm."; 2]),
     ("lift_group", &[], &["trip 1, at 1.7 3.0 16.7.", "trip 2, at 1.7 3.0 16.7."]),
     ("rotating_platform", &[], &["The turntable has made its first turn."]),
     ("spiral_climb", &["/skip"], &["skips to 3000 ms", "7.0 m up, and turned by 180.", "7.0 m up"]),
     ("swinging_lamp", &["/shove"; 3], &["The cord snapped after 3 shoves."]),
-    ("train_path", &[], &["Cart 1 has made lap 1."]),
+    ("train_path", &[], &["After lap 1 the carts are 5 m apart."]),
 ];
 /// More servers than this starve each other on two cores.
 const AT_ONCE: usize = 5;

@@ -172,9 +172,10 @@ fn the_object_stays_when_a_paused_loop_that_carries_on_gains_a_node() {
     rig.run(2500);
     rig.both("OA_Pause", &[], |pool, it| pool.pause(it));
     rig.run(500);
+    let before = rig.truth();
     rig.move_by([0.0, 1.0, 0.0], 1000, Easing::Linear);
     rig.run(500);
-    assert_eq!(rig.truth(), Pose::at([2.5, 0.0, 0.0]));
+    assert_eq!(rig.truth(), before);
     rig.assert_at_rest();
 }
 

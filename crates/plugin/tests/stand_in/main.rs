@@ -31,6 +31,8 @@ mod streamer;
 mod support;
 mod targets;
 mod tick_times;
+mod timelines;
+mod trails;
 mod traps;
 mod versions;
 mod worlds;

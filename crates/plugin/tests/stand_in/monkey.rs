@@ -29,12 +29,14 @@ const INTEGERS: [Cell; 16] =
     [0, 0, 1, 1, 1, 2, 2, 3, 7, 33, 100, 300, 1000, -1, Cell::MAX, Cell::MIN];
 const NAMES: [&str; 4] = ["a", "b", "%s%n", ""];
 /// Calls that need one another, and that chance alone would seldom put in a row.
-const ROUTINES: [&str; 5] = [
+const ROUTINES: [&str; 7] = [
     "WorldCreate WorldAddBody WorldAddBody WorldAddSpring Create TieToLink WorldStart",
     "WorldCreate WorldAddPlane WorldAddBody WorldAddBody WorldAddRope Create TieToBody WorldStart",
     "CreateGroup Create Attach Hinge SetLoop Play",
     "CreateGroup MoveBy SetLoop Play Create Attach MoveBy Play",
     "Create MovePath Together RotateBy SetCarryOn SetLoop Play",
+    "Create MovePath SetLoop Create Trail Play Create Trail MoveBy",
+    "Create MoveBy Event Hinge SetEaseBack SetPingPong PlayForward PlayBackward",
 ];
 /// The fuzzer would otherwise wait on loops of a million callbacks.
 const MOST_CALLBACKS: usize = 2000;

@@ -1,9 +1,10 @@
 //! Halting and turning, also at an event, and asking which way and how fast an animator goes.
 
 use crate::host::{Cell, Id, Script, Server, ms};
-use crate::rig::{assert_rests_at, get_pose};
+use crate::rig::{Rig, assert_rests_at, get_pose};
 use crate::support::*;
 use glam::Vec3;
+use motile_timeline::{Easing, Pose};
 use std::{cell::RefCell, rc::Rc};
 
 /// An object that rises 1 m in 102 ms, crosses two events, and has whatever `rest` adds.
@@ -215,4 +216,29 @@ fn the_velocity_counts_the_speed_the_direction_and_the_group() {
     refused!(script, OA_GetVelocity(part, 0, 4, -4), INVALID_PARAMETER);
     refused!(script, OA_GetVelocity(0, 0, 4, 8), INVALID_HANDLE);
     assert_eq!([script.load(0), script.load(4)], [7, 7]);
+}
+
+#[test]
+fn with_ease_back_a_door_shuts_as_softly_as_it_opens_and_turns_with_no_jump() {
+    let mut rig = Rig::new(Pose::default());
+    rig.move_by([8.0, 0.0, 0.0], 2000, Easing::OutCubic);
+    rig.both("OA_SetEaseBack", &[1], |pool, it| pool.set_ease_back(it, true));
+    let head = |rig: &mut Rig, is_forward, millis| {
+        let before = get_pose(&rig.script, rig.animator);
+        match is_forward {
+            true => rig.both("OA_PlayForward", &[], |pool, it| pool.play_forward(it).map(drop)),
+            false => rig.both("OA_PlayBackward", &[], |pool, it| pool.play_backward(it).map(drop)),
+        }
+        assert!(get_pose(&rig.script, rig.animator).position.distance(before.position) < 1e-5);
+        rig.run(millis);
+        get_pose(&rig.script, rig.animator).position.x
+    };
+    assert_eq!(head(&mut rig, true, 2100), 8.0);
+    // Half the time leaves an eighth of the way.
+    assert!((head(&mut rig, false, 1000) - 1.0).abs() < 0.02);
+    head(&mut rig, true, 300);
+    assert_eq!(head(&mut rig, false, 2100), 0.0);
+    rig.assert_at_rest();
+    rig.assert_within_tolerance("easing back");
+    refused!(rig.script, OA_SetEaseBack(0, 1), INVALID_HANDLE);
 }
