@@ -13,6 +13,14 @@ fn alone_natives_callbacks_and_traps() {
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_steering_at_events() {
+    let mut server = Server::start(&script("steering"), Setup::default());
+    server.wait_for("DONE");
+    server.finish();
+}
+
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
 fn alone_reloads_and_restarts() {
     let setup = Setup { filterscript: Some(script("lifecycle")), ..Setup::default() };
     let mut server = Server::start(&in_repository("pawn/examples/complex_machine.pwn"), setup);
