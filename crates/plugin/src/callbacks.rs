@@ -85,7 +85,8 @@ impl Callback {
 pub enum Dropped {
     /// Those of its nodes, loops and finish.
     OfNodes,
-    All,
+    /// A start stays, as the engine may yet report a pause or a stop that was called after it.
+    AllButStart,
 }
 
 /// For one animator, the places in the queue before which its callbacks are dropped.
@@ -142,7 +143,8 @@ impl Queue {
             self.popped += 1;
             let Cause::Timeline(event) = &callback.cause else { return Some(callback) };
             let cutoff = self.cutoffs.get(&event.handle).map_or(0, |it| match callback.kind {
-                Kind::Start | Kind::Pause | Kind::Resume | Kind::Stop => it.of_calls,
+                Kind::Start => 0,
+                Kind::Pause | Kind::Resume | Kind::Stop => it.of_calls,
                 _ => it.of_nodes,
             });
             if self.popped > cutoff {
@@ -164,7 +166,7 @@ impl Queue {
         if !self.callbacks.is_empty() {
             let cutoffs = self.cutoffs.entry(animator).or_default();
             cutoffs.of_nodes = self.popped + self.callbacks.len() as u64;
-            if dropped == Dropped::All {
+            if dropped == Dropped::AllButStart {
                 cutoffs.of_calls = cutoffs.of_nodes;
             }
         }

@@ -64,8 +64,8 @@ pub fn retarget(call: &mut Call, takes_angles: bool) -> Outcome {
         start_afresh(call, handle, Timeline::new(), share.clone())?;
     }
     call.pool().retarget(handle, position, rotation, duration)?;
-    // One that plays on starts no new run, so its queued start still holds.
-    call.drop_callbacks(handle, if is_playing { Dropped::OfNodes } else { Dropped::All });
+    // One that plays on starts no new run, so a queued resumption still holds.
+    call.drop_callbacks(handle, if is_playing { Dropped::OfNodes } else { Dropped::AllButStart });
     let entry = call.entry(handle)?;
     (entry.share, entry.lag) = (share, None);
     if is_playing { call.report(handle, Change::Course) } else { call.take_over(handle) }
@@ -102,6 +102,6 @@ fn replace_nodes(
 ) -> Result<(), Failure> {
     let entry = call.entry(handle)?;
     (entry.share, entry.lag) = (share, None);
-    call.drop_callbacks(handle, Dropped::All);
+    call.drop_callbacks(handle, Dropped::AllButStart);
     Ok(call.pool().set_timeline(handle, timeline)?)
 }

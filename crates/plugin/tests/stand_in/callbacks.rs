@@ -141,3 +141,19 @@ fn nothing_of_old_nodes_comes_after_a_callback_has_replaced_them() {
         assert_eq!(other.take_heard().matches(" Finish").count(), 1);
     }
 }
+
+#[test]
+fn a_stop_never_comes_without_its_start() {
+    let (server, script, first) = rising();
+    let second = riser(&script);
+    ok!(script, OA_Play(second));
+    script.on_callback(move |script, heard| {
+        if heard.animator == first && heard.name == "OnOAStart" {
+            ok!(script, OA_Stop(second));
+            ok!(script, OA_Clear(second));
+        }
+    });
+    server.run(50);
+    script.heard.borrow_mut().retain(|it| it.animator == second);
+    assert_eq!(script.take_heard(), "Start Stop");
+}
