@@ -283,6 +283,11 @@ native Animator:OA__CreateDynamicObject(objectid) = OA_CreateDynamicObject;
 	native OA__MoveDynamic() = MoveDynamicObject;
 	native OA__StopDynamic() = StopDynamicObject;
 	native OA__IsItemVisible() = Streamer_IsItemVisible;
+	native OA__CountVisibleItems() = Streamer_CountVisibleItems;
+	native OA__GetAllVisibleItems() = Streamer_GetAllVisibleItems;
+	native OA__GetFloatData() = Streamer_GetFloatData;
+	native OA__IsToggleIdleUpdate() = Streamer_IsToggleIdleUpdate;
+	native OA__ToggleIdleUpdate() = Streamer_ToggleIdleUpdate;
 #endif
 
 // A stock, so that only the scripts which use it need Streamer.
@@ -290,6 +295,8 @@ stock Animator:OA_CreateDynamicObject({DynamicObject, _}:objectid)
 {
 	if (OA__never)
 	{
+		new Float:OA__f;
+		GetPlayerPos(0, OA__f, OA__f, OA__f);
 	#if defined OA__MoveDynamic
 		OA__IsValidDynamic();
 		OA__IsDynamicMoving();
@@ -300,8 +307,13 @@ stock Animator:OA_CreateDynamicObject({DynamicObject, _}:objectid)
 		OA__MoveDynamic();
 		OA__StopDynamic();
 		OA__IsItemVisible();
+		OA__CountVisibleItems();
+		OA__GetAllVisibleItems();
+		OA__GetFloatData();
+		OA__IsToggleIdleUpdate();
+		OA__ToggleIdleUpdate();
 	#else
-		new OA__DYNAMIC:OA__id, Float:OA__f;
+		new OA__DYNAMIC:OA__id, OA__ids[1];
 		IsValidDynamicObject(OA__id);
 		IsDynamicObjectMoving(OA__id);
 		GetDynamicObjectPos(OA__id, OA__f, OA__f, OA__f);
@@ -311,6 +323,11 @@ stock Animator:OA_CreateDynamicObject({DynamicObject, _}:objectid)
 		MoveDynamicObject(OA__id, OA__f, OA__f, OA__f, OA__f);
 		StopDynamicObject(OA__id);
 		Streamer_IsItemVisible(0, STREAMER_TYPE_OBJECT, OA__id);
+		Streamer_CountVisibleItems(0, STREAMER_TYPE_OBJECT);
+		Streamer_GetAllVisibleItems(0, STREAMER_TYPE_OBJECT, OA__ids);
+		Streamer_GetFloatData(STREAMER_TYPE_OBJECT, OA__id, E_STREAMER_STREAM_DISTANCE, OA__f);
+		Streamer_IsToggleIdleUpdate(0);
+		Streamer_ToggleIdleUpdate(0, false);
 	#endif
 	}
 	return OA__CreateDynamicObject(_:objectid);
@@ -356,6 +373,11 @@ stock Animator:OA_CreateCamera(playerid, Float:x, Float:y, Float:z)
 	{
 		InterpolateCameraPos(0, x, y, z, x, y, z, 0);
 		InterpolateCameraLookAt(0, x, y, z, x, y, z, 0);
+		SetPlayerCameraPos(0, x, y, z);
+		SetPlayerCameraLookAt(0, x, y, z);
+		CreatePlayerObject(0, 0, x, y, z, x, y, z);
+		DestroyPlayerObject(0, 0);
+		AttachCameraToPlayerObject(0, 0);
 	}
 	return OA__CreateCamera(playerid, x, y, z);
 }

@@ -66,6 +66,10 @@ pub fn measure_network(shell: &Shell) -> Result<()> {
     show(shell, "network::table", "WATCH_PYTHON")
 }
 
+pub fn measure_busy_map(shell: &Shell) -> Result<()> {
+    show(shell, "busy_map::", "WATCH_PYTHON STREAMER")
+}
+
 pub fn soak(shell: &Shell) -> Result<()> {
     show(shell, "soak::", "WATCH_PYTHON STREAMER")
 }

@@ -30,6 +30,13 @@ pub struct Shot {
     pub aim: Vec3,
 }
 
+/// One of the two points of a [`Shot`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CameraPoint {
+    Eye,
+    Aim,
+}
+
 impl Object {
     pub fn is_dynamic(self) -> bool {
         matches!(self, Self::Dynamic(_))
@@ -38,11 +45,6 @@ impl Object {
     /// Whether it is an object in the game's own sense, which `MoveObject` glides.
     pub fn is_moved_by_legs(self) -> bool {
         matches!(self, Self::Global(_) | Self::Player { .. } | Self::Dynamic(_))
-    }
-
-    /// Whether it is sent only to the players near it.
-    pub fn is_streamed(self) -> bool {
-        matches!(self, Self::Dynamic(_) | Self::Vehicle(_) | Self::Actor(_))
     }
 
     /// The one player who has it.
@@ -82,7 +84,7 @@ pub trait Host {
     /// A native that objects of this kind need, and that no script has brought along.
     fn missing_native(&mut self, object: Object) -> Option<&'static str>;
     fn exists(&mut self, object: Object) -> bool;
-    /// On a moving Streamer object, this brings all of Streamer's positions up to date.
+    /// On a moving Streamer object, this and `rotation` first update every object that Streamer moves.
     fn position(&mut self, object: Object) -> Vec3;
     /// The angles may be another spelling of those that were set.
     fn rotation(&mut self, object: Object) -> Vec3;
@@ -92,12 +94,30 @@ pub trait Host {
     fn stop(&mut self, object: Object);
     fn set_position(&mut self, object: Object, position: Vec3);
     fn set_rotation(&mut self, object: Object, rotation: Vec3);
-    fn move_camera(&mut self, player: Cell, from_and_to: [Shot; 2], time: Duration);
+
+    /// The game eases this by a sine.
+    fn glide_camera(&mut self, player: Cell, point: CameraPoint, ends: [Vec3; 2], time: Duration);
+    /// Makes an invisible player object, and attaches the camera to it. `None` if that cannot be done.
+    fn mount_camera(&mut self, player: Cell, position: Vec3) -> Option<Object>;
+    /// Leaves the camera standing at `shot`, and destroys its mount.
+    fn dismount_camera(&mut self, mount: Object, shot: Shot);
 
     fn player_slots(&mut self) -> usize;
     fn is_connected(&mut self, player: usize) -> bool;
     fn is_npc(&mut self, player: usize) -> bool;
     fn has_streamed_in(&mut self, player: usize, object: Object) -> bool;
+
+    // The rest give `None` or false if no script names the native.
+
+    fn player_position(&mut self, player: usize) -> Option<Vec3>;
+    /// How many Streamer objects a player has.
+    fn count_visible(&mut self, player: usize) -> Option<usize>;
+    /// Fills `ids`, which has that length, with those objects.
+    fn list_visible(&mut self, player: usize, ids: &mut [Cell]) -> bool;
+    fn stream_distance(&mut self, id: Cell) -> Option<f32>;
+    /// Whether Streamer looks for objects near a player who stands still.
+    fn has_idle_update(&mut self, player: usize) -> Option<bool>;
+    fn set_idle_update(&mut self, player: usize, is_on: bool);
 }
 
 /// What a script did to an object behind the plugin's back.
@@ -113,6 +133,12 @@ pub enum Sighting {
     Moved {
         angles: Vec3,
     },
-    /// A camera was given back to its player.
+    /// Players were sent it anew, as for a new material, and have lost its move.
+    Recreated,
+    /// The same, with a new parent or with none.
+    Attached {
+        has_parent: bool,
+    },
+    /// A camera is about to be taken back.
     Released,
 }

@@ -19,6 +19,7 @@ mod natives;
 mod plugin;
 mod quota;
 mod sender;
+mod sightings;
 mod text;
 mod version;
 mod worlds;

@@ -4,8 +4,8 @@ use crate::worlds::{Tied, Worlds};
 use motile_timeline::{Animator, Handle, Motion, Pool, Pose, Vec3};
 use std::time::Duration;
 
-/// A camera with no point to look at is aimed at one this far ahead.
-const AIM_DISTANCE: f32 = 10.0;
+/// A camera with no point to look at is aimed at one this far ahead, which its travel hardly shifts.
+const AIM_DISTANCE: f32 = 1000.0;
 
 #[derive(Default)]
 pub struct Movers {

@@ -6,7 +6,7 @@ use crate::callbacks::{Callback, Queue};
 use crate::easings::Easings;
 use crate::failure::Code;
 use crate::files::FileCache;
-use crate::host::{Host, Object, ScriptId, Sighting};
+use crate::host::{Host, Object, ScriptId};
 use crate::movers::Movers;
 use crate::sender::{Change, News, Sender};
 use motile_timeline::Handle;
@@ -49,7 +49,7 @@ impl Plugin {
         self.advance(host);
         self.movers.worlds.step(self.movers.clock(), &mut self.callbacks, host);
         self.movers.worlds.take_changes(|rider, change| self.changed.push((rider, change)));
-        self.sender.watch_players(self.movers.clock(), host);
+        self.sender.begin_tick(&self.movers, host);
         self.send(host);
         if self.callbacks.has_overflowed && !std::mem::replace(&mut self.has_logged_overflow, true)
         {
@@ -85,7 +85,7 @@ impl Plugin {
         let Some(epoch) = self.epoch else { return };
         self.is_clock_fresh = true;
         let elapsed = host.now().saturating_sub(epoch + self.movers.clock());
-        let events = self.movers.pool.tick(elapsed);
+        let events = self.movers.pool.advance(elapsed);
         if self.callbacks.defined.contains(&true) {
             for event in events {
                 self.callbacks.push(event, |handle| self.animators.id_of(handle));
@@ -114,20 +114,6 @@ impl Plugin {
         }
     }
 
-    pub fn note(&mut self, object: Object, sighting: Sighting) {
-        // A new object with a target's id proves that the target went some other way.
-        if matches!(sighting, Sighting::Created { .. } | Sighting::Destroyed) {
-            self.lose(object);
-        }
-        if let Sighting::Released = sighting {
-            for handle in self.animators.handles_of(object) {
-                self.set_free(handle);
-            }
-            self.sender.forget(object);
-        }
-        self.sender.note(object, sighting);
-    }
-
     pub fn lose(&mut self, object: Object) {
         while let Some(handle) = self.animators.lose_one(object) {
             // An idle one has nothing to stop.
@@ -137,7 +123,7 @@ impl Plugin {
         self.sender.forget(object);
     }
 
-    fn lose_all(&mut self, mut is_gone: impl FnMut(Object) -> bool) {
+    pub fn lose_all(&mut self, mut is_gone: impl FnMut(Object) -> bool) {
         let gone: Vec<Object> = self.animators.targets().filter(|&it| is_gone(it)).collect();
         gone.into_iter().for_each(|object| self.lose(object));
     }

@@ -17,6 +17,7 @@ use xshell::Shell;
 type Study = (&'static str, fn(&Shell) -> Result<()>);
 
 const STUDIES: &[Study] = &[
+    ("busy-map", real_server::measure_busy_map),
     ("network", real_server::measure_network),
     ("plugin", plugin::measure),
     ("scaling", scaling::measure),

@@ -14,7 +14,8 @@ pub enum Kind {
     Camera,
 }
 
-const INVALID_ID: Cell = 0xFFFF;
+pub const INVALID_ID: Cell = 0xFFFF;
+pub const STREAMER_TYPE_OBJECT: Cell = 0;
 pub const MOST_PLAYERS: Cell = 1000;
 
 impl Kind {
@@ -76,7 +77,7 @@ impl Verb {
 /// Each verb for each kind, empty where there is none, and then the rest. A vehicle's model stands
 /// in for `IsValidVehicle`, which SA-MP's includes lack.
 #[rustfmt::skip]
-pub const NAMES: [&CStr; 6 * VERBS + 2] = [
+pub const NAMES: [&CStr; 6 * VERBS + 13] = [
     c"IsValidObject", c"GetObjectPos", c"GetObjectRot", c"SetObjectPos", c"SetObjectRot",
     c"IsObjectMoving", c"MoveObject", c"StopObject", c"",
 
@@ -95,7 +96,32 @@ pub const NAMES: [&CStr; 6 * VERBS + 2] = [
     c"IsPlayerConnected", c"", c"", c"InterpolateCameraPos", c"InterpolateCameraLookAt",
     c"", c"", c"", c"",
 
-    c"GetMaxPlayers", c"IsPlayerNPC",
+    c"GetMaxPlayers", c"IsPlayerNPC", c"GetPlayerPos",
+    c"CreatePlayerObject", c"DestroyPlayerObject", c"AttachCameraToPlayerObject", c"SetPlayerCameraPos", c"SetPlayerCameraLookAt",
+    c"Streamer_CountVisibleItems", c"Streamer_GetAllVisibleItems", c"Streamer_GetFloatData",
+    c"Streamer_IsToggleIdleUpdate", c"Streamer_ToggleIdleUpdate",
 ];
-pub const GET_MAX_PLAYERS: usize = 6 * VERBS;
-pub const IS_PLAYER_NPC: usize = 6 * VERBS + 1;
+
+/// The rest of [`NAMES`], in its order.
+#[derive(Clone, Copy)]
+pub enum Other {
+    GetMaxPlayers,
+    IsPlayerNpc,
+    GetPlayerPos,
+    CreatePlayerObject,
+    DestroyPlayerObject,
+    AttachCamera,
+    SetCameraPos,
+    SetCameraLookAt,
+    CountVisibleItems,
+    GetAllVisibleItems,
+    GetFloatData,
+    IsToggleIdleUpdate,
+    ToggleIdleUpdate,
+}
+
+impl Other {
+    pub fn native(self) -> usize {
+        6 * VERBS + self as usize
+    }
+}

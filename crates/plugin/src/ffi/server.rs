@@ -1,15 +1,18 @@
 //! The [`Host`], made of the natives that the include has every script name.
 
 use super::amx::{Amx, ENTRY_BYTES, Header, NativeFn, RawAmx};
-use super::names::{GET_MAX_PLAYERS, IS_PLAYER_NPC, Kind, MOST_PLAYERS, NAMES, Verb};
-use crate::cell::{Cell, float_cell, float_of, millis_cell};
-use crate::host::{Host, Object, Shot};
+use super::names::{Kind, MOST_PLAYERS, NAMES, Other, STREAMER_TYPE_OBJECT, Verb};
+use crate::cell::{CELL_BYTES, Cell, float_cell, float_of, millis_cell};
+use crate::host::{CameraPoint, Host, Object, Shot};
 use motile_timeline::{Pose, Vec3};
 use std::ffi::{CString, c_char, c_void};
 use std::time::{Duration, Instant};
 
-const STREAMER_TYPE_OBJECT: Cell = 0;
+const E_STREAMER_STREAM_DISTANCE: Cell = 43;
 const CAMERA_MOVE: Cell = 1;
+const CAMERA_CUT: Cell = 2;
+/// SA-MP's `blankmodel`, which is not drawn and has no collision.
+const INVISIBLE_MODEL: Cell = 19300;
 
 const AMX_MAGIC: u16 = 0xF1E0;
 /// The addresses of the three cells that a native fills in.
@@ -52,13 +55,14 @@ impl Server {
         }
     }
 
-    /// Calls a native with a small machine of our own, as any script's may be unloaded. Gives the
-    /// result, and the cells at [`RESULT_ADDRESSES`].
-    fn call(
+    /// Calls a native with a small machine of our own, as any script's may be unloaded. Addresses
+    /// among the arguments count from the start of `memory`.
+    fn call_with(
         &self,
         native: usize,
         arguments: impl IntoIterator<Item = Cell>,
-    ) -> Option<(Cell, [Cell; 3])> {
+        memory: &mut [Cell],
+    ) -> Option<Cell> {
         let function = self.natives[native]?;
         let mut params = [0; 12];
         for (index, argument) in arguments.into_iter().enumerate() {
@@ -66,16 +70,25 @@ impl Server {
         }
         let mut header = Header::default();
         (header.magic, header.defsize) = (AMX_MAGIC, ENTRY_BYTES as i16);
-        let mut memory = [0; 4];
+        let heap = (memory.len() * CELL_BYTES) as Cell;
         // SAFETY: all zeroes is a valid RawAmx. Its header and memory outlive the call, the
         // arguments are those that the native is documented to take, and its addresses lie in the heap.
-        let result = unsafe {
+        Some(unsafe {
             let mut amx: RawAmx = std::mem::zeroed();
             (amx.base, amx.data) = ((&raw mut header).cast(), memory.as_mut_ptr().cast());
-            (amx.hlw, amx.hea, amx.stk, amx.stp) = (0, 12, 16, 16);
+            (amx.hlw, amx.hea, amx.stk, amx.stp) = (0, heap, heap + 4, heap + 4);
             function(&mut amx, params.as_ptr())
-        };
-        Some((result, [memory[0], memory[1], memory[2]]))
+        })
+    }
+
+    /// Gives the result, and the cells at [`RESULT_ADDRESSES`].
+    fn call(
+        &self,
+        native: usize,
+        arguments: impl IntoIterator<Item = Cell>,
+    ) -> Option<(Cell, [Cell; 3])> {
+        let mut memory = [0; 3];
+        Some((self.call_with(native, arguments, &mut memory)?, memory))
     }
 
     fn is_true(&self, native: usize, arguments: impl IntoIterator<Item = Cell>) -> bool {
@@ -168,20 +181,36 @@ impl Host for Server {
         self.call_for(Verb::SetRot, object, cells(rotation).into_iter().skip(unused));
     }
 
-    fn move_camera(&mut self, player: Cell, [from, to]: [Shot; 2], time: Duration) {
-        let rest = [millis_cell(time), CAMERA_MOVE];
-        for (verb, from, to) in [(Verb::SetPos, from.eye, to.eye), (Verb::SetRot, from.aim, to.aim)]
-        {
-            self.call_for(
-                verb,
-                Object::Camera(player),
-                cells(from).into_iter().chain(cells(to)).chain(rest),
-            );
+    fn glide_camera(&mut self, player: Cell, point: CameraPoint, ends: [Vec3; 2], time: Duration) {
+        let verb = if point == CameraPoint::Eye { Verb::SetPos } else { Verb::SetRot };
+        let rest = ends.into_iter().flat_map(cells).chain([millis_cell(time), CAMERA_MOVE]);
+        self.call_for(verb, Object::Camera(player), rest);
+    }
+
+    fn mount_camera(&mut self, player: Cell, position: Vec3) -> Option<Object> {
+        use Other::{AttachCamera, DestroyPlayerObject, SetCameraLookAt, SetCameraPos};
+        for needed in [AttachCamera, DestroyPlayerObject, SetCameraPos, SetCameraLookAt] {
+            self.natives[needed.native()]?;
         }
+        // With no rotation, and the default draw distance.
+        let arguments = [player, INVISIBLE_MODEL].into_iter().chain(cells(position)).chain([0; 4]);
+        let (id, _) = self.call(Other::CreatePlayerObject.native(), arguments)?;
+        let mount = Kind::Player.object(player, id).filter(|_| id != 0)?;
+        self.call(AttachCamera.native(), [player, id]);
+        Some(mount)
+    }
+
+    fn dismount_camera(&mut self, mount: Object, shot: Shot) {
+        let Object::Player { player, id } = mount else { return };
+        let at = |point| [player].into_iter().chain(cells(point));
+        self.call(Other::SetCameraPos.native(), at(shot.eye));
+        self.call(Other::SetCameraLookAt.native(), at(shot.aim).chain([CAMERA_CUT]));
+        self.call(Other::DestroyPlayerObject.native(), [player, id]);
     }
 
     fn player_slots(&mut self) -> usize {
-        self.call(GET_MAX_PLAYERS, []).map_or(MOST_PLAYERS, |(slots, _)| slots.max(0)) as usize
+        let slots = self.call(Other::GetMaxPlayers.native(), []);
+        slots.map_or(MOST_PLAYERS, |(slots, _)| slots.max(0)) as usize
     }
 
     fn is_connected(&mut self, player: usize) -> bool {
@@ -189,7 +218,7 @@ impl Host for Server {
     }
 
     fn is_npc(&mut self, player: usize) -> bool {
-        self.is_true(IS_PLAYER_NPC, [player as Cell])
+        self.is_true(Other::IsPlayerNpc.native(), [player as Cell])
     }
 
     fn has_streamed_in(&mut self, player: usize, object: Object) -> bool {
@@ -199,5 +228,35 @@ impl Host for Server {
             Kind::Dynamic => self.is_true(native, [player, STREAMER_TYPE_OBJECT, id]),
             _ => self.is_true(native, [id, player]),
         }
+    }
+
+    fn player_position(&mut self, player: usize) -> Option<Vec3> {
+        let arguments = [player as Cell].into_iter().chain(RESULT_ADDRESSES);
+        Some(self.call(Other::GetPlayerPos.native(), arguments)?.1.map(float_of).into())
+    }
+
+    fn count_visible(&mut self, player: usize) -> Option<usize> {
+        let arguments = [player as Cell, STREAMER_TYPE_OBJECT, true.into()];
+        self.call(Other::CountVisibleItems.native(), arguments)?.0.try_into().ok()
+    }
+
+    fn list_visible(&mut self, player: usize, ids: &mut [Cell]) -> bool {
+        let arguments = [player as Cell, STREAMER_TYPE_OBJECT, 0, ids.len() as Cell];
+        ids.is_empty()
+            || self.call_with(Other::GetAllVisibleItems.native(), arguments, ids).is_some()
+    }
+
+    fn stream_distance(&mut self, id: Cell) -> Option<f32> {
+        let arguments = [STREAMER_TYPE_OBJECT, id, E_STREAMER_STREAM_DISTANCE, RESULT_ADDRESSES[0]];
+        let (is_found, [distance, ..]) = self.call(Other::GetFloatData.native(), arguments)?;
+        (is_found != 0).then(|| float_of(distance))
+    }
+
+    fn has_idle_update(&mut self, player: usize) -> Option<bool> {
+        Some(self.call(Other::IsToggleIdleUpdate.native(), [player as Cell])?.0 != 0)
+    }
+
+    fn set_idle_update(&mut self, player: usize, is_on: bool) {
+        self.call(Other::ToggleIdleUpdate.native(), [player as Cell, is_on.into()]);
     }
 }

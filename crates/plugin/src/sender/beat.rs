@@ -5,9 +5,9 @@
 
 use super::Sender;
 use super::budget::Pressure;
-use super::fitter::Fitter;
 use super::plan::{self, Choice};
 use super::track::{Source, Track};
+use crate::host::Object;
 use crate::movers::Movers;
 use motile_timeline::{Handle, Pool, State};
 use std::time::Duration;
@@ -58,17 +58,15 @@ impl Sender {
     /// To the shortest leg that this animator or any of its parts asks for.
     fn shorten(&self, beat: &mut Beat, handle: Handle, pressure: Pressure, movers: &Movers) {
         let Ok(animator) = movers.pool.get(handle) else { return };
-        let track = self
-            .driven
-            .get(&handle)
-            .filter(|it| it.is_moved_by_legs())
-            .and_then(|it| self.tracks.get(it));
+        let track = self.driven.get(&handle).and_then(|&object| {
+            let has_legs = object.is_moved_by_legs() || matches!(object, Object::Camera(_));
+            self.tracks.get(&object).filter(|it| has_legs && it.has_viewers())
+        });
         if let Some(track) = track.filter(|it| it.source == Source::Animator(handle)) {
             beat.members += 1;
             let is_free = animator.parts().is_empty() && animator.state() == State::Playing;
             if let Some(course) = track.course(movers).filter(|_| !is_free) {
-                let fitter =
-                    Fitter::new(course, movers.clock(), track.tolerance).ending_by(beat.end);
+                let fitter = track.fitter(course, movers.clock()).ending_by(beat.end);
                 let Choice { leg, natural, stretch } = plan::preview(track, &fitter, pressure);
                 (beat.end, beat.natural) = (beat.end.min(leg.end), beat.natural.min(natural));
                 beat.is_stretched |= stretch.is_some();

@@ -43,6 +43,14 @@ impl Bucket {
         let burst = (budget * burst_share).max(LARGEST_SEND + 1.0);
         Self { burst, rate: (budget - burst) * REFILL_SHARE }
     }
+
+    fn for_player(limit: f32, is_new: bool) -> Self {
+        if is_new && limit > NEWCOMER_BUDGET {
+            Self::new(NEWCOMER_BUDGET, NEWCOMER_BURST_SHARE)
+        } else {
+            Self::new(limit, BURST_SHARE)
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,6 +58,8 @@ struct Account {
     joined: Duration,
     bucket: Bucket,
     tokens: f32,
+    /// To be added to the tokens, beyond the burst if need be.
+    credit: f32,
     /// Kept back in this round for objects further up the line.
     reserved: f32,
     sent: u32,
@@ -73,6 +83,7 @@ pub struct Budget {
     short: PlayerSet,
     shared_demand: Demand,
     refilled: Duration,
+    last_join: Option<Duration>,
 }
 
 impl Default for Budget {
@@ -84,6 +95,7 @@ impl Default for Budget {
             short: PlayerSet::default(),
             shared_demand: Demand::default(),
             refilled: Duration::ZERO,
+            last_join: None,
         }
     }
 }
@@ -99,7 +111,9 @@ impl Budget {
 
     pub fn open(&mut self, player: usize, now: Duration) {
         let account = &mut self.accounts[player];
-        (account.joined, account.tokens, account.sent) = (now, f32::MAX, 0);
+        account.bucket = Bucket::for_player(self.limit, true);
+        (account.joined, account.tokens, account.sent) = (now, account.bucket.burst, 0);
+        self.last_join = Some(now);
         self.open.set(player, true);
     }
 
@@ -111,8 +125,20 @@ impl Budget {
         self.open
     }
 
+    /// Also of a player who has left since.
     pub fn last_join(&self) -> Option<Duration> {
-        self.open.iter().map(|player| self.accounts[player].joined).max()
+        self.last_join
+    }
+
+    /// How many objects can all be sent a move in one tick, without draining a settled player's account.
+    pub fn room_for_a_burst(&self) -> usize {
+        (0.8 * Bucket::for_player(self.limit, false).burst) as usize
+    }
+
+    /// Gives a newcomer messages that the server would otherwise have sent by itself.
+    pub fn credit(&mut self, player: usize, messages: usize) {
+        self.accounts[player].credit +=
+            (messages as f32).min(self.limit - NEWCOMER_BUDGET).max(0.0);
     }
 
     fn members(&self, audience: &Audience) -> PlayerSet {
@@ -127,14 +153,10 @@ impl Budget {
         (self.refilled, self.short) = (now, PlayerSet::default());
         for player in self.open.iter() {
             let account = &mut self.accounts[player];
-            account.bucket = if now < account.joined + NEWCOMER_TIME && self.limit > NEWCOMER_BUDGET
-            {
-                Bucket::new(NEWCOMER_BUDGET, NEWCOMER_BURST_SHARE)
-            } else {
-                Bucket::new(self.limit, BURST_SHARE)
-            };
-            account.tokens =
-                (account.tokens + account.bucket.rate * seconds).min(account.bucket.burst);
+            account.bucket = Bucket::for_player(self.limit, now < account.joined + NEWCOMER_TIME);
+            account.tokens = (account.tokens + account.bucket.rate * seconds)
+                .min(account.bucket.burst)
+                + std::mem::take(&mut account.credit);
             account.reserved = 0.0;
         }
     }
@@ -182,7 +204,7 @@ impl Budget {
     }
 
     pub fn pressure(&self, audience: &Audience) -> Pressure {
-        let at_ease = AT_EASE * Bucket::new(self.limit, BURST_SHARE).burst;
+        let at_ease = AT_EASE * Bucket::for_player(self.limit, false).burst;
         let (mut seconds, mut has_spare) = (0.0_f32, true);
         for player in self.members(audience).iter() {
             let Account { bucket, tokens, demand, .. } = &self.accounts[player];

@@ -1,74 +1,47 @@
-//! A player's camera. The game glides its position and its look-at point, each in a straight line.
+//! A player's camera.
+//!
+//! The game eases each of its own camera glides by a sine, so a chain of them pulses. The camera
+//! therefore rides an invisible player object, its mount, which is sent legs as any object is. The
+//! look-at point can only glide, and so can the camera of a player who has no room for one more object.
 
+use super::beat::Beat;
 use super::budget::Pressure;
 use super::fitter::Fitter;
-use super::plan::{Sent, Served};
+use super::glide::Glider;
+use super::plan::{self, Sent, Served};
 use super::track::{Flight, Track};
+use super::wire::Wire;
 use crate::cell::Cell;
-use crate::host::{Host, Shot};
+use crate::host::{CameraPoint, Host, Object, Shot};
 use crate::movers::{Course, Movers, View};
-use motile_timeline::{Leg, Motion, Tolerance};
+use motile_timeline::{Motion, Pose, Tolerance, Vec3};
 use std::time::Duration;
 
-/// About a frame of the game.
-const SHORTEST_LEG: Duration = Duration::from_millis(15);
-/// The game takes whole milliseconds.
-const CUT: Duration = Duration::from_millis(1);
-const MESSAGES: u32 = 2;
+/// The frame in which one leg gives way to the next is off the speed, and a camera shows that more
+/// than it shows a few centimetres. So its legs stray by up to this many tolerances to get this long.
+const SMOOTH_LEG: Duration = Duration::from_millis(400);
+const MAX_TOLERANCES: f32 = 10.0;
+/// A glide's pulse is as large as its error, so the look-at point gets this share of the tolerance.
+const AIM_SHARE: f32 = 0.1;
+const DISMOUNT_MESSAGES: u32 = 3;
 
-pub fn serve(
-    player: Cell,
-    track: &mut Track,
-    pressure: Pressure,
-    movers: &Movers,
-    host: &mut dyn Host,
-) -> Sent {
-    let now = movers.clock();
-    let Some(course) = track.course(movers) else {
-        // Once its animator is gone, a camera halts where players have it.
-        let shot = track.last_course(movers).map(|it| shot(it, now)).or_else(|| track.shot_at(now));
-        let messages = shot.map_or(0, |shot| send(player, track, [shot; 2], now..now, host));
-        return Sent { served: Served::ForGood, messages, has_moved: false };
-    };
-    let [eye, aim] = legs(course, track, now);
-    let natural = eye.end.min(aim.end) - eye.start;
-    let fitter = Fitter::new(course, now, track.tolerance);
-    let end =
-        fitter.until((eye.start + natural).max(now + SHORTEST_LEG.max(pressure.shortest_leg))).end;
-    let [eye, aim] = [View::Eye, View::Aim]
-        .map(|view| Leg::across(&course.seen_as(view), eye.start..end, track.tolerance));
+pub struct Camera {
+    pub mount: Option<Object>,
+    eye: Glider,
+    aim: Glider,
+}
 
-    let ends = [(eye.from, aim.from), (eye.to, aim.to)];
-    let shots = ends.map(|(eye, aim)| Shot { eye: eye.position, aim: aim.position });
-    let messages = send(player, track, shots, now..end, host);
-    (track.leg, track.resume_at) =
-        (Some(Leg::across(&course, eye.start..end, track.tolerance)), end);
-    let is_pressed = pressure.shortest_leg > natural.max(SHORTEST_LEG);
-    let stretch =
-        if is_pressed { eye.stray(&course.seen_as(View::Eye), track.tolerance) } else { 0.0 };
-    Sent {
-        served: Served::Until { alarm: end, natural, stretch },
-        messages,
-        has_moved: messages > 0,
+impl Default for Camera {
+    fn default() -> Self {
+        Self { mount: None, eye: Glider::new(CameraPoint::Eye), aim: Glider::new(CameraPoint::Aim) }
     }
 }
 
-/// The look-at point may stray by half the tolerance in angle, as seen from the camera. The other
-/// half is for the camera's own position.
-fn legs(course: Course, track: &Track, now: Duration) -> [Leg; 2] {
-    let tolerance = track.tolerance;
-    let fit = |view, tolerance, start| {
-        Fitter::new(course.seen_as(view), now, tolerance).next(start, 1.0).0
-    };
-    let eye = fit(View::Eye, tolerance, track.next_start(now));
-    let reach = |time| shot(course, time).aim.distance(shot(course, time).eye);
-    let distance =
-        reach(eye.start).min(reach(eye.start + (eye.end - eye.start) / 2)).min(reach(eye.end));
-    let metres = (distance * tolerance.degrees().to_radians() / 2.0).max(0.001);
-    let aim =
-        fit(View::Aim, Tolerance::new(metres, tolerance.degrees()).unwrap_or(tolerance), eye.start);
-    // After a jump that is already past, both start from there.
-    if aim.start > eye.start { [fit(View::Eye, tolerance, aim.start), aim] } else { [eye, aim] }
+impl Camera {
+    pub fn interrupt(&mut self) {
+        self.eye.interrupt();
+        self.aim.interrupt();
+    }
 }
 
 fn shot(course: Course, time: Duration) -> Shot {
@@ -76,31 +49,102 @@ fn shot(course: Course, time: Duration) -> Shot {
     Shot { eye, aim }
 }
 
-/// Sends nothing for a rest that the player has already.
-fn send(
-    player: Cell,
-    track: &mut Track,
-    shots: [Shot; 2],
-    during: std::ops::Range<Duration>,
-    host: &mut dyn Host,
-) -> u32 {
-    let has_landed = super::plan::is_over(track.flight.end, during.start);
-    if shots[0] == shots[1] && has_landed && track.shots.is_some_and(|sent| sent[1] == shots[0]) {
-        return 0;
-    }
-    let millis = if shots[0] == shots[1] { 0 } else { (during.end - during.start).as_millis() };
-    let time = Duration::from_millis(millis as u64).max(CUT);
-    host.move_camera(player, shots, time);
-    let [from, to] = shots.map(|shot| motile_timeline::Pose::at(shot.eye));
-    let end = if millis == 0 { during.start } else { during.start + time };
-    (track.flight, track.shots) = (Flight { start: during.start, end, from, to }, Some(shots));
-    MESSAGES
+/// The camera may stray no further than turns its view by the tolerance.
+pub fn smoothed(fitter: Fitter, tolerance: Tolerance) -> Fitter {
+    let reach = |time| {
+        let Shot { eye, aim } = shot(fitter.course, time);
+        eye.distance(aim)
+    };
+    let distance = reach(fitter.now).min(reach(fitter.now + SMOOTH_LEG));
+    let metres = distance * tolerance.degrees().to_radians();
+    fitter.preferring(SMOOTH_LEG, metres.min(MAX_TOLERANCES * tolerance.metres()))
 }
 
-impl Track {
-    fn shot_at(&self, now: Duration) -> Option<Shot> {
-        let [from, to] = self.shots?;
-        let share = self.flight.share_at(now) as f32;
-        Some(Shot { eye: from.eye.lerp(to.eye, share), aim: from.aim.lerp(to.aim, share) })
+/// Where a camera is to stand still now. `None` if its animator went before anything was sent.
+fn last_shot(track: &Track, movers: &Movers) -> Option<Shot> {
+    let now = movers.clock();
+    track.last_course(movers).map(|course| shot(course, now)).or_else(|| {
+        Some(Shot {
+            eye: track.goal(movers).position,
+            aim: track.camera.as_ref()?.aim.point_at(now)?,
+        })
+    })
+}
+
+/// Takes the camera off its mount, if it has one, and counts the messages.
+pub fn dismount(track: &mut Track, movers: &Movers, host: &mut dyn Host) -> Option<u32> {
+    let shot = last_shot(track, movers)?;
+    host.dismount_camera(track.camera.as_mut()?.mount.take()?, shot);
+    Some(DISMOUNT_MESSAGES)
+}
+
+pub fn serve(
+    player: Cell,
+    track: &mut Track,
+    pressure: Pressure,
+    beat: Option<Beat>,
+    movers: &Movers,
+    host: &mut dyn Host,
+) -> Sent {
+    let now = movers.clock();
+    let Some(course) = track.course(movers) else { return settle(player, track, movers, host) };
+    let (tolerance, shortest) = (track.tolerance, pressure.shortest_leg);
+    let mut messages = mount(player, track, shot(course, now).eye, host);
+    let mut sent =
+        Sent { served: plan::idle_until(track.resume_at), messages: 0, has_moved: false };
+    if let Some(mount) = track.carrier(Object::Camera(player))
+        && (track.leg.is_none() || plan::is_over(track.resume_at, now))
+    {
+        let mut wire = Wire::new(mount, now, track, host);
+        let served = plan::play(&mut wire, course, pressure, beat, None);
+        sent = Sent { served, messages: wire.messages, has_moved: wire.has_moved };
     }
+
+    let (Some(camera), Served::Until { alarm, .. }) = (&mut track.camera, &mut sent.served) else {
+        return sent;
+    };
+    if camera.mount.is_none() {
+        let error = |time, shown: Vec3| shown.distance(shot(course, time).eye) / tolerance.metres();
+        messages += camera.eye.follow(player, course, now, shortest, error, host);
+        *alarm = camera.eye.due();
+    }
+    let error = |time, shown: Vec3| {
+        let Shot { eye, aim } = shot(course, time);
+        // By the chord, which keeps its precision at small angles.
+        let chord = (aim - eye).normalize_or_zero().distance((shown - eye).normalize_or_zero());
+        chord.to_degrees() / (AIM_SHARE * tolerance.degrees())
+    };
+    messages += camera.aim.follow(player, course.seen_as(View::Aim), now, shortest, error, host);
+    *alarm = camera.aim.due().min(*alarm);
+    Sent { messages: sent.messages + messages, ..sent }
+}
+
+/// Puts the camera on a mount unless it has one, and counts the messages.
+fn mount(player: Cell, track: &mut Track, eye: Vec3, host: &mut dyn Host) -> u32 {
+    let Some(camera) = track.camera.as_mut() else { return 0 };
+    // A change of gamemode takes it, with no call.
+    camera.mount = camera.mount.filter(|&mount| host.exists(mount));
+    // A glide of the camera's own would fight the mount.
+    if camera.mount.is_some() || camera.eye.has_begun() {
+        return 0;
+    }
+    camera.mount = host.mount_camera(player, eye);
+    if camera.mount.is_none() {
+        return 0;
+    }
+    camera.aim = Glider::new(CameraPoint::Aim);
+    (track.flight, track.leg, track.server_has_angles) = (Flight::still(Pose::at(eye)), None, true);
+    2
+}
+
+/// At once, so that nothing is sent after the script has been told of the end.
+fn settle(player: Cell, track: &mut Track, movers: &Movers, host: &mut dyn Host) -> Sent {
+    if let Some(camera) = &mut track.camera {
+        camera.mount = camera.mount.filter(|&mount| host.exists(mount));
+    }
+    let messages = dismount(track, movers, host).or_else(|| {
+        let (shot, camera) = (last_shot(track, movers)?, track.camera.as_mut()?);
+        Some(camera.eye.hold(player, shot.eye, host) + camera.aim.hold(player, shot.aim, host))
+    });
+    Sent { served: Served::ForGood, messages: messages.unwrap_or(0), has_moved: false }
 }

@@ -1,5 +1,7 @@
 //! Where an animator's next leg should end.
 
+use super::players::TICK;
+use super::rounding::Route;
 use super::spelling::nearest_spelling;
 use crate::movers::Course;
 use motile_timeline::{Leg, Motion, Pose, Tolerance};
@@ -16,11 +18,27 @@ const LONGEST_LEG: Duration = Duration::from_secs(3600);
 const MOST_LEGS_A_TICK: usize = 4;
 const MOST_CORNERS: usize = 16;
 
+/// Rounding and the nudge may use this share of the tolerance. Past it, the leg is shortened.
+pub const ROUNDING_SHARE: f32 = 0.6;
+/// Rounding shortens no leg below this, nor more often than this.
+const SHORTEST_ROUNDED_LEG: Duration = Duration::from_millis(50);
+const MAX_SHORTENINGS: usize = 12;
+/// The game turns by the shortest arc, from wherever a stop has left a player. So a leg's turn, and
+/// what may be left of the last one after this long, must together stay under half a turn.
+const TURN_LEFT_OVER: Duration = Duration::from_millis(120);
+const MAX_TURN: f32 = 175.0;
+
 pub struct Fitter<'a> {
     pub course: Course<'a>,
     pub now: Duration,
     horizon: Duration,
+    /// The animator's whole tolerance, and the part that legs are fitted to.
+    whole_tolerance: Tolerance,
     tolerance: Tolerance,
+    /// The length of the nudge that the last leg has left.
+    nudge: f32,
+    /// A length that legs should have, and how many metres they may stray to reach it.
+    preferred: Option<(Duration, f32)>,
 }
 
 impl<'a> Fitter<'a> {
@@ -28,9 +46,18 @@ impl<'a> Fitter<'a> {
         let horizon = course.moves_until(now).unwrap_or(now).min(now + LONGEST_LEG);
         // No more is asked than `f32` can give at this distance from the origin.
         let grain = 4.0 * f32::EPSILON * course.pose_at(now).position.abs().max_element();
-        let usable =
+        let whole_tolerance =
             Tolerance::new(tolerance.metres().max(grain), tolerance.degrees()).unwrap_or(tolerance);
-        Self { course, now, horizon, tolerance: scaled(usable, FITTED_SHARE) }
+        let tolerance = scaled(whole_tolerance, FITTED_SHARE);
+        Self { course, now, horizon, whole_tolerance, tolerance, nudge: 0.0, preferred: None }
+    }
+
+    pub fn after_nudge(self, nudge: f32) -> Self {
+        Self { nudge, ..self }
+    }
+
+    pub fn preferring(self, length: Duration, metres: f32) -> Self {
+        Self { preferred: Some((length, metres)), ..self }
     }
 
     pub fn ending_by(self, end: Duration) -> Self {
@@ -52,10 +79,9 @@ impl<'a> Fitter<'a> {
     ///
     /// `start` lies up to a tick in the past. The leg is flown a little faster, and arrives on time.
     pub fn next(&self, mut start: Duration, share: f32) -> (Leg, bool) {
-        let tolerance = scaled(self.tolerance, share);
         let mut has_jumped = false;
         for _ in 0..MOST_LEGS_A_TICK {
-            let leg = Leg::fit(&self.course, start..self.horizon, tolerance);
+            let leg = self.fit(start, share);
             if leg.end > self.now + SLACK || leg.end >= self.horizon {
                 return (leg, has_jumped);
             }
@@ -63,6 +89,68 @@ impl<'a> Fitter<'a> {
             start = leg.end;
         }
         (self.until(self.now + CATCH_UP), has_jumped)
+    }
+
+    fn fit(&self, start: Duration, share: f32) -> Leg {
+        let leg = Leg::fit(&self.course, start..self.horizon, scaled(self.tolerance, share));
+        if leg.from == leg.to {
+            return leg;
+        }
+        match self.preferred {
+            Some((length, metres)) if leg.end < start + length => {
+                let loose =
+                    Tolerance::new(metres.max(self.tolerance.metres()), self.tolerance.degrees());
+                let during = start..self.horizon.min(start + length);
+                loose.map_or(leg, |loose| Leg::fit(&self.course, during, loose))
+            }
+            _ => self.allow_for_rounding(self.limit_turn(leg), share),
+        }
+    }
+
+    fn limit_turn(&self, leg: Leg) -> Leg {
+        let (length, turn) = (leg.end - leg.start, (leg.to.rotation - leg.from.rotation).length());
+        if turn * (length + TURN_LEFT_OVER).as_secs_f32() <= MAX_TURN * length.as_secs_f32() {
+            return leg;
+        }
+        let half_turn = length.mul_f32(MAX_TURN / turn);
+        let allowed = half_turn.saturating_sub(TURN_LEFT_OVER).max(half_turn / 3).min(length);
+        Leg::fit(&self.course, leg.start..leg.start + allowed, self.tolerance)
+    }
+
+    /// Whether the object stands still after this leg.
+    pub fn rests_after(&self, leg: &Leg) -> bool {
+        self.course.pose_at(leg.end + TICK) == self.course.pose_at(leg.end)
+    }
+
+    /// Shortens a leg until the game's rounding, the nudge and the chord together keep to the tolerance.
+    fn allow_for_rounding(&self, mut leg: Leg, share: f32) -> Leg {
+        let whole = self.whole_tolerance;
+        // In tolerances, of position and of angle.
+        let errors = |leg: &Leg| {
+            let route =
+                Route::new(&leg.from, &leg.to, (leg.end - leg.start).as_secs_f32(), whole, false);
+            let metres = route.metres + route.nudge.length().max(self.nudge);
+            [metres / whole.metres(), route.degrees / whole.degrees()]
+        };
+        let [mut position, mut angle] = errors(&leg);
+        if position.max(angle) <= 1.0 - FITTED_SHARE {
+            return leg;
+        }
+        for _ in 0..MAX_SHORTENINGS {
+            let length = leg.end - leg.start;
+            if position.max(angle) <= ROUNDING_SHARE || length <= SHORTEST_ROUNDED_LEG {
+                break;
+            }
+            // Drift grows with the length. A nudged turn's error grows with its square or its cube.
+            let factor = (ROUNDING_SHARE / position).min((ROUNDING_SHARE / angle).cbrt());
+            let length =
+                length.mul_f32((0.95 * factor).clamp(0.001, 0.9)).max(SHORTEST_ROUNDED_LEG);
+            leg = Leg::across(&self.course, leg.start..leg.start + length, self.tolerance);
+            [position, angle] = errors(&leg);
+        }
+        let left = |used: f32| share * (1.0 - used).clamp(1.0 - ROUNDING_SHARE, FITTED_SHARE);
+        Tolerance::new(whole.metres() * left(position), whole.degrees() * left(angle))
+            .map_or(leg, |rest| Leg::fit(&self.course, leg.start..leg.end, rest))
     }
 
     /// A leg of about `length`, from where players have the object. Of several ends, it takes the

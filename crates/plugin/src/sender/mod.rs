@@ -2,22 +2,28 @@
 //!
 //! An object that needs attention has a [`Track`]. It sleeps until its leg ends, waits in line for
 //! the budget, and is then served: `plan` picks the next leg, and `wire` puts it into messages.
-//! Cameras, and the vehicles and actors that must be teleported, have simpler plans of their own.
+//! A camera rides on such an object, and vehicles and actors are teleported. Apart from all that,
+//! `newcomers` and `viewers` find out who sees what, and `parking` has the objects that nobody does.
 
 mod beat;
 mod budget;
 mod camera;
 mod demand;
 mod fitter;
+mod glide;
 mod meter;
+mod newcomers;
 mod notes;
+mod parking;
 mod plan;
 mod players;
+mod rounding;
 mod schedule;
 mod serve;
 mod spelling;
 mod teleport;
 mod track;
+mod viewers;
 mod wire;
 
 pub use budget::LEAST_BUDGET;
@@ -29,12 +35,15 @@ use beat::Beat;
 use budget::Budget;
 use meter::Meter;
 use motile_timeline::{Handle, Pose, Tolerance};
+use newcomers::Newcomers;
 use notes::Notes;
-use players::{Roster, Turnover};
+use parking::Refresh;
+use players::Roster;
 use rustc_hash::FxHashMap;
-use schedule::Schedule;
+use schedule::{Schedule, Tracks};
 use std::time::Duration;
 use track::{Source, Track};
+use viewers::Viewers;
 
 /// What a call did to an animator.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +68,7 @@ pub enum News {
 
 #[derive(Default)]
 pub struct Sender {
-    tracks: FxHashMap<Object, Track>,
+    tracks: Tracks,
     /// The object that each animator last drove.
     driven: FxHashMap<Handle, Object>,
     /// By the animator that leads them.
@@ -70,8 +79,9 @@ pub struct Sender {
     notes: Notes,
     meter: Meter,
     news: Vec<News>,
-    /// The clock at which Streamer last brought its positions up to date for us.
-    streamer_refreshed: Option<Duration>,
+    newcomers: Newcomers,
+    viewers: Viewers,
+    refresh: Refresh,
 }
 
 impl Sender {
@@ -91,6 +101,22 @@ impl Sender {
         }
     }
 
+    pub fn is_tracking(&self, object: Object) -> bool {
+        self.tracks.contains_key(&object)
+    }
+
+    /// The pose to tell a script that asks the server, if the server's own will not do. Streamer's may be
+    /// parked or stale, and open.mp's angles become 0/0 if they reach their target before the position.
+    pub fn read_pose(&self, object: Object, movers: &Movers, host: &mut dyn Host) -> Option<Pose> {
+        let track = self.tracks.get(&object).filter(|_| host.exists(object))?;
+        if object.is_dynamic() {
+            return Some(track.goal(movers));
+        }
+        let Pose { position, rotation } = track.flight.pose_at(movers.clock());
+        let wrapped = Pose::new(position, rotation.map(|angle| angle.rem_euclid(360.0)));
+        host.rotation(object).is_nan().then_some(wrapped)
+    }
+
     /// Has the object follow an animator that was just changed. It waits for the next round.
     pub fn follow(
         &mut self,
@@ -101,32 +127,41 @@ impl Sender {
         movers: &Movers,
         host: &mut dyn Host,
     ) {
-        // A new track reads the object's pose.
-        if !self.tracks.contains_key(&object) && !host.exists(object) {
-            return self.news.push(News::Gone(object));
+        let (source, now) = (Source::Animator(handle), movers.clock());
+        if let Some(player) = object.owner() {
+            self.check_player(player, now, host);
         }
-        let source = Source::Animator(handle);
-        let track = self.tracks.entry(object).or_insert_with(|| {
-            let angles = self.notes.angles(object, host);
-            let pose = Pose::new(host.position(object), angles.raw.unwrap_or(angles.spelling));
-            self.notes.reserve(object, angles);
-            let mut track = Track::new(object, source, pose, angles.raw.is_some());
-            if object.is_moved_by_legs() {
-                track.flight.end = self.notes.landing(object);
+        if !self.is_tracking(object) {
+            if !host.exists(object) {
+                return self.news.push(News::Gone(object));
             }
-            track
-        });
+            self.begin_track(object, source, host);
+        }
         self.driven.insert(handle, object);
+        if object.is_dynamic() {
+            self.check_travel_soon(object, now);
+        }
+        let Some(track) = self.tracks.get_mut(&object) else { return };
         if change == Change::Future && track.leg_still_holds(movers) {
             return;
         }
         (track.source, track.tolerance) = (source, tolerance);
-        track.interrupt(movers.clock(), matches!(change, Change::Start | Change::Jump));
-        if let Some(player) = object.owner() {
-            // It may have connected since the last look.
-            self.look_at(player, movers.clock(), host);
-        }
+        track.interrupt(now, matches!(change, Change::Start | Change::Jump));
         self.line_up(object);
+    }
+
+    fn begin_track(&mut self, object: Object, source: Source, host: &mut dyn Host) {
+        let angles = self.notes.angles(object, host);
+        let pose = Pose::new(host.position(object), angles.raw.unwrap_or(angles.spelling));
+        self.notes.reserve(object, angles);
+        let mut track = Track::new(object, source, pose, angles.raw.is_some());
+        if object.is_moved_by_legs() {
+            track.flight.end = self.notes.landing(object);
+        }
+        self.tracks.insert(object, track);
+        if object.is_dynamic() {
+            self.ask_who_has(object, host);
+        }
     }
 
     /// For an animator that is about to go. Its object halts where it has it, if it was driving.
@@ -147,13 +182,68 @@ impl Sender {
         self.notes.remove(object);
     }
 
-    pub fn note(&mut self, object: Object, sighting: Sighting) {
+    /// Leaves a camera where it is, for a script that is about to set it.
+    pub fn release_camera(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) {
+        if let Some(track) = self.tracks.get_mut(&object) {
+            track.carrier(object).inspect(|&mount| self.notes.remove(mount));
+            self.budget.charge(
+                &track.audience.clone(),
+                camera::dismount(track, movers, host).unwrap_or(0),
+            );
+        }
+        self.forget(object);
+    }
+
+    pub fn note(
+        &mut self,
+        object: Object,
+        sighting: Sighting,
+        movers: &Movers,
+        host: &mut dyn Host,
+    ) {
         self.notes.record(object, sighting);
-        // A script that takes over an object at rest must not have a late correction undo that.
-        if matches!(sighting, Sighting::Moved { .. })
-            && self.tracks.get(&object).is_some_and(|track| track.is_settling)
+        match sighting {
+            // A script that takes over an object at rest must not have a late correction undo that.
+            Sighting::Moved { .. } if self.tracks.get(&object).is_some_and(|it| it.is_settling) => {
+                self.end_track(object);
+            }
+            Sighting::Recreated | Sighting::Attached { .. } => {
+                self.send_again(object, movers, host)
+            }
+            Sighting::Created { .. } | Sighting::Destroyed => {
+                self.check_mount(object, movers.clock())
+            }
+            _ => {}
+        }
+    }
+
+    /// For an object that players have been given anew, where the server has it.
+    fn send_again(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) {
+        let now = movers.clock();
+        let Some(track) = self.tracks.get_mut(&object) else { return };
+        track.interrupt(now, false);
+        if !object.is_dynamic() {
+            // In the next tick, as more materials often follow.
+            track.miss(now);
+            return self.line_up(object);
+        }
+        // At once, as Streamer's pose may be stale.
+        track.miss(Duration::ZERO);
+        track.streamed.is_free = false;
+        self.check_travel_soon(object, now);
+        self.line_up(object);
+        self.hurry(object, movers, host);
+    }
+
+    /// Gives a camera a new mount, if a script has destroyed this one.
+    fn check_mount(&mut self, gone: Object, now: Duration) {
+        let Object::Player { player, .. } = gone else { return };
+        let object = Object::Camera(player);
+        if let Some(track) = self.tracks.get_mut(&object)
+            && track.camera.as_mut().is_some_and(|it| it.mount.take_if(|it| *it == gone).is_some())
         {
-            self.end_track(object);
+            track.interrupt(now, false);
+            self.line_up(object);
         }
     }
 
@@ -173,34 +263,14 @@ impl Sender {
         self.news.pop()
     }
 
-    pub fn watch_players(&mut self, now: Duration, host: &mut dyn Host) {
-        for player in self.roster.next_slots(host) {
-            self.look_at(player, now, host);
-        }
+    /// Finds out who is connected, and who sees what.
+    pub fn begin_tick(&mut self, movers: &Movers, host: &mut dyn Host) {
+        self.watch_players(movers.clock(), host);
+        self.watch_viewers(movers.clock(), host);
+        self.watch_travel(movers, host);
     }
 
     pub fn count_tick(&mut self, spent: Duration, host: &mut dyn Host) {
         self.meter.count_tick(spent, &mut self.budget, host);
-    }
-
-    fn look_at(&mut self, player: usize, now: Duration, host: &mut dyn Host) {
-        match self.roster.look_at(player, host) {
-            Some(Turnover::Joined) => {
-                self.budget.open(player, host.now());
-                // The server sends a newcomer its objects at once, but their moves a second later.
-                let since = now.saturating_sub(self.roster.longest_unseen());
-                for (&object, track) in &mut self.tracks {
-                    if matches!(object, Object::Global(_)) && track.miss(since) {
-                        self.schedule.add_chore(object, track);
-                    }
-                }
-            }
-            Some(Turnover::Left) => {
-                self.budget.close(player);
-                self.notes.remove_all_of(player);
-                self.news.push(News::Left(player));
-            }
-            None => {}
-        }
     }
 }

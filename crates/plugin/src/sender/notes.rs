@@ -30,6 +30,9 @@ struct Note {
     is_moved_by_script: bool,
     /// When the flight that ended its last animation landed, on the pool's clock. 0 if it was stopped.
     landing: Duration,
+    is_attached: bool,
+    /// The server will repeat its move for the players who joined up to this time on the pool's clock.
+    last_missed_join: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -61,7 +64,11 @@ impl Notes {
             Sighting::Created { angles } => {
                 self.reserve(object, Angles { spelling: angles, raw: Some(angles) })
             }
-            Sighting::Destroyed | Sighting::Released => {}
+            Sighting::Destroyed | Sighting::Recreated | Sighting::Released => {}
+            // Streamer is asked instead, as it has more ways to attach an object.
+            Sighting::Attached { has_parent } => {
+                self.0.entry(object).or_default().is_attached = has_parent && !object.is_dynamic();
+            }
             Sighting::Turned { angles } => {
                 self.reserve(object, Angles { spelling: angles, raw: None })
             }
@@ -89,9 +96,20 @@ impl Notes {
     }
 
     pub fn record_leg(&mut self, object: Object, arrival: Duration) {
-        if let Some(note) = self.0.get_mut(&object) {
-            (note.leg_arrival, note.is_moved_by_script) = (Some(arrival), false);
-        }
+        let note = self.0.entry(object).or_default();
+        (note.leg_arrival, note.is_moved_by_script) = (Some(arrival), false);
+    }
+
+    pub fn is_attached(&self, object: Object) -> bool {
+        self.0.get(&object).is_some_and(|note| note.is_attached)
+    }
+
+    pub fn record_missed_join(&mut self, object: Object, time: Duration) {
+        self.0.entry(object).or_default().last_missed_join = Some(time);
+    }
+
+    pub fn last_missed_join(&self, object: Object) -> Option<Duration> {
+        self.0.get(&object)?.last_missed_join
     }
 
     /// Whether an arrival that the server reports now is that of a leg.

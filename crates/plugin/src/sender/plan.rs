@@ -3,9 +3,10 @@
 use super::beat::Beat;
 use super::budget::Pressure;
 use super::fitter::{CATCH_UP, FITTED_SHARE, Fitter, SLACK};
+use super::newcomers::Hold;
 use super::players::TICK;
 use super::track::Track;
-use super::wire::Wire;
+use super::wire::{Manner, Wire};
 use crate::movers::Course;
 use motile_timeline::{Leg, Motion, Pose};
 use std::time::Duration;
@@ -13,6 +14,8 @@ use std::time::Duration;
 /// How long a server short of messages is given to land a last leg by itself.
 const LANDING_TIME: Duration = Duration::from_secs(1);
 const LANDING_CHECK: Duration = Duration::from_millis(50);
+/// A last leg that is shorter than this is not split to take out its nudge.
+const SHORTEST_SPLIT: Duration = Duration::from_millis(60);
 const ON_TRACK: f32 = 1.0 - FITTED_SHARE;
 /// A start further off than this gets a leg of its own to catch up.
 const WIDE_GAP: f32 = 0.75;
@@ -48,7 +51,7 @@ pub fn is_over(end: Duration, now: Duration) -> bool {
     end <= now + SLACK
 }
 
-fn idle_until(alarm: Duration) -> Served {
+pub fn idle_until(alarm: Duration) -> Served {
     Served::Until { alarm, natural: Duration::ZERO, stretch: 0.0 }
 }
 
@@ -65,16 +68,27 @@ pub fn settle(wire: &mut Wire, goal: Pose, pressure: Pressure) -> Served {
 /// Whether the server will reach `goal` by itself, while the messages to force it are scarce.
 fn is_worth_waiting(wire: &Wire, goal: Pose, pressure: Pressure) -> bool {
     let flight = &wire.track.flight;
-    let is_heading_there = wire.track.tolerance.measure(&flight.to, &goal) <= ON_TRACK;
+    let is_heading_there = wire.track.gap_to(&goal, flight.end) <= ON_TRACK;
     let is_near = wire.now.abs_diff(flight.end) < LANDING_TIME;
     wire.is_moving && is_heading_there && is_near && !pressure.has_spare
 }
 
 /// Sends the next leg of an animator that is moving.
-pub fn play(wire: &mut Wire, course: Course, pressure: Pressure, beat: Option<Beat>) -> Served {
+pub fn play(
+    wire: &mut Wire,
+    course: Course,
+    pressure: Pressure,
+    beat: Option<Beat>,
+    hold: Option<Hold>,
+) -> Served {
     let (now, tolerance) = (wire.now, wire.track.tolerance);
-    let fitter =
-        Fitter::new(course, now, tolerance).ending_by(beat.map_or(Duration::MAX, |it| it.end));
+    if let Some(hold) = hold.filter(|hold| is_over(hold.start, now)) {
+        wire.halt();
+        wire.track.leg = None;
+        return idle_until(hold.end);
+    }
+    let horizon = beat.map(|it| it.end).into_iter().chain(hold.map(Hold::middle)).min();
+    let fitter = wire.track.fitter(course, now).ending_by(horizon.unwrap_or(Duration::MAX));
 
     let (leg, passed_a_jump) = fitter.next(wire.track.next_start(now), 1.0);
     let has_jumped = std::mem::take(&mut wire.track.has_jumped) || passed_a_jump;
@@ -87,10 +101,10 @@ pub fn play(wire: &mut Wire, course: Course, pressure: Pressure, beat: Option<Be
         }
         if !is_pressed
             || leg.end >= now + pressure.shortest_leg / 2
-            || tolerance.measure(&wire.shown(), &leg.to) <= ON_TRACK
+            || wire.track.gap_to(&leg.to, now) <= ON_TRACK
         {
             wire.rest_at(leg.to);
-            return finish(wire, leg, Duration::ZERO, 0.0);
+            return finish(wire, leg, leg.end, Duration::ZERO, 0.0);
         }
     }
     let doubt = wire.track.flight.degrees_of_doubt(now) / tolerance.degrees();
@@ -104,7 +118,7 @@ pub fn play(wire: &mut Wire, course: Course, pressure: Pressure, beat: Option<Be
         wire.gather_stragglers(leg.from);
     }
 
-    let gap = tolerance.measure(&wire.shown(), &leg.from) + doubt;
+    let gap = wire.track.gap_to(&leg.from, now) + doubt;
     if wire.must_respell(&leg, gap <= 1.0) {
         wire.respell(if gap > 1.0 && is_pressed { wire.shown() } else { course.pose_at(now) });
         (wire.track.leg, wire.track.resume_at, wire.track.is_owed_a_turn) = (None, now, true);
@@ -116,17 +130,28 @@ pub fn play(wire: &mut Wire, course: Course, pressure: Pressure, beat: Option<Be
     }
 
     let kept = beat.and_then(|beat| keep_to(beat, &fitter, &leg, wire.track));
-    let Choice { leg, natural, stretch } =
+    let Choice { mut leg, natural, stretch } =
         kept.unwrap_or_else(|| choose(&fitter, leg, wire.track, gap, pressure));
-    wire.fly_to(leg.to, leg.end);
-    finish(wire, leg, natural, stretch.unwrap_or(0.0))
+    let mut is_last = fitter.rests_after(&leg);
+    // Out and back, so that it lands by itself. Taking a nudge out costs Streamer five messages.
+    if is_last
+        && wire.object.is_dynamic()
+        && !is_pressed
+        && leg.end > now + SHORTEST_SPLIT
+        && wire.would_leave_nudge(leg.to, leg.end)
+    {
+        (leg, is_last) = (fitter.until(now + (leg.end - now) / 2), false);
+    }
+    let arrival = hold.map_or(leg.end, |hold| hold.start.min(leg.end));
+    wire.fly_to(leg.to, arrival, Manner { is_last, may_correct: !is_pressed });
+    finish(wire, leg, arrival, natural, stretch.unwrap_or(0.0))
 }
 
 /// What [`play`] would choose for an object by itself.
 pub fn preview(track: &Track, fitter: &Fitter, pressure: Pressure) -> Choice {
     let now = fitter.now;
     let (leg, passed_a_jump) = fitter.next(track.next_start(now).min(now), 1.0);
-    let gap = track.tolerance.measure(&track.flight.pose_at(now), &leg.from);
+    let gap = track.gap_to(&leg.from, now);
     // A wider gap is about to be closed by a jump.
     let jumps = (track.has_jumped || passed_a_jump) && gap > 1.0;
     choose(fitter, leg, track, if jumps { 0.0 } else { gap }, pressure)
@@ -164,8 +189,8 @@ fn keep_to(beat: Beat, fitter: &Fitter, own: &Leg, track: &Track) -> Option<Choi
     })
 }
 
-fn finish(wire: &mut Wire, leg: Leg, natural: Duration, stretch: f32) -> Served {
+fn finish(wire: &mut Wire, leg: Leg, alarm: Duration, natural: Duration, stretch: f32) -> Served {
     let track = &mut *wire.track;
     (track.leg, track.resume_at, track.has_jumped) = (Some(leg), leg.end, leg.ends_in_jump);
-    Served::Until { alarm: leg.end, natural, stretch }
+    Served::Until { alarm, natural, stretch }
 }

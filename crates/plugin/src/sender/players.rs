@@ -1,11 +1,15 @@
 //! Who is connected. The plugin ABI has no event for that, so the slots are polled.
 
 use crate::host::Host;
-use std::{ops::Range, time::Duration};
+use std::time::Duration;
 
 /// Both servers allow 1,000.
 pub const MOST_SLOTS: usize = 1024;
-const SLOTS_A_TICK: usize = 100;
+/// Servers give out the lowest free id, unless players who are still connecting hold it.
+const LIKELY_SLOTS: usize = 8;
+const PLAYERS_A_TICK: usize = 100;
+/// Each other slot is looked at once in so many ticks.
+const TICKS_FOR_SLOTS: usize = 100;
 pub const TICK: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,23 +61,30 @@ pub enum Turnover {
 pub struct Roster {
     connected: PlayerSet,
     slots: usize,
-    next: usize,
+    ticks: usize,
+    /// The free slots that were looked at in the last tick.
+    likely: PlayerSet,
 }
 
 impl Roster {
-    /// The slots to look at in this tick.
-    pub fn next_slots(&mut self, host: &mut dyn Host) -> Range<usize> {
-        if self.next >= self.slots {
-            (self.next, self.slots) = (0, host.player_slots().min(MOST_SLOTS));
+    /// The slots to look at in this tick, and those of them that were free in the last one.
+    pub fn next_slots(&mut self, host: &mut dyn Host) -> (PlayerSet, PlayerSet) {
+        if self.ticks.is_multiple_of(TICKS_FOR_SLOTS) {
+            self.slots = host.player_slots().min(MOST_SLOTS);
         }
-        let first = self.next;
-        self.next = self.slots.min(first + SLOTS_A_TICK);
-        first..self.next
+        self.ticks = self.ticks.wrapping_add(1);
+        let free = (0..self.slots).filter(|&slot| !self.connected.contains(slot));
+        let likely: PlayerSet = free.take(LIKELY_SLOTS).collect();
+        let turns = self.connected.iter().count().div_ceil(PLAYERS_A_TICK).max(1);
+        let players = self.connected.iter().skip(self.ticks % turns).step_by(turns);
+        let others = (self.ticks % TICKS_FOR_SLOTS..self.slots).step_by(TICKS_FOR_SLOTS);
+        let slots = likely.iter().chain(players).chain(others).collect();
+        (slots, std::mem::replace(&mut self.likely, likely))
     }
 
-    /// How long a player can be here before the tick in which that is noticed.
-    pub fn longest_unseen(&self) -> Duration {
-        TICK * (self.slots.saturating_sub(1) / SLOTS_A_TICK) as u32
+    /// How long a player in an unlikely slot can be here before that is noticed.
+    pub fn longest_unseen() -> Duration {
+        TICK * TICKS_FOR_SLOTS as u32
     }
 
     /// An NPC does not join: it shows nothing, and must not slow the motion of those who do.

@@ -1,15 +1,53 @@
 //! Whose turn it is. Entries are not removed when plans change; they are checked when they come up.
 
-use super::track::Track;
+use super::track::{Phase, Track};
 use crate::host::Object;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::time::Duration;
 
-#[derive(Default)]
+pub type Tracks = FxHashMap<Object, Track>;
+
+/// Objects by one of their times.
+pub struct Alarms {
+    heap: BinaryHeap<Reverse<(Duration, Object)>>,
+    time_of: fn(&Track) -> Option<Duration>,
+}
+
+impl Alarms {
+    fn by(time_of: fn(&Track) -> Option<Duration>) -> Self {
+        Self { heap: BinaryHeap::new(), time_of }
+    }
+
+    /// For a track that has just been given its time.
+    pub fn add(&mut self, object: Object, track: &Track) {
+        self.heap.extend((self.time_of)(track).map(|time| Reverse((time, object))));
+    }
+
+    pub fn next_due(&mut self, now: Duration, tracks: &Tracks) -> Option<Object> {
+        while let Some(&Reverse((time, object))) = self.heap.peek().filter(|it| it.0.0 <= now) {
+            self.heap.pop();
+            if tracks.get(&object).and_then(self.time_of) == Some(time) {
+                return Some(object);
+            }
+        }
+        None
+    }
+
+    fn tidy(&mut self, tracks: &Tracks, most: usize) {
+        if self.heap.len() > most {
+            self.heap.clear();
+            tracks.iter().for_each(|(&object, track)| self.add(object, track));
+        }
+        self.heap.reserve((most + tracks.len()).saturating_sub(self.heap.len()));
+    }
+}
+
 pub struct Schedule {
-    alarms: BinaryHeap<Reverse<(Duration, Object)>>,
+    pub sleepers: Alarms,
+    /// When each Streamer object may have travelled far enough to matter to Streamer.
+    pub travellers: Alarms,
     /// Objects that are due, first come first served, each with its ticket.
     pub line: VecDeque<(u64, Object)>,
     /// Objects to put right for a newcomer, when there are messages to spare.
@@ -19,29 +57,26 @@ pub struct Schedule {
     tickets: u64,
 }
 
-impl Schedule {
-    pub fn set_alarm(&mut self, object: Object, track: &mut Track, time: Duration) {
-        track.alarm = Some(time);
-        self.alarms.push(Reverse((time, object)));
-    }
-
-    pub fn next_alarm(
-        &mut self,
-        now: Duration,
-        tracks: &FxHashMap<Object, Track>,
-    ) -> Option<Object> {
-        while let Some(&Reverse((time, object))) = self.alarms.peek().filter(|it| it.0.0 <= now) {
-            self.alarms.pop();
-            if tracks.get(&object).is_some_and(|track| track.alarm == Some(time)) {
-                return Some(object);
-            }
+impl Default for Schedule {
+    fn default() -> Self {
+        Self {
+            sleepers: Alarms::by(|track| match track.phase {
+                Phase::Sleeping { until } => Some(until),
+                _ => None,
+            }),
+            travellers: Alarms::by(|track| track.streamed.next_check),
+            line: VecDeque::new(),
+            chores: VecDeque::new(),
+            is_backed_up: false,
+            tickets: 0,
         }
-        None
     }
+}
 
+impl Schedule {
     pub fn join_line(&mut self, object: Object, track: &mut Track) {
         self.tickets += 1;
-        (track.alarm, track.ticket) = (None, Some(self.tickets));
+        track.phase = Phase::Queued { ticket: self.tickets };
         if std::mem::take(&mut track.is_owed_a_turn) {
             self.line.push_front((self.tickets, object));
         } else {
@@ -56,17 +91,13 @@ impl Schedule {
     }
 
     /// Keeps the entries of changed plans from piling up, and makes room so that ticks need none.
-    pub fn tidy(&mut self, tracks: &FxHashMap<Object, Track>) {
+    pub fn tidy(&mut self, tracks: &Tracks) {
         let most = 2 * tracks.len() + 64;
-        if self.alarms.len() > most {
-            let live =
-                tracks.iter().filter_map(|(&object, track)| Some(Reverse((track.alarm?, object))));
-            self.alarms.clear();
-            self.alarms.extend(live);
-        }
+        self.sleepers.tidy(tracks, most);
+        self.travellers.tidy(tracks, most);
         if self.line.len() > most {
-            self.line.retain(|(ticket, object)| {
-                tracks.get(object).is_some_and(|it| it.ticket == Some(*ticket))
+            self.line.retain(|&(ticket, object)| {
+                tracks.get(&object).is_some_and(|it| it.phase == Phase::Queued { ticket })
             });
         }
         if self.chores.len() > most {
@@ -75,7 +106,6 @@ impl Schedule {
                 tracks.iter().filter(|(_, track)| track.has_chore).map(|(object, _)| object),
             );
         }
-        self.alarms.reserve((most + tracks.len()).saturating_sub(self.alarms.len()));
         self.line.reserve((most + tracks.len()).saturating_sub(self.line.len()));
     }
 }

@@ -1,10 +1,11 @@
 //! Legs and poses as the server's natives, with a count of the messages that they cause.
 
 use super::players::TICK;
+use super::rounding::{Route, least_nudge, least_travel};
 use super::spelling::{is_in_range, lasting_spelling, nearest_spelling, plain_spelling};
 use super::track::{Flight, Track};
 use crate::host::{Host, KEEP_ANGLE, Object};
-use motile_timeline::{Leg, Pose, Tolerance, Vec3};
+use motile_timeline::{Leg, Pose, Vec3};
 use std::time::Duration;
 
 /// Shorter than any tick, so that the server never shows the middle of such a leg.
@@ -14,10 +15,18 @@ const HEAD_START: Duration = Duration::from_micros(250);
 /// A newcomer gets a move a second late, and so may still be making it.
 const LATEST_LANDING: Duration = Duration::from_secs(2);
 const SAME_DEGREES: f32 = 0.001;
+/// The game reads messages between frames, so at 30 a second one move may start this much later than the next.
+const SLOW_FRAME: f32 = 1.0 / 30.0;
+/// How long Streamer's own idea of a position is left to lag.
+const LONGEST_STREAMER_LAG: Duration = Duration::from_secs(1);
 
-/// The game turns an object only while it travels, so a turn on the spot is given this far to go.
-fn nudge_length(tolerance: Tolerance) -> f32 {
-    (tolerance.metres() / 10.0).min(0.002)
+/// How a leg is to be sent.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// The object rests after it.
+    pub is_last: bool,
+    /// There are messages to spare for making up what a stop costs.
+    pub may_correct: bool,
 }
 
 pub struct Wire<'a> {
@@ -27,7 +36,7 @@ pub struct Wire<'a> {
     pub is_moving: bool,
     pub messages: u32,
     pub has_moved: bool,
-    object: Object,
+    pub object: Object,
     host: &'a mut dyn Host,
 }
 
@@ -73,16 +82,19 @@ impl<'a> Wire<'a> {
         let straggler = self.track.straggler.take();
         self.is_moving |= self.now < self.track.flight.end;
         let is_cut_short = self.is_moving;
-        let turn_is_off = self.track.may_owe_turn
+        let mut turn_is_off = self.track.may_owe_turn
             || straggler.is_some_and(|it| it.has_turned)
             || self.shown().angle_to(&pose) > SAME_DEGREES;
         let position_is_off =
             is_cut_short || straggler.is_some() || self.host.position(self.object) != pose.position;
         // A player may be later to land than the server, and would go on to the flight's end.
-        let Flight { end, to, .. } = self.track.flight;
+        let flight @ Flight { end, to, .. } = self.track.flight;
         let may_be_landing = !end.is_zero() && self.now < end + LATEST_LANDING;
         self.is_moving |= may_be_landing && (turn_is_off || to.position != pose.position);
-        if self.is_moving && self.track.tolerance.measure(&to, &pose) > 1.0 {
+        // A stop cuts such a player's turn short. Without one, a new position would turn it back.
+        let spoils_turn = self.is_moving && flight.turns();
+        turn_is_off |= spoils_turn;
+        if spoils_turn || (self.is_moving && self.track.tolerance.measure(&to, &pose) > 1.0) {
             self.give_streamer_a_move_to_stop();
         }
         let position = (position_is_off || self.is_moving).then_some(pose.position);
@@ -93,10 +105,19 @@ impl<'a> Wire<'a> {
     fn give_streamer_a_move_to_stop(&mut self) {
         if self.object.is_dynamic() && !self.host.is_moving(self.object) {
             let position = self.shown().position;
-            let nudge = self.nudge(position);
+            let nudge = least_nudge(position, self.track.tolerance);
             let target = Pose::new(position + nudge, Vec3::splat(KEEP_ANGLE));
             self.host.start_move(self.object, target, nudge.length());
             self.messages += 2;
+        }
+    }
+
+    /// Leaves the server with no move, and the object where players have it.
+    pub fn halt(&mut self) {
+        if self.now < self.track.flight.end {
+            self.place(Some(self.shown().position), None);
+        } else if self.is_moving {
+            self.stop();
         }
     }
 
@@ -116,7 +137,7 @@ impl<'a> Wire<'a> {
         let mut position_is_off = false;
         let mut turn_is_off = false;
         if let Some(straggler) = self.track.straggler.take() {
-            let is_old = straggler.since < flight.start;
+            let is_old = straggler.since < flight.start || self.track.streamed.lags_since.is_some();
             let left_at = flight.pose_at(straggler.since);
             position_is_off = is_old
                 || left_at.position.distance(self.shown().position) > tolerance.metres() / 2.0;
@@ -149,58 +170,101 @@ impl<'a> Wire<'a> {
     /// Only a move stores angles as they are given, so this is one that is over at once.
     pub fn respell(&mut self, pose: Pose) {
         let target = Pose::new(pose.position, plain_spelling(pose.rotation));
-        self.send_move(target, Some(target.rotation), self.now);
+        self.send_move(target, Some(target.rotation), self.now, Manner::default());
         self.track.flight.from.rotation = target.rotation;
         (self.track.server_has_angles, self.track.may_owe_turn) = (true, true);
     }
 
-    pub fn fly_to(&mut self, pose: Pose, arrival: Duration) {
+    /// Whether a last leg to this pose would leave the object nudged.
+    pub fn would_leave_nudge(&self, pose: Pose, arrival: Duration) -> bool {
+        let (shown, seconds) = (self.shown(), arrival.saturating_sub(self.now).as_secs_f32());
+        let to = Pose::new(pose.position, nearest_spelling(pose.rotation, shown.rotation));
+        !to.rotation.abs_diff_eq(shown.rotation, SAME_DEGREES)
+            && Route::new(&shown, &to, seconds, self.track.tolerance, true).nudge != Vec3::ZERO
+    }
+
+    pub fn fly_to(&mut self, pose: Pose, arrival: Duration, manner: Manner) {
         let shown = self.shown();
         let angles = nearest_spelling(pose.rotation, shown.rotation);
         let turns = !angles.abs_diff_eq(shown.rotation, SAME_DEGREES);
-        if !turns
-            && pose.position.distance(shown.position) < self.nudge(pose.position).length() / 2.0
-        {
+        if !turns && pose.position.distance(shown.position) < least_travel(self.track.tolerance) {
             // Too little to see, and left to the next leg.
             self.place((self.now < self.track.flight.end).then_some(shown.position), None);
         } else if self.track.server_has_angles && is_in_range(angles) {
-            self.send_move(Pose::new(pose.position, angles), Some(angles), arrival);
+            self.send_move(Pose::new(pose.position, angles), Some(angles), arrival, manner);
         } else {
-            self.send_move(Pose::new(pose.position, shown.rotation), None, arrival);
+            self.send_move(Pose::new(pose.position, shown.rotation), None, arrival, manner);
         }
     }
 
-    fn send_move(&mut self, mut target: Pose, angles: Option<Vec3>, arrival: Duration) {
+    fn send_move(
+        &mut self,
+        mut target: Pose,
+        angles: Option<Vec3>,
+        arrival: Duration,
+        Manner { is_last, may_correct }: Manner,
+    ) {
         let shown = self.shown();
-        let nudge = self.nudge(target.position);
-        if target.position.distance(shown.position) < nudge.length() / 2.0 {
-            target.position += nudge;
-        }
-        // From the rounded ends, as the game will measure it.
-        let distance = target.position.as_dvec3().distance(shown.position.as_dvec3());
         let time = arrival.saturating_sub(self.now + HEAD_START).max(SHORTEST_FLIGHT);
-        // A move at speed 0 never ends.
-        let speed = (distance / time.as_secs_f64()).clamp(1e-9, f32::MAX.into()) as f32;
-        let sent = Pose::new(target.position, angles.unwrap_or(Vec3::splat(KEEP_ANGLE)));
-        self.host.start_move(self.object, sent, speed);
+        let route = Route::new(&shown, &target, time.as_secs_f32(), self.track.tolerance, is_last);
+        let time = time.mul_f64(route.time_share.into()).max(SHORTEST_FLIGHT);
+        target.position += route.nudge;
+        let flight = Flight { start: self.now, end: self.now + time, from: shown, to: target };
 
         // The server puts a stop before a move that cuts in, and Streamer before every move.
-        self.messages += 1 + u32::from(self.is_moving || self.object.is_dynamic());
+        let cuts_in = self.is_moving || self.object.is_dynamic();
+        let may_be_moving =
+            self.now < self.track.flight.end + Duration::from_secs_f32(3.0 * SLOW_FRAME);
+        if !cuts_in || !may_be_moving {
+            self.track.top_speed = 0.0;
+        } else if may_correct {
+            self.make_up_for_stop(&flight, route.nudge);
+        }
+        if self.track.streamed.lags_since.is_some_and(|it| self.now > it + LONGEST_STREAMER_LAG) {
+            self.set_position(shown.position);
+        }
+
+        // A move at speed 0 never ends.
+        let speed = flight.speed().clamp(1e-9, f32::MAX);
+        let sent = Pose::new(target.position, angles.unwrap_or(Vec3::splat(KEEP_ANGLE)));
+        self.host.start_move(self.object, sent, speed);
+        self.messages += 1 + u32::from(cuts_in);
         (self.is_moving, self.has_moved) = (true, true);
-        self.track.flight =
-            Flight { start: self.now, end: self.now + time, from: shown, to: target };
+        (self.track.flight, self.track.nudge) = (flight, route.nudge);
+        self.track.top_speed = self.track.top_speed.max(speed);
         if let Some(straggler) = &mut self.track.straggler {
-            straggler.has_turned |= self.track.flight.turns();
+            straggler.has_turned |= flight.turns();
         }
     }
 
-    /// Along the axis with the smallest coordinate, where `f32` is finest.
-    fn nudge(&self, position: Vec3) -> Vec3 {
-        let size = position.abs();
-        let length = nudge_length(self.track.tolerance)
-            .max(8.0 * f32::EPSILON * size.min_element())
-            .max(1e-5);
-        Vec3::AXES[size.min_position()] * length
+    /// A stop leaves a player up to a frame short of the last leg's end, and the turn a frame more.
+    /// That is added to the next leg, and a much slower one would take long to work it off.
+    fn make_up_for_stop(&mut self, next: &Flight, nudge: Vec3) {
+        let is_owed = |last: f32, next: f32, frames: f32, allowed: f32| {
+            last > 2.0 * next && (last - next) * frames * SLOW_FRAME > allowed
+        };
+        let Track { flight, tolerance, top_speed, .. } = *self.track;
+        // Where the travel is only a nudge, what counts is the turn that goes with it.
+        let is_nudged = nudge != Vec3::ZERO || self.track.nudge != Vec3::ZERO;
+        let degrees = (top_speed / next.speed() - 1.0) * SLOW_FRAME * next.turn_rate();
+        if is_owed(top_speed, next.speed(), 1.0, tolerance.metres())
+            || (is_nudged && degrees > tolerance.degrees() / 2.0)
+        {
+            self.set_position(next.from.position);
+        }
+        // Only Streamer keeps angles as they are set.
+        if self.object.is_dynamic()
+            && is_owed(flight.turn_rate(), next.turn_rate(), 2.0, tolerance.degrees())
+        {
+            self.host.set_rotation(self.object, next.from.rotation);
+            self.messages += 1;
+        }
+    }
+
+    fn set_position(&mut self, position: Vec3) {
+        self.host.set_position(self.object, position);
+        self.messages += 1;
+        (self.track.top_speed, self.track.streamed.lags_since) = (0.0, None);
     }
 
     fn stop(&mut self) {
@@ -223,8 +287,11 @@ impl<'a> Wire<'a> {
         self.stop();
         let mut pose = self.shown();
         if let Some(position) = position {
+            if position != pose.position {
+                self.track.nudge = Vec3::ZERO;
+            }
             pose.position = position;
-            self.host.set_position(self.object, position);
+            self.set_position(position);
         }
         if let Some(rotation) = rotation {
             let lasting = lasting_spelling(rotation).filter(|_| !self.object.is_dynamic());
@@ -233,7 +300,7 @@ impl<'a> Wire<'a> {
             self.track.may_owe_turn = false;
             self.track.server_has_angles = self.object.is_dynamic() || lasting.is_some();
         }
-        self.messages += u32::from(position.is_some()) + u32::from(rotation.is_some());
+        self.messages += u32::from(rotation.is_some());
         self.track.flight = Flight::still(pose);
     }
 }

@@ -79,12 +79,13 @@ fn with_a_player_the_camera_the_vehicle_and_the_actor() {
     // They started together, at 1 m and 30 degrees a second, and are each up to 30 ms old.
     assert!(x > -2.5 && (heading / 30.0 - (x + 3.0)).abs() < 0.04, "{heading} {x}");
 
-    let glides = visit(server.port, 8).unwrap().camera;
+    let visit = visit(server.port, 8).unwrap();
     server.wait_for("Player 0 has seen the showroom.");
     server.finish();
-    let (eyes, aims): (Vec<_>, Vec<_>) = glides.iter().partition(|it| it.is_position);
-    assert!((25..80).contains(&eyes.len()) && aims.len() == eyes.len(), "{}", eyes.len());
-    assert!(aims.iter().all(|it| [it.from, it.to] == [Vec3::Z * 3.0; 2]));
-    assert_eq!(eyes[0].from, Vec3::new(60.0, 0.0, 40.0));
-    assert!(eyes.last().unwrap().to.abs_diff_eq(Vec3::new(-10.0, 0.0, 6.0), 1e-5));
+    let mut views = Vec::new();
+    visit.replay(60, Duration::from_secs(8), |game| views.extend(game.camera()));
+    assert!(views.iter().all(|[_, aim]| *aim == Vec3::Z * 3.0));
+    // It sets off at 90 m/s.
+    assert!(views[0][0].distance(Vec3::new(60.0, 0.0, 40.0)) < 2.0, "{}", views[0][0]);
+    assert!(views.last().unwrap()[0].abs_diff_eq(Vec3::new(-10.0, 0.0, 6.0), 1e-5));
 }

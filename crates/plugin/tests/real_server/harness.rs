@@ -156,6 +156,16 @@ impl Server {
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
+    /// Of all its threads, so far.
+    pub fn processor_time(&self) -> Duration {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap();
+        let nanos = threads.flatten().map(|thread| {
+            let line = std::fs::read_to_string(thread.path().join("schedstat")).unwrap();
+            line.split(' ').next().unwrap().parse::<u64>().unwrap()
+        });
+        Duration::from_nanos(nanos.sum())
+    }
+
     /// Ends the server, which must go cleanly and with no failed check. Gives its log.
     pub fn finish(mut self) -> String {
         self.command("exit");

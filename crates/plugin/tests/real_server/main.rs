@@ -7,10 +7,15 @@
 #[allow(dead_code, reason = "shared with the stand-in")]
 #[path = "../stand_in/host/client.rs"]
 mod client;
+#[allow(dead_code, reason = "shared with the stand-in")]
+#[path = "../stand_in/host/game.rs"]
+mod game;
 mod harness;
 mod watcher;
 
+mod busy_map;
 mod compiler;
+mod drawn;
 mod examples;
 mod manual;
 mod neighbours;

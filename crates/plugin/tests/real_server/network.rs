@@ -1,8 +1,8 @@
-//! What a player of a real server is sent, replayed through the model of the client.
+//! What a player of a real server is sent, as the game would draw it.
 
 use crate::client::{Client, Id, Message};
 use crate::harness::{Server, Setup, script};
-use crate::watcher::{Visit, visit};
+use crate::watcher::{CLOCK_OBJECT, visit};
 use std::{f32::consts::PI, time::Duration};
 
 /// Nobody is kicked in a server's first 5 s, so the player comes later.
@@ -11,7 +11,7 @@ const STAY: u32 = 30;
 /// The connection has settled by now.
 const MEASURE_FROM: Duration = Duration::from_secs(15);
 const NEWCOMER_INTERVAL: Duration = Duration::from_secs(4);
-const CLOCK_OBJECT: Id = Id::Global(1);
+const FRAME_RATE: u32 = 60;
 
 #[derive(Debug)]
 struct Figures {
@@ -40,80 +40,70 @@ fn measure(count: i32, mode: &str, newcomers: u32) -> Result<Figures, &'static s
             visit(port, 10).is_some_and(|visit| visit.stayed_connected)
         })
     }));
-    let Visit { messages, stayed_connected, .. } =
-        visit(server.port, STAY).ok_or("the player could not join")?;
+    let visit = visit(server.port, STAY).ok_or("the player could not join")?;
     let all_stayed = others.into_iter().all(|other| other.join().unwrap());
     if server.finish().contains("ackslimit") {
         return Err("the player was kicked");
     }
-    assert!(stayed_connected && all_stayed, "a player was lost, though not kicked");
+    assert!(visit.stayed_connected && all_stayed, "a player was lost, though not kicked");
 
-    // The clock object's X is the script's time. The reading that came quickest sets our clock.
-    let offsets = messages.iter().filter_map(|&(time, id, message)| match message {
-        Message::SetPos(position) if id == CLOCK_OBJECT => Some(position.x - time.as_secs_f32()),
-        _ => None,
-    });
-    let offset = offsets.fold(f32::MIN, f32::max);
-
-    let (mut client, mut pending, mut errors) =
-        (Client::default(), messages.iter().peekable(), Vec::new());
-    let (mut objects, end) = (Vec::new(), Duration::from_secs(STAY.into()));
-    for now in
-        (0..).map(|step| MEASURE_FROM + Duration::from_millis(17) * step).take_while(|&it| it < end)
+    let (offset, end) = (visit.clock_offset(), Duration::from_secs(STAY.into()));
+    let (mut client, mut objects, mut errors) = (Client::default(), Vec::new(), Vec::new());
+    for &(time, id, message) in
+        visit.messages.iter().filter(|it| it.1 != CLOCK_OBJECT && it.0 < end)
     {
-        while let Some(&(time, id, message)) = pending.next_if(|it| it.0 <= now) {
-            client.apply(time, id, message);
-            match message {
-                _ if id == CLOCK_OBJECT => {}
-                Message::Create(pose) => {
-                    objects.push((id, (pose.position.x * 10.0).round() as i32))
-                }
-                _ => client.received.push((time, id, message)),
-            }
+        match message {
+            Message::Create(pose) => objects.push((id, (pose.position.x * 10.0).round() as i32)),
+            _ => client.received.push((time, id, message)),
         }
-        let error = |&(id, index)| {
-            (client.sees(id, now).0.z - true_height(index, now.as_secs_f32() + offset)).abs()
-        };
-        errors.extend(objects.iter().map(error));
     }
     assert!(objects.len() == count as usize, "{} objects arrived", objects.len());
+    visit.replay(FRAME_RATE, end, |game| {
+        let error = |&(id, index)| {
+            let truth = true_height(index, game.now.as_secs_f32() + offset);
+            (game.pose(id).unwrap().0.z - truth).abs()
+        };
+        errors.extend(objects.iter().filter(|_| game.now >= MEASURE_FROM).map(error));
+    });
     let measured = client.received.iter().filter(|it| it.0 >= MEASURE_FROM).count();
     Ok(Figures {
         messages_a_second: measured as f32 / (end - MEASURE_FROM).as_secs_f32(),
         busiest_second: client.busiest_second(MEASURE_FROM, end),
-        mean_error: errors.iter().sum::<f32>() / errors.len() as f32,
+        mean_error: (errors.iter().copied().map(f64::from).sum::<f64>() / errors.len() as f64)
+            as f32,
         worst_error: errors.iter().copied().fold(0.0, f32::max),
     })
 }
 
-fn assert_survives(mode: &str, count: i32, newcomers: u32) {
+/// `mean_error` is the bound that docs/performance.md gives.
+fn assert_survives(mode: &str, count: i32, newcomers: u32, mean_error: f32) {
     let figures = measure(count, mode, newcomers).unwrap();
     assert!(figures.busiest_second <= 1500, "{figures:?}");
     println!("{count} {mode} objects, {newcomers} newcomers: {figures:?}");
-    assert!(figures.mean_error < 0.5, "{figures:?}");
+    assert!(figures.mean_error <= mean_error, "{figures:?}");
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
 fn with_a_player_900_objects_kick_nobody() {
-    assert_survives("GLOBAL", 900, 0);
+    assert_survives("GLOBAL", 900, 0, 0.12);
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
 fn with_a_player_900_objects_and_a_stream_of_newcomers() {
-    assert_survives("GLOBAL", 900, 6);
+    assert_survives("GLOBAL", 900, 6, 0.3);
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER, WATCH_PYTHON and STREAMER"]
 fn with_both_450_streamer_objects_kick_nobody() {
-    assert_survives("DYNAMIC", 450, 0);
+    assert_survives("DYNAMIC", 450, 0, 0.12);
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
-fn with_a_player_the_gate_takes_at_most_50_messages() {
+fn with_a_player_the_gate_takes_at_most_26_messages() {
     let mut server = Server::start(&script("gate"), Setup::default());
     server.wait_for("READY");
     let messages = visit(server.port, 7).unwrap().messages;
@@ -122,7 +112,7 @@ fn with_a_player_the_gate_takes_at_most_50_messages() {
     let mut client = Client::default();
     messages.iter().for_each(|&(time, id, message)| client.apply(time, id, message));
     println!("The gate took {} messages.", messages.len() - 1);
-    assert!((18..=50).contains(&(messages.len() - 1)), "{messages:?}");
+    assert!((18..=26).contains(&(messages.len() - 1)), "{messages:?}");
     assert_eq!(client.sees(Id::Global(1), Duration::from_secs(7)).0.z, 13.0);
 }
 

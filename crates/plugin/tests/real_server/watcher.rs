@@ -1,6 +1,7 @@
 //! Joins a server as a player, and keeps what arrives.
 
 use crate::client::{Id, Message};
+use crate::game::Game;
 use crate::harness::{in_repository, variable};
 use glam::Vec3;
 use motile_timeline::Pose;
@@ -9,14 +10,32 @@ use std::{process::Command, time::Duration};
 
 pub struct Visit {
     pub messages: Vec<(Duration, Id, Message)>,
-    pub camera: Vec<Glide>,
     pub stayed_connected: bool,
 }
 
-pub struct Glide {
-    pub is_position: bool,
-    pub from: Vec3,
-    pub to: Vec3,
+/// Scripts create this object first, and set its X to their time in seconds.
+pub const CLOCK_OBJECT: Id = Id::Global(1);
+
+impl Visit {
+    /// What to add to a message's time to get the script's. The reading that came quickest sets it.
+    pub fn clock_offset(&self) -> f32 {
+        let offsets = self.messages.iter().filter_map(|&(time, id, message)| match message {
+            Message::SetPos(position) if id == CLOCK_OBJECT => {
+                Some(position.x - time.as_secs_f32())
+            }
+            _ => None,
+        });
+        offsets.reduce(f32::max).expect("the script shows its clock")
+    }
+
+    /// Shows `look` each frame that the game would have drawn.
+    pub fn replay(&self, frame_rate: u32, until: Duration, mut look: impl FnMut(&Game)) {
+        let mut game = Game::new(frame_rate, Duration::ZERO);
+        self.messages.iter().for_each(|&(time, id, message)| game.post(time, id, message));
+        while game.draw(until) {
+            look(&game);
+        }
+    }
 }
 
 /// `None` if the server never let the player in.
@@ -36,12 +55,8 @@ pub fn visit(port: u16, seconds: u32) -> Option<Visit> {
     let records: Vec<Value> =
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let (end, records) = records.split_last().unwrap();
-    let (camera, objects): (Vec<_>, Vec<_>) = records.iter().partition(|it| it["kind"] == "camera");
-    let glide =
-        |it: &Value| Glide { is_position: it["id"] == 1, from: vector(it, 0), to: vector(it, 3) };
     Some(Visit {
-        messages: objects.into_iter().map(decode).collect(),
-        camera: camera.into_iter().map(glide).collect(),
+        messages: records.iter().map(decode).collect(),
         stayed_connected: end["connected"] == true,
     })
 }
@@ -61,8 +76,17 @@ fn decode(record: &Value) -> (Duration, Id, Message) {
         "move" => Message::Move { target: Pose::new(vector(3), vector(7)), speed: number(6) },
         "set_pos" => Message::SetPos(vector(0)),
         "set_rot" => Message::SetRot(vector(0)),
-        _ => Message::Stop,
+        "stop" => Message::Stop,
+        "destroy" => Message::Destroy,
+        "camera_attach" => Message::AttachCamera,
+        "camera_pos" => Message::CameraPos(vector(0)),
+        "camera_look" => Message::CameraLookAt(vector(0)),
+        "camera_behind" => Message::CameraBehind,
+        glide => {
+            let time = Duration::from_millis(number(6) as u64);
+            Message::Glide { is_eye: glide == "glide_pos", from: vector(0), to: vector(3), time }
+        }
     };
     let time = Duration::from_secs_f64(record["t"].as_f64().unwrap().max(0.0));
-    (time, Id::Global(record["id"].as_i64().unwrap() as i32), message)
+    (time, record["id"].as_i64().map_or(Id::Camera, |id| Id::Global(id as i32)), message)
 }

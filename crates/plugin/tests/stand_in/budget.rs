@@ -345,3 +345,17 @@ fn only_a_lasting_overload_is_warned_of_while_players_join() {
         assert_eq!(warnings(), expected);
     }
 }
+
+#[test]
+fn a_newcomer_who_leaves_at_once_is_not_warned_of() {
+    for stay in [500, 1500, 2900] {
+        let mut crowd = Crowd::with_players(1);
+        crowd.add(100, Id::Global, None);
+        crowd.server.run(12_000);
+        let newcomer = world(World::connect);
+        crowd.server.run(stay);
+        world(|world| world.disconnect(newcomer));
+        crowd.server.run(12_000);
+        assert_eq!(warnings(), 0);
+    }
+}

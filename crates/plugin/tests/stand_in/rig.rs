@@ -37,8 +37,8 @@ pub fn degrees_between(a: Quat, b: Quat) -> f32 {
 
 pub fn assert_rests_at(id: Id, pose: Pose) {
     world(|world| {
+        assert!(!world.is_moving(id));
         let object = *world.object(id);
-        assert!(!object.is_moving());
         let viewers = world
             .players
             .values()
@@ -99,6 +99,7 @@ impl Rig {
         let (server, script) = Server::start();
         server.add_settled_player();
         let (id, animator) = make(&script);
+        world(|world| world.watch(id));
         let mut pool = Pool::new();
         let twin = pool.insert(origin, Timeline::new()).unwrap();
         let (tolerance, random) = (Tolerance::default(), fastrand::Rng::with_seed(1));
@@ -226,6 +227,7 @@ impl Rig {
     /// Forgets what has been seen so far.
     pub fn look_away(&mut self) {
         self.seen.clear();
+        world(|world| world.players.values_mut().for_each(|client| client.frames.clear()));
     }
 
     pub fn messages(&self) -> Vec<Message> {
@@ -276,6 +278,38 @@ impl Rig {
                 )),
             );
         }
+    }
+
+    /// The worst error in metres and in degrees of any frame that a player drew since this was last
+    /// asked. A frame shows the past, so each is set against the nearest truth in the time that a
+    /// message waits for a frame, a turn for another, and a stop for a third. The game's own catching
+    /// up can put a fast object's position a frame ahead.
+    pub fn worst_drawn(&mut self) -> (f32, f32) {
+        let frames = world(|world| {
+            Vec::from_iter(world.players.values_mut().flat_map(|it| std::mem::take(&mut it.frames)))
+        });
+        self.pass(8 * TICK);
+        assert!(frames.iter().any(|frame| frame.pose.is_some()));
+        let errors = frames.iter().filter_map(|frame| {
+            let (position, orientation) = frame.pose?;
+            assert!(position.is_finite() && orientation.is_finite());
+            let longest = Duration::from_secs_f32(1.1 / frame.rate as f32);
+            let first = self.truth.partition_point(|it| it.0 + 3 * longest + TICK < frame.time);
+            let least = |ahead: Duration, error: &dyn Fn(&Pose) -> f32| {
+                let near = self.truth[first..].iter().take_while(|it| it.0 <= frame.time + ahead);
+                near.map(|it| error(&it.1)).reduce(f32::min)
+            };
+            Some((
+                least(longest, &|pose| pose.position.distance(position))?,
+                least(TICK, &|pose| degrees_between(pose.quaternion(), orientation))?,
+            ))
+        });
+        errors.fold((0.0, 0.0), |worst, it| (it.0.max(worst.0), it.1.max(worst.1)))
+    }
+
+    pub fn assert_drawn_within(&mut self, metres: f32, degrees: f32, what: &str) {
+        let worst = self.worst_drawn();
+        assert!(worst.0 <= metres && worst.1 <= degrees, "{what}: drawn {worst:?} off");
     }
 
     /// For every player and for the server.

@@ -48,13 +48,30 @@ fn a_player_who_streams_it_in_during_a_long_leg_is_put_right() {
 }
 
 #[test]
-fn an_attached_object_stops_its_animator() {
+fn an_object_that_another_plugin_attached_stops_its_animator() {
     let mut rig = Rig::dynamic(Pose::default());
     world(|world| world.object(rig.id).is_attached = true);
     rig.move_by([1.0, 0.0, 0.0], 1000, InOutSine);
     rig.play();
     rig.run(2000);
     assert_eq!(rig.script.take_heard(), "Start NodeStart(0) Stop");
+}
+
+#[test]
+fn destroying_all_objects_stops_their_animators_at_once() {
+    for native in ["Streamer_DestroyAllItems", "DestroyAllDynamicObjects"] {
+        let mut rig = Rig::dynamic(Pose::default());
+        rig.move_by([9.0, 0.0, 0.0], 9000, Linear);
+        rig.play();
+        rig.run(100);
+        rig.script.call(native, &[0, 1]);
+        assert_eq!(call!(rig.script, OA_IsPlaying(rig.animator)), 0);
+        // From another plugin, so that only the first call can have told.
+        assert_eq!(world(|world| world.create(Id::Dynamic, Pose::default())), 1);
+        rig.server.run(10_000);
+        assert_eq!(server_pose(Id::Dynamic(1)), Pose::default());
+        assert_eq!(rig.script.take_heard(), "Start NodeStart(0) Stop");
+    }
 }
 
 #[test]

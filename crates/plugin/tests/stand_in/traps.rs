@@ -99,16 +99,33 @@ fn an_object_from_another_plugin_does_not_tumble() {
 }
 
 #[test]
-fn a_player_who_joins_in_mid_move_is_in_step_at_once() {
-    for (easing, join_at) in [(Linear, 2000), (Linear, 5600), (InOutSine, 3000)] {
-        let mut rig = Rig::new(Pose::default());
-        rig.transform(false, Pose::new([12.0, 0.0, 0.0], [0.0, 0.0, 150.0]), 6000, easing);
-        rig.play();
-        rig.run(join_at);
-        world(World::connect);
-        rig.run(6100 - join_at);
-        rig.assert_at_rest();
-        rig.assert_within_tolerance(easing.name());
+fn an_attached_object_stops_its_animator_and_plays_once_it_is_free() {
+    let unseen = |origin| {
+        Rig::with(origin, |script| {
+            let number = create(script, "CreateDynamicObject", &[], origin);
+            (Id::Dynamic(number), ok!(script, OA_CreateDynamicObject(number)))
+        })
+    };
+    let cases: [(fn(_) -> _, _); 3] = [
+        (Rig::new, "AttachObjectToVehicle"),
+        (Rig::dynamic, "AttachDynamicObjectToVehicle"),
+        (unseen, "AttachDynamicObjectToVehicle"),
+    ];
+    for (new, attach) in cases {
+        let mut rig = new(Pose::default());
+        rig.move_by([1.0, 0.0, 0.0], 1000, InOutSine);
+        for (vehicle, is_before, heard) in [
+            (7, true, "Start NodeStart(0) Stop"),
+            (0xFFFF, true, "Start NodeStart(0) NodeFinish(0) Finish"),
+            (7, false, "Start NodeStart(0) Stop"),
+        ] {
+            is_before.then(|| rig.script.call(attach, &[1, vehicle]));
+            ok!(rig.script, OA_Play(rig.animator));
+            rig.server.run(300);
+            (!is_before).then(|| rig.script.call(attach, &[1, vehicle]));
+            rig.server.run(2000);
+            assert_eq!(rig.script.take_heard(), heard, "{attach}");
+        }
     }
 }
 

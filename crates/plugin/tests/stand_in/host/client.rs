@@ -1,6 +1,9 @@
-//! A model of the game client: it moves an object from wherever it has it, at constant speed, and
-//! turns it by the shortest arc, by the share of the distance covered.
+//! A player: the messages that arrive, and the motion that they describe.
+//!
+//! That is what a game with no frames and no rounding would draw: it moves an object from wherever it
+//! has it, at constant speed, and turns it by the shortest arc. Each [`Game`] draws as a real one does.
 
+use super::game::Game;
 use glam::{Quat, Vec3};
 use motile_timeline::Pose;
 use std::{collections::BTreeMap, time::Duration};
@@ -12,15 +15,31 @@ pub enum Id {
     Dynamic(i32),
     Vehicle(i32),
     Actor(i32),
+    Camera,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Message {
     Create(Pose),
-    Move { target: Pose, speed: f32 },
+    Move {
+        target: Pose,
+        speed: f32,
+    },
     Stop,
     SetPos(Vec3),
     SetRot(Vec3),
+    Destroy,
+    Glide {
+        is_eye: bool,
+        from: Vec3,
+        to: Vec3,
+        time: Duration,
+    },
+    /// To the object that it is about.
+    AttachCamera,
+    CameraPos(Vec3),
+    CameraLookAt(Vec3),
+    CameraBehind,
 }
 
 #[derive(Clone, Copy)]
@@ -45,12 +64,13 @@ impl Drawn {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Glide {
-    pub from: Vec3,
-    pub to: Vec3,
-    pub start: Duration,
+/// What one of a player's games drew of the object that the test watches, and of the camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub rate: u32,
     pub time: Duration,
+    pub pose: Option<(Vec3, Quat)>,
+    pub camera: Option<[Vec3; 2]>,
 }
 
 #[derive(Default)]
@@ -59,9 +79,8 @@ pub struct Client {
     /// What the plugin or a script caused, without what the server sends a newcomer by itself.
     pub received: Vec<(Duration, Id, Message)>,
     pub is_npc: bool,
-    /// The glides of the camera's position and look-at point, while a script has it.
-    pub camera: [Option<Glide>; 2],
-    pub camera_messages: usize,
+    pub games: Vec<Game>,
+    pub frames: Vec<Frame>,
 }
 
 impl Client {
@@ -69,21 +88,25 @@ impl Client {
         self.objects.contains_key(&id)
     }
 
-    pub fn drop_object(&mut self, id: Id) {
-        self.objects.remove(&id);
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.objects.keys().copied()
     }
 
     pub fn sees(&self, id: Id, now: Duration) -> (Vec3, Quat) {
         self.objects[&id].at(now)
     }
 
-    pub fn camera_at(&self, now: Duration) -> Option<[Vec3; 2]> {
-        let at =
-            |it: Glide| it.from.lerp(it.to, (now - it.start).div_duration_f32(it.time).min(1.0));
-        Some([at(self.camera[0]?), at(self.camera[1]?)])
+    pub fn draw(&mut self, until: Duration, watched: Id) {
+        for game in &mut self.games {
+            while game.draw(until) {
+                let (pose, camera) = (game.pose(watched), game.camera());
+                self.frames.push(Frame { rate: game.frame_rate, time: game.now, pose, camera });
+            }
+        }
     }
 
     pub fn apply(&mut self, now: Duration, id: Id, message: Message) {
+        self.games.iter_mut().for_each(|game| game.post(now, id, message));
         if let Message::Create(pose) = message {
             self.objects.insert(
                 id,
@@ -96,11 +119,17 @@ impl Client {
         drawn.flight = unfinished.map(|(_, target, speed)| (now, target, speed));
         match message {
             Message::Create(_) | Message::Stop => drawn.flight = None,
-            Message::Move { target, speed } => drawn.flight = Some((now, target, speed)),
+            Message::Move { target, speed } => {
+                if let Some((_, old, _)) = drawn.flight.replace((now, target, speed)) {
+                    (drawn.position, drawn.orientation) = (old.position, old.quaternion());
+                }
+            }
             Message::SetPos(position) => drawn.position = position,
             Message::SetRot(angles) => {
                 drawn.orientation = Pose::new(Vec3::ZERO, angles).quaternion()
             }
+            Message::Destroy => drop(self.objects.remove(&id)),
+            _ => {}
         }
     }
 

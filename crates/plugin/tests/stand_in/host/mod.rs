@@ -2,12 +2,15 @@
 
 mod amx;
 mod client;
+mod game;
 pub mod hooks;
 mod natives;
+mod streamer;
 mod world;
 
 pub use amx::{DATA_BYTES, Script};
-pub use client::{Id, Message};
+pub use client::{Frame, Id, Message};
+pub use game::FRAME_RATES;
 pub use hooks::count_allocations;
 pub use world::{Object, World, world};
 
@@ -135,7 +138,7 @@ impl Server {
     /// Lets time pass with no tick.
     pub fn pass(&self, time: Duration) {
         let now = world(|world| {
-            world.now += time;
+            world.pass(time);
             world.now
         });
         hooks::set_clock(now);

@@ -2,8 +2,8 @@
 
 use super::Cell;
 use super::amx::{Amx, NativeFn, cell};
-use super::client::{Glide, Id};
-use super::world::{respelled, world};
+use super::client::{Client, Id, Message};
+use super::world::{World, respelled, world};
 use glam::Vec3;
 use motile_timeline::Pose;
 use std::sync::LazyLock;
@@ -49,11 +49,18 @@ impl Params {
         self.kind(kind)(self.cell())
     }
 
-    fn give(&mut self, vector: Vec3) -> Cell {
-        for value in vector.to_array() {
-            unsafe { cell(self.amx, self.cell()).write(value.to_bits() as Cell) };
-        }
+    /// For the arguments that have defaults, and do not matter here.
+    fn skip_the_rest(&mut self) {
+        self.next = self.end;
+    }
+
+    fn give_one(&mut self, value: f32) -> Cell {
+        unsafe { cell(self.amx, self.cell()).write(value.to_bits() as Cell) };
         1
+    }
+
+    fn give(&mut self, vector: Vec3) -> Cell {
+        vector.to_array().map(|value| self.give_one(value))[0]
     }
 }
 
@@ -78,7 +85,26 @@ fn for_objects(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
             "Create{}Object",
             native!(|p, w| {
                 let (kind, _model) = (p.kind(KIND), p.cell());
-                w.create(kind, Pose::new(p.vector(), p.vector()))
+                let pose = Pose::new(p.vector(), p.vector());
+                p.skip_the_rest();
+                if KIND == PLAYER && w.is_full { 0xFFFF } else { w.create(kind, pose) }
+            }),
+        ),
+        (
+            "Set{}ObjectNoCameraCol",
+            native!(|p, w| {
+                w.recreate(p.id(KIND));
+                1
+            }),
+        ),
+        (
+            "Attach{}ObjectToVehicle",
+            native!(|p, w| {
+                let id = p.id(KIND);
+                w.object(id).is_attached = p.cell() != 0xFFFF;
+                p.skip_the_rest();
+                w.recreate(id);
+                1
             }),
         ),
         (
@@ -89,21 +115,21 @@ fn for_objects(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
             }),
         ),
         ("IsValid{}Object", native!(|p, w| w.objects.contains_key(&p.id(KIND)).into())),
-        ("Is{}ObjectMoving", native!(|p, w| w.object(p.id(KIND)).is_moving().into())),
+        ("Is{}ObjectMoving", native!(|p, w| w.is_moving(p.id(KIND)).into())),
         (
             "Get{}ObjectPos",
             native!(|p, w| {
                 let id = p.id(KIND);
-                if KIND == DYNAMIC && w.object(id).is_moving() {
-                    w.refresh_streamer();
-                }
+                w.read_from_streamer(id);
                 p.give(w.object(id).pose.position)
             }),
         ),
         (
             "Get{}ObjectRot",
             native!(|p, w| {
-                let angles = w.object(p.id(KIND)).pose.rotation;
+                let id = p.id(KIND);
+                w.read_from_streamer(id);
+                let angles = w.object(id).pose.rotation;
                 p.give(if KIND == DYNAMIC { angles } else { respelled(angles) })
             }),
         ),
@@ -185,8 +211,7 @@ fn for_teleported(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
             ["Get{}ZAngle", "Get{}FacingAngle"],
             native!(|p, w| {
                 let heading = w.object(id(KIND, p.cell())).pose.rotation.z;
-                unsafe { cell(p.amx, p.cell()).write(heading.to_bits() as Cell) };
-                1
+                p.give_one(heading)
             }),
         ),
         (
@@ -210,24 +235,31 @@ fn for_teleported(kind: u8) -> impl Iterator<Item = (&'static str, NativeFn)> {
         .map(move |(names, all)| (&*names[kind].replace("{}", word).leak(), all[kind]))
 }
 
-fn for_cameras() -> [(&'static str, NativeFn); 3] {
+fn for_cameras() -> [(&'static str, NativeFn); 6] {
     let glide = native!(|p, w| {
-        let (client, from, to) =
-            (w.players.get_mut(&(p.cell() as usize)).unwrap(), p.vector(), p.vector());
+        let (player, from, to) = (p.cell(), p.vector(), p.vector());
         let (millis, cut) = (p.cell(), p.cell());
         assert!(millis > 0 && cut == 1 && from.is_finite() && to.is_finite());
-        client.camera[KIND as usize] =
-            Some(Glide { from, to, start: w.now, time: super::ms(millis as u64) });
-        client.camera_messages += 1;
-        1
+        let time = super::ms(millis as u64);
+        w.send_to(player, Id::Camera, Message::Glide { is_eye: KIND == 0, from, to, time })
     });
-    let give_back = native!(|p, w| {
-        w.players.get_mut(&(p.cell() as usize)).unwrap().camera = [None; 2];
-        1
+    let look_at = native!(|p, w| {
+        let (player, point, cut) = (p.cell(), p.vector(), p.cell());
+        assert!(cut == 2 && point.is_finite());
+        w.send_to(player, Id::Camera, Message::CameraLookAt(point))
     });
+    let attach = native!(|p, w| {
+        let player = p.cell();
+        w.send_to(player, Id::Player(player as usize, p.cell()), Message::AttachCamera)
+    });
+    let place = native!(|p, w| w.send_to(p.cell(), Id::Camera, Message::CameraPos(p.vector())));
+    let give_back = native!(|p, w| w.send_to(p.cell(), Id::Camera, Message::CameraBehind));
     [
         ("InterpolateCameraPos", glide[0]),
         ("InterpolateCameraLookAt", glide[1]),
+        ("SetPlayerCameraPos", place[0]),
+        ("SetPlayerCameraLookAt", look_at[0]),
+        ("AttachCameraToPlayerObject", attach[0]),
         ("SetCameraBehindPlayer", give_back[0]),
     ]
 }
@@ -237,7 +269,19 @@ pub static SERVER: LazyLock<Vec<(&str, NativeFn)>> = LazyLock::new(server);
 pub static STREAMER: LazyLock<Vec<(&str, NativeFn)>> = LazyLock::new(streamer);
 
 fn server() -> Vec<(&'static str, NativeFn)> {
+    let paint = native!(|p, w| {
+        w.recreate(p.id(GLOBAL));
+        p.skip_the_rest();
+        1
+    });
+    let player_position = native!(|p, w| {
+        let position = w.streamer.positions.get(&(p.cell() as usize)).copied();
+        p.give(position.unwrap_or_default())
+    });
     let others = [
+        ("SetObjectMaterial", paint[0]),
+        ("SetObjectMaterialText", paint[1]),
+        ("GetPlayerPos", player_position[0]),
         ("GetMaxPlayers", native!(|p, _w| 50)[0]),
         (
             "IsPlayerConnected",
@@ -254,9 +298,72 @@ fn server() -> Vec<(&'static str, NativeFn)> {
 }
 
 fn streamer() -> Vec<(&'static str, NativeFn)> {
+    fn visible(world: &World, params: &mut Params) -> Vec<Cell> {
+        let (player, kind) = (params.cell() as usize, params.cell());
+        let ids =
+            world.players.get(&player).filter(|_| kind == 0).into_iter().flat_map(Client::ids);
+        ids.filter_map(|id| if let Id::Dynamic(number) = id { Some(number) } else { None })
+            .collect()
+    }
     let is_visible = native!(|p, w| {
         let (player, kind, id) = (p.cell() as usize, p.cell(), p.id(DYNAMIC));
         (kind == 0 && w.players.get(&player).is_some_and(|client| client.has(id))).into()
     });
-    for_objects(DYNAMIC).chain([("Streamer_IsItemVisible", is_visible[0])]).collect()
+    let count = native!(|p, w| {
+        let (count, is_server_wide) = (visible(w, &mut p).len(), p.cell());
+        assert_eq!(is_server_wide, 1);
+        count as Cell
+    });
+    let list = native!(|p, w| {
+        let (ids, address, room) = (visible(w, &mut p), p.cell(), p.cell());
+        for (index, &id) in (0..room).zip(&ids) {
+            unsafe { cell(p.amx, address + 4 * index).write(id) };
+        }
+        ids.len() as Cell
+    });
+    let get_float = native!(|p, w| {
+        let (kind, id) = (p.cell(), p.id(DYNAMIC));
+        let value = match (kind, p.cell()) {
+            (0, 43) => w.streamer.stream_distance(id),
+            (0, data @ 49..=51) => w.object(id).pose.position[data as usize - 49],
+            other => panic!("no such data: {other:?}"),
+        };
+        p.give_one(value)
+    });
+    let set_int = native!(|p, w| {
+        let (kind, id, data, _value) = (p.cell(), p.id(DYNAMIC), p.cell(), p.cell());
+        // Its model.
+        if (kind, data) == (0, 25) {
+            w.stream_in_again(id);
+        }
+        1
+    });
+    let destroy_all = native!(|p, w| {
+        p.skip_the_rest();
+        let ids = w.objects.keys().copied().filter(|id| matches!(id, Id::Dynamic(_)));
+        Vec::from_iter(ids).into_iter().for_each(|id| w.destroy(id));
+        1
+    });
+    let toggle = native!(|p, w| {
+        let (player, idle) = (p.cell() as usize, &mut w.streamer.idle_updates);
+        if p.cell() != 0 {
+            idle.insert(player)
+        } else {
+            idle.remove(&player)
+        };
+        1
+    });
+    let is_on = native!(|p, w| w.streamer.idle_updates.contains(&(p.cell() as usize)).into());
+    let others = [
+        ("Streamer_IsItemVisible", is_visible[0]),
+        ("Streamer_CountVisibleItems", count[0]),
+        ("Streamer_GetAllVisibleItems", list[0]),
+        ("Streamer_GetFloatData", get_float[0]),
+        ("Streamer_SetIntData", set_int[0]),
+        ("Streamer_DestroyAllItems", destroy_all[0]),
+        ("DestroyAllDynamicObjects", destroy_all[1]),
+        ("Streamer_ToggleIdleUpdate", toggle[0]),
+        ("Streamer_IsToggleIdleUpdate", is_on[0]),
+    ];
+    for_objects(DYNAMIC).chain(others).collect()
 }

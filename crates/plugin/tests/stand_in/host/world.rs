@@ -1,6 +1,8 @@
-//! Objects and players, with the habits of open.mp and Streamer that matter to the plugin.
+//! Objects and players, with the habits of open.mp that matter to the plugin.
 
 use super::client::{Client, Id, Message};
+use super::game::{FRAME_RATES, Game};
+use super::streamer::Streamer;
 use super::{Cell, hooks::as_plugin};
 use glam::{EulerRot, Vec3};
 use motile_timeline::Pose;
@@ -25,10 +27,6 @@ pub struct Object {
 impl Object {
     pub fn at(pose: Pose) -> Self {
         Self { pose, ..Self::default() }
-    }
-
-    pub fn is_moving(&self) -> bool {
-        self.motion.is_some()
     }
 
     /// In `f32`, a step at a time, so that slow moves far from the origin stall. Angles that reach
@@ -60,7 +58,10 @@ pub struct World {
     pub log: Vec<String>,
     /// The moves that newcomers get a second late.
     delayed: Vec<(Duration, usize, Id)>,
-    ticks: u32,
+    pub streamer: Streamer,
+    /// Each player has no room for more objects of its own.
+    pub is_full: bool,
+    watched: Option<Id>,
 }
 
 thread_local! {
@@ -83,13 +84,32 @@ pub fn respelled(angles: Vec3) -> Vec3 {
 }
 
 impl World {
-    pub fn tick(&mut self) {
-        self.ticks += 1;
-        if self.ticks.is_multiple_of(50) {
-            self.refresh_streamer();
+    /// From now on every player draws frames, and keeps those of this object and of the camera.
+    pub fn watch(&mut self, id: Id) {
+        self.watched = Some(id);
+        for client in self.players.values_mut() {
+            client.games = FRAME_RATES.map(|rate| Game::new(rate, self.now)).into();
+            for id in Vec::from_iter(client.ids()) {
+                client.apply(self.now, id, Message::Create(self.objects[&id].pose));
+            }
         }
+    }
+
+    pub fn pass(&mut self, time: Duration) {
+        self.now += time;
+        if let Some(id) = self.watched {
+            self.players.values_mut().for_each(|client| client.draw(self.now, id));
+        }
+    }
+
+    pub fn is_moving(&mut self, id: Id) -> bool {
+        self.object(id).motion.is_some() || self.streamer.is_moving(id)
+    }
+
+    /// The server repeats a move before it advances it.
+    pub fn tick(&mut self) {
+        self.tick_streamer();
         let now = self.now;
-        self.objects.range_mut(..Id::Dynamic(0)).for_each(|(_, object)| object.advance(now));
         for (_, player, id) in self.delayed.extract_if(.., |it| it.0 <= now) {
             let motion = self.objects.get(&id).and_then(|object| object.motion);
             if let (Some(Move { target, speed, .. }), Some(client)) =
@@ -98,25 +118,18 @@ impl World {
                 client.apply(now, id, Message::Move { target, speed });
             }
         }
-    }
-
-    pub fn refresh_streamer(&mut self) {
-        for (_, object) in self.objects.range_mut(Id::Dynamic(0)..) {
-            let before = object.pose.rotation;
-            object.advance(self.now);
-            // Streamer goes by the time, and divides by no distance.
-            if object.pose.rotation.is_nan() {
-                object.pose.rotation = before;
-            }
-        }
+        self.objects.range_mut(..Id::Dynamic(0)).for_each(|(_, object)| object.advance(now));
     }
 
     pub fn connect(&mut self) -> usize {
         let player = (0..).find(|slot| !self.players.contains_key(slot)).unwrap();
         let client = self.players.entry(player).or_default();
+        if self.watched.is_some() {
+            client.games = FRAME_RATES.map(|rate| Game::new(rate, self.now)).into();
+        }
         for (&id, object) in self.objects.iter().filter(|(id, _)| matches!(id, Id::Global(_))) {
             client.apply(self.now, id, Message::Create(object.pose));
-            if object.is_moving() {
+            if object.motion.is_some() {
                 self.delayed.push((self.now + Duration::from_secs(1), player, id));
             }
         }
@@ -125,16 +138,9 @@ impl World {
 
     pub fn disconnect(&mut self, player: usize) {
         self.players.remove(&player);
+        self.streamer.positions.remove(&player);
+        self.streamer.idle_updates.remove(&player);
         self.objects.retain(|id, _| !matches!(id, Id::Player(owner, _) if *owner == player));
-    }
-
-    /// From Streamer's own, perhaps stale, idea of the position.
-    pub fn stream_in(&mut self, player: usize, id: Id) {
-        let (object, client) = (self.objects[&id], self.players.get_mut(&player).unwrap());
-        client.apply(self.now, id, Message::Create(object.pose));
-        if let Some(Move { target, speed, .. }) = object.motion {
-            client.apply(self.now, id, Message::Move { target, speed });
-        }
     }
 
     /// Takes the lowest free id.
@@ -152,10 +158,27 @@ impl World {
 
     pub fn destroy(&mut self, id: Id) {
         self.objects.remove(&id);
-        self.players.values_mut().for_each(|client| client.drop_object(id));
+        self.streamer.stop(id);
+        self.players.values_mut().for_each(|client| client.apply(self.now, id, Message::Destroy));
+    }
+
+    /// As a new material does. Players lose its move, and the server keeps it.
+    pub fn recreate(&mut self, id: Id) {
+        let pose = self.object(id).pose;
+        for client in self.players.values_mut().filter(|client| client.has(id)) {
+            client.apply(self.now, id, Message::Create(pose));
+        }
+    }
+
+    pub fn send_to(&mut self, player: Cell, id: Id, message: Message) -> Cell {
+        let client = self.players.get_mut(&(player as usize)).expect("a connected player");
+        client.apply(self.now, id, message);
+        client.received.push((self.now, id, message));
+        1
     }
 
     fn send(&mut self, id: Id, message: Message) {
+        self.streamer.changes += usize::from(matches!(id, Id::Dynamic(_)));
         for client in self.players.values_mut().filter(|client| client.has(id)) {
             client.apply(self.now, id, message);
             client.received.push((self.now, id, message));
@@ -179,29 +202,37 @@ impl World {
             "an axis is kept by accident"
         );
         let object = *self.object(id);
-        if object.is_attached {
+        let is_dynamic = matches!(id, Id::Dynamic(_));
+        if object.is_attached && is_dynamic {
             return;
         }
-        if object.is_moving() || matches!(id, Id::Dynamic(_)) {
+        if object.motion.is_some() || is_dynamic {
             self.send(id, Message::Stop);
         }
         target.rotation = Vec3::select(keeps, object.pose.rotation, target.rotation);
         assert!(target.rotation.is_finite(), "players are sent the server's spoilt angles");
         let degrees_a_metre = object.pose.rotation.distance(target.rotation)
             / object.pose.position.distance(target.position);
-        self.object(id).motion = Some(Move { target, speed, degrees_a_metre, advanced: self.now });
+        if is_dynamic {
+            self.streamer.start_move(id, object.pose, target, speed, self.now);
+        } else {
+            self.object(id).motion =
+                Some(Move { target, speed, degrees_a_metre, advanced: self.now });
+        }
         self.send(id, Message::Move { target, speed });
     }
 
     pub fn stop(&mut self, id: Id) {
         // Streamer ignores it for an object at rest.
-        if self.object(id).motion.take().is_some() || !matches!(id, Id::Dynamic(_)) {
+        self.object(id).motion = None;
+        if self.streamer.stop(id) || !matches!(id, Id::Dynamic(_)) {
             self.send(id, Message::Stop);
         }
     }
 
     pub fn set_position(&mut self, id: Id, position: Vec3) {
         self.object(id).pose.position = position;
+        self.streamer.restart_move(id, self.objects[&id].pose, self.now);
         self.send(id, Message::SetPos(position));
     }
 

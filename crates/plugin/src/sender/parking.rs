@@ -1,0 +1,220 @@
+//! Streamer objects that nobody sees.
+//!
+//! Such an object is parked: it has no legs, and Streamer has it standing near its true place. That is
+//! near enough for Streamer to tell who should get it, and scripts that ask are told the true pose.
+
+use super::spelling::plain_spelling;
+use super::track::{Flight, Phase, Track};
+use super::{News, Sender};
+use crate::cell::Cell;
+use crate::host::{Host, KEEP_ANGLE, Object};
+use crate::movers::{Course, Movers};
+use motile_timeline::{Motion, Pose, Vec3};
+use std::time::Duration;
+
+/// An object may be this share of its stream distance from where Streamer has it, within these metres.
+const SLACK_SHARE: f32 = 0.05;
+const SLACK_RANGE: (f32, f32) = (0.5, 15.0);
+/// Taken where the stream distance cannot be read.
+const SHORT_STREAM_DISTANCE: f32 = 50.0;
+/// Between the samples of the way ahead. No round number, which a loop's length might share.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(470);
+const LEAST_SAMPLES: u32 = 12;
+const BISECTIONS: usize = 2;
+/// A tick makes this many checks, and a fiftieth of the objects: so all get round in Streamer's period.
+const CHECKS_A_TICK: usize = 16;
+/// After updating all its moving objects for us, Streamer is left alone for this many times as long.
+const REFRESH_REST: u32 = 50;
+const LONGEST_REFRESH_REST: Duration = Duration::from_millis(250);
+
+/// What a track knows of Streamer's side.
+#[derive(Clone, Copy, Debug)]
+pub struct Streamed {
+    /// Where the object was when its range was last compared with the players.
+    anchor: Vec3,
+    pub next_check: Option<Duration>,
+    /// The last scan that found it with a player.
+    pub last_scan: u64,
+    /// Since when Streamer has begun moves from a stale position of its own. Players are not affected.
+    pub lags_since: Option<Duration>,
+    /// Whether it is known to be attached to nothing.
+    pub is_free: bool,
+}
+
+impl Streamed {
+    pub fn at(anchor: Vec3) -> Self {
+        Self { anchor, next_check: None, last_scan: 0, lags_since: None, is_free: false }
+    }
+}
+
+/// When Streamer last updated its positions for us, on the pool's clock, and when it next may, on the host's.
+#[derive(Default)]
+pub struct Refresh {
+    last: Option<Duration>,
+    allowed_from: Duration,
+}
+
+impl Refresh {
+    /// A move starts from Streamer's own idea of the position, which only a read brings up to date. That
+    /// read updates every moving object, so it is made only as often as takes 2% of the time.
+    pub fn before_move(
+        &mut self,
+        object: Object,
+        track: &mut Track,
+        now: Duration,
+        host: &mut dyn Host,
+    ) {
+        if self.last == Some(now) || !host.is_moving(object) {
+            return;
+        }
+        let began = host.now();
+        if began < self.allowed_from {
+            track.streamed.lags_since.get_or_insert(now);
+            return;
+        }
+        host.position(object);
+        let rest = ((host.now() - began) * REFRESH_REST).min(LONGEST_REFRESH_REST);
+        (self.last, self.allowed_from) = (Some(now), began + rest);
+    }
+}
+
+fn set_pose(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) {
+    let pose = Pose::new(pose.position, plain_spelling(pose.rotation));
+    host.set_position(object, pose.position);
+    host.set_rotation(object, pose.rotation);
+    (track.flight, track.nudge, track.straggler) = (Flight::still(pose), Vec3::ZERO, None);
+    (track.server_has_angles, track.may_owe_turn, track.streamed.lags_since) = (true, false, None);
+}
+
+/// Says whether Streamer would move the object, which it does not if that is attached to something.
+pub fn park(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) -> bool {
+    if !track.streamed.is_free {
+        host.start_move(object, Pose::new(pose.position + Vec3::Z, Vec3::splat(KEEP_ANGLE)), 1.0);
+        track.streamed.is_free = host.is_moving(object);
+    }
+    host.stop(object);
+    if track.streamed.is_free {
+        set_pose(object, track, pose, host);
+        (track.phase, track.leg) = (Phase::Parked, None);
+    }
+    track.streamed.is_free
+}
+
+/// The first time at which it is more than `slack` from `anchor`, or the end of the look ahead.
+fn time_of_leaving(
+    course: Course,
+    now: Duration,
+    samples: u32,
+    anchor: Vec3,
+    slack: f32,
+) -> Duration {
+    let horizon = course.moves_until(now).unwrap_or(now);
+    let is_out = |time| course.pose_at(time).position.distance(anchor) > slack;
+    let mut inside = now;
+    for mut outside in (1..=samples).map(|index| horizon.min(now + SAMPLE_INTERVAL * index)) {
+        if is_out(outside) {
+            for _ in 0..BISECTIONS {
+                let middle = inside + (outside - inside) / 2;
+                *(if is_out(middle) { &mut outside } else { &mut inside }) = middle;
+            }
+            return outside;
+        }
+        inside = outside;
+        if inside == horizon {
+            break;
+        }
+    }
+    inside
+}
+
+impl Sender {
+    /// For a Streamer object whose way ahead has changed.
+    pub(super) fn check_travel_soon(&mut self, object: Object, now: Duration) {
+        self.schedule.tidy(&self.tracks);
+        if let Some(track) = self.tracks.get_mut(&object)
+            && track.streamed.next_check.is_none_or(|time| time > now)
+        {
+            track.streamed.next_check = Some(now);
+            self.schedule.travellers.add(object, track);
+        }
+    }
+
+    pub(super) fn watch_travel(&mut self, movers: &Movers, host: &mut dyn Host) {
+        for _ in 0..CHECKS_A_TICK + self.viewers.tracked() / 50 {
+            match self.schedule.travellers.next_due(movers.clock(), &self.tracks) {
+                Some(Object::Dynamic(id)) => self.check_travel(id, movers, host),
+                _ => return,
+            }
+        }
+    }
+
+    fn check_travel(&mut self, id: Cell, movers: &Movers, host: &mut dyn Host) {
+        let (object, now) = (Object::Dynamic(id), movers.clock());
+        let Some(track) = self.tracks.get_mut(&object) else { return };
+        track.streamed.next_check = None;
+        let Some(course) = track.course(movers) else {
+            if track.phase == Phase::Parked {
+                self.line_up(object);
+            }
+            return;
+        };
+        if !host.exists(object) {
+            self.end_track(object);
+            return self.news.push(News::Gone(object));
+        }
+        let (pose, range) = (course.pose_at(now), stream_distance(id, host));
+        let slack = (SLACK_SHARE * range).clamp(SLACK_RANGE.0, SLACK_RANGE.1);
+        let has_travelled = pose.position.distance(track.streamed.anchor) > slack;
+        if has_travelled {
+            track.streamed.anchor = pose.position;
+            if track.phase == Phase::Parked {
+                set_pose(object, track, pose, host);
+            }
+        }
+        // By the id, so that objects which start together are not all checked together.
+        let samples = LEAST_SAMPLES + id.unsigned_abs() % LEAST_SAMPLES;
+        let leaves = time_of_leaving(course, now, samples, track.streamed.anchor, slack);
+        track.streamed.next_check = Some(leaves.max(now + Duration::from_nanos(1)));
+        self.schedule.travellers.add(object, track);
+        if has_travelled {
+            let audience = track.audience;
+            self.update_idle_players(pose.position, range, audience, now, host);
+        }
+    }
+
+    /// For a Streamer object that has come to rest, and whose track is about to end.
+    pub(super) fn check_last_travel(&mut self, id: Cell, now: Duration, host: &mut dyn Host) {
+        let Some(track) = self.tracks.get(&Object::Dynamic(id)) else { return };
+        let (position, audience) = (track.flight.to.position, track.audience);
+        if position != track.streamed.anchor {
+            self.update_idle_players(position, stream_distance(id, host), audience, now, host);
+        }
+    }
+
+    /// For a script that is about to read Streamer's own idea of an object.
+    pub fn update_parked(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) {
+        if let Some(track) = self.tracks.get_mut(&object).filter(|it| it.phase == Phase::Parked) {
+            set_pose(object, track, track.goal(movers), host);
+        }
+    }
+
+    /// For a script that is about to have an object sent anew, from Streamer's own idea of its pose.
+    pub fn refresh_streamer(&mut self, object: Object, now: Duration, host: &mut dyn Host) {
+        if let Some(track) = self.tracks.get_mut(&object) {
+            self.refresh.before_move(object, track, now, host);
+        }
+    }
+
+    /// Whether it would be making a move, if somebody saw it.
+    pub fn is_parked_in_motion(&self, object: Object, movers: &Movers) -> bool {
+        let track = self.tracks.get(&object).filter(|it| it.phase == Phase::Parked);
+        let (now, soon) = (movers.clock(), movers.clock() + super::players::TICK);
+        track.and_then(|it| it.course(movers)).is_some_and(|it| it.pose_at(now) != it.pose_at(soon))
+    }
+}
+
+/// One that is below 0, or not a number, stands for any distance.
+fn stream_distance(id: Cell, host: &mut dyn Host) -> f32 {
+    let distance = host.stream_distance(id).unwrap_or(SHORT_STREAM_DISTANCE);
+    if distance >= 0.0 { distance } else { f32::INFINITY }
+}
