@@ -144,13 +144,14 @@ impl Node {
     }
 
     /// Moves the point that the object looks at. Its +Y then stays on that point, with no roll,
-    /// until a node sets its rotation.
+    /// until a node sets its rotation. Passing right over or under the point, it turns round gradually.
     pub fn look_at(point: impl Into<Vec3>, duration: Duration, easing: Easing) -> Self {
         Self::of(Action::LookAt(point.into()), duration, easing)
     }
 
     /// Takes over from the nodes before it, at their position and velocity, and comes to rest at a
-    /// new position. It turns the short way to `rotation`, or else lets any turning die away.
+    /// new position. It turns the short way to `rotation`, or else lets any turning die away. It
+    /// does not overshoot a position or an angle that it is heading for, but arrives early.
     ///
     /// Start it in mid-move by [`with_previous`](Self::with_previous). For an animator that is
     /// playing, see [`Pool::retarget`](crate::Pool::retarget).

@@ -8,8 +8,9 @@ use std::sync::Arc;
 /// A smooth curve from where the object is, through some points, for
 /// [`Node::follow`](crate::Node::follow).
 ///
-/// It is a centripetal Catmull-Rom spline, which makes no loops or cusps between two points. A
-/// point within a millimetre of the one before it is left out, so the first may be the start.
+/// It is a centripetal Catmull-Rom spline, which makes no loops or cusps between two points. Two
+/// points in a row count as one if they are within a millimetre, and within a hundredth of the
+/// longest step. So the first may be the start.
 ///
 /// ```
 /// use motile_timeline::{Easing, Node, Path, Pose, Timeline};
@@ -52,7 +53,8 @@ impl Path {
         Self { is_closed: true, ..self }
     }
 
-    /// Points the object's +Y the way it goes, with no roll, from the node's first instant.
+    /// Points the object's +Y the way it goes, from the node's first instant. It has no roll,
+    /// except that it goes smoothly through the vertical, and so over the top of a loop upside down.
     #[must_use]
     pub fn facing(self) -> Self {
         self.facing_with(0.0)

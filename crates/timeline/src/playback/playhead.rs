@@ -186,6 +186,12 @@ impl Playhead {
         self.phase == Phase::Rewound
     }
 
+    /// Whether it was set to play from the very start, and no tick has come since.
+    pub fn has_just_started(&self) -> bool {
+        let is_at_start = (self.time, self.passes, self.mark) == (0, 0, 0);
+        is_at_start && self.is_running() && self.has(UNTICKED) && !self.has(BACKWARD)
+    }
+
     /// The passes that it has completed by a place.
     pub fn passes_by(&self, place: &Place) -> u64 {
         self.passes.saturating_add(place.pass)

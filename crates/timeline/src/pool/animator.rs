@@ -39,6 +39,12 @@ impl<'a> Animator<'a> {
         if self.group().is_some() { self.own(self.clock()).narrow() } else { self.pose() }
     }
 
+    /// The pose from which a part that is [attached](Pool::attach) now would count its movement.
+    /// That is its pose, but between a play and the next tick it is before the nodes at time 0.
+    pub fn rest_pose(&self) -> Pose {
+        self.at_rest().0.narrow()
+    }
+
     /// Whether it is idle, playing or paused.
     pub fn state(&self) -> State {
         self.record.playhead.state(self.timeline(), self.clock())
@@ -82,6 +88,11 @@ impl<'a> Animator<'a> {
     /// The animators that are attached to it or trail it, in no order.
     pub fn parts(&self) -> &'a [Handle] {
         self.extra().map_or(&[], |extra| &extra.parts)
+    }
+
+    /// What is left of the [delay](Pool::play_after) of an animator that is playing.
+    pub fn delay_left(&self) -> Duration {
+        Duration::from_nanos(self.record.playhead.delay_left(self.clock()))
     }
 
     /// The pool's clock when it will finish. `None` if it is not playing, or never will.

@@ -58,6 +58,9 @@ impl Pool {
     /// and the group's movement from here is added to them. A part of another group is first
     /// [detached](Self::detach).
     ///
+    /// Before the next tick, it makes no difference whether the group was played first. Either way
+    /// the part shares a jump or a turn that the group makes at time 0.
+    ///
     /// ```
     /// # use motile_timeline::{Easing, Node, Pool, Pose, Timeline, Vec3};
     /// # use std::time::Duration;
@@ -142,7 +145,13 @@ impl Pool {
     fn link(&mut self, part: Handle, group: Handle, pivot: Option<DVec3>) -> Result<(), Error> {
         self.check_link(part, group)?;
         let (animator, carrier) = (self.get(part)?, self.get(group)?);
-        let (own, (rest, rest_turn)) = (animator.exact(self.clock), carrier.carried(self.clock));
+        let (rest, rest_turn) = carrier.at_rest();
+        // One that leaves another group starts from where it stops.
+        let own = if animator.group().is_some() {
+            animator.exact(self.clock)
+        } else {
+            animator.at_rest().0
+        };
         let upright = pivot
             .map(|pivot| Upright { pivot: own.position + own.quaternion() * pivot, rest_turn });
         self.detach(part)?;

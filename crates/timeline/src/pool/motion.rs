@@ -58,15 +58,27 @@ impl Animator<'_> {
 
     /// The pose, and how far its group has turned it.
     pub(super) fn carried(&self, clock: u64) -> (Exact, DQuat) {
+        self.carried_from(clock, |it| it.own(clock))
+    }
+
+    /// As [`carried`](Self::carried) now, before the nodes at time 0 of those that have just started.
+    pub(super) fn at_rest(&self) -> (Exact, DQuat) {
+        self.carried_from(self.clock(), |it| match it.record.playhead.has_just_started() {
+            true => it.origin().into(),
+            false => it.own(it.clock()),
+        })
+    }
+
+    fn carried_from(&self, clock: u64, own_pose: impl Fn(&Self) -> Exact) -> (Exact, DQuat) {
         let (carrier, own) = match self.head() {
             Some((head, metres)) => (head, head.behind(metres, clock)),
-            None => (*self, self.own(clock)),
+            None => (*self, own_pose(self)),
         };
         let link = carrier.extra().and_then(|extra| extra.link.as_deref());
         let Some(Link { group, joint: Joint::Mount(mount) }) = link else {
             return (own, DQuat::IDENTITY);
         };
-        let (group, outer_turn) = self.other(*group).carried(clock);
+        let (group, outer_turn) = self.other(*group).carried_from(clock, own_pose);
         mount.carry(&own, &group, outer_turn)
     }
 

@@ -5,10 +5,14 @@
 
 use super::ease_back::Piece;
 use super::effect::{Effect, Start};
-use super::{Crossed, Entry, corner::Nearest};
-use crate::Pose;
+use super::overhead::Overhead;
+use super::{
+    Crossed, Entry,
+    corner::{Nearest, SEARCH_PARTS},
+};
 use crate::node::{Action, Change};
 use crate::space::{Exact, rates_on_arrival};
+use crate::{Pose, root};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +24,9 @@ pub struct Compound {
     pub order: Vec<u32>,
     /// In order of time.
     handovers: Vec<Handover>,
+    overheads: Vec<Overhead>,
+    /// The memory of the frames of paths and overhead passes.
+    pub frame_bytes: usize,
 }
 
 /// The start of a node that takes over from the pose which the nodes before it give at that time.
@@ -44,7 +51,14 @@ pub struct Layer {
 
 impl Compound {
     pub fn new(origin: Pose) -> Self {
-        Self { origin, layers: Vec::new(), order: Vec::new(), handovers: Vec::new() }
+        Self {
+            origin,
+            layers: Vec::new(),
+            order: Vec::new(),
+            handovers: Vec::new(),
+            overheads: Vec::new(),
+            frame_bytes: 0,
+        }
     }
 
     /// The effect of a node that is added after `entries`, to start at `time`.
@@ -82,7 +96,11 @@ impl Compound {
         let later = self.layers.iter_mut().rev().take_while(|it| it.first_start > entry.start);
         later.for_each(|layer| layer.first_start = entry.start);
         let all_ended = self.layers.last().map_or(0, |it| it.all_ended).max(entry.end);
+        if let Effect::Follow { spline, .. } = &effect {
+            self.frame_bytes += spline.frames.bytes();
+        }
         self.layers.push(Layer { effect, after, all_ended, first_start: entry.start });
+        self.find_overhead(entries);
 
         // At one instant nodes end, then those that take no time pass, and then nodes start.
         let rank = |mark: u32| match &entries[mark as usize / 2] {
@@ -93,6 +111,28 @@ impl Compound {
         for mark in [2 * index as u32, 2 * index as u32 + 1] {
             self.order.insert(self.order.partition_point(|&it| rank(it) <= rank(mark)), mark);
         }
+    }
+
+    /// For the last node, and those that it overlaps.
+    fn find_overhead(&mut self, entries: &[Entry]) {
+        let last = entries.len() - 1;
+        while let Some(old) = self.overheads.pop_if(|it| it.times.end > entries[last].start) {
+            self.frame_bytes -= old.frames.bytes();
+        }
+        let mut recent = (0..=last).rev().take(Overhead::MAX_NODES);
+        let first = recent.find(|&node| self.is_cut_before(node));
+        let Some(overhead) = first.and_then(|it| Overhead::find(self, entries, it)) else { return };
+        let end = &mut self.layers[last].after;
+        if end.focus.is_some() {
+            end.angles = overhead.angles(overhead.times.end, |_| 1.0, *end);
+        }
+        self.frame_bytes += overhead.frames.bytes();
+        self.overheads.push(overhead);
+    }
+
+    pub fn overhead(&self, time: u64) -> Option<&Overhead> {
+        let ended = self.overheads.partition_point(|it| it.times.end <= time);
+        self.overheads.get(ended).filter(|it| it.times.start <= time)
     }
 
     /// The pose that the first `count` nodes leave.
@@ -165,6 +205,11 @@ impl Compound {
                 self.layers[index].effect.apply(&mut pose, entry, time, share(index, entry));
             }
         }
+        if let Some(overhead) =
+            self.overhead(time).filter(|_| pose.focus.is_some() && instant == usize::MAX)
+        {
+            pose.angles = overhead.angles(time, |node| share(node, &entries[node]), pose);
+        }
         pose
     }
 
@@ -206,6 +251,13 @@ impl Compound {
             if (entry.start..entry.end).contains(&time) {
                 self.layers[node].effect.add_corners(entry, piece, &mut nearest);
             }
+        }
+        if let Some(overhead) = self.overhead(time) {
+            let share =
+                |node: usize, at| piece(node).map_or(entries[node].eased(at), |it| it.share(at));
+            let until = nearest.found().clamp(overhead.times.start, overhead.times.end);
+            let piece = |at| overhead.piece(at, |node| share(node, at));
+            root::first_change(time, until, SEARCH_PARTS, piece).inspect(|&it| nearest.add(it));
         }
         nearest.found()
     }

@@ -3,6 +3,10 @@
 
 use super::{Entry, ease_back::Piece};
 
+/// Where a corner lies at a share of a node's way, the easing is taken not to pass it and come back
+/// within one of so many parts of the time until the next.
+pub const SEARCH_PARTS: u32 = 32;
+
 pub struct Nearest {
     pub time: u64,
     pub backward: bool,

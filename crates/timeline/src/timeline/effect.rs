@@ -1,7 +1,13 @@
 //! What a node of a compound timeline does to a pose, once its start is known.
 
 use super::key::whole_turns;
-use super::{Entry, corner::Nearest, ease_back::Piece, spline::Spline};
+use super::{
+    Entry,
+    corner::{Nearest, SEARCH_PARTS},
+    ease_back::Piece,
+    glide::Glide,
+    spline::Spline,
+};
 use crate::node::{Action, Change, KEEP, Recording};
 use crate::root;
 use crate::space::{Exact, quaternion, spell};
@@ -12,21 +18,10 @@ use std::sync::Arc;
 pub enum Effect {
     Shift { offset: DVec3, turn: Option<DVec3> },
     Turn { pivot: DVec3, axis: DVec3, degrees: f64, is_local: bool },
-    Follow { spline: Arc<Spline>, front: Option<f64>, parts: u32, hairpins: Box<[u64]> },
+    Follow { spline: Arc<Spline>, front: Option<f64>, parts: u32, kinks: Box<[u64]> },
     Look { from: DVec3, to: DVec3 },
     Glide(Box<Glide>),
     Replay(Recording),
-}
-
-/// A cubic Hermite curve on each channel, which ends at rest.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Glide {
-    from: Exact,
-    /// Rates, for each second.
-    launch: Exact,
-    position: DVec3,
-    /// `None` lets the turning die away.
-    angles: Option<DVec3>,
 }
 
 /// How a node changes the position, in metres.
@@ -73,12 +68,16 @@ impl Effect {
                 let offsets = path.points.iter().map(|point| point.as_dvec3() - zero);
                 let front = path.front.map(f64::from);
                 let heading = before.angles.z + front.unwrap_or(0.0);
-                let spline = Spline::new(offsets, path.is_closed, heading);
+                let rounding = 2.0 * f64::from(f32::EPSILON) * zero.abs().max_element();
+                let mut spline = Spline::new(offsets, rounding, path.is_closed, heading);
+                if front.is_some() {
+                    spline.find_frames();
+                }
                 Self::Follow {
                     parts: spline.parts(),
                     spline: spline.into(),
                     front,
-                    hairpins: [].into(),
+                    kinks: [].into(),
                 }
             }
             Action::LookAt(point) => {
@@ -124,10 +123,14 @@ impl Effect {
         }
     }
 
+    pub fn is_still(&self) -> bool {
+        matches!(self, Self::Shift { offset: DVec3::ZERO, turn: None })
+    }
+
     /// For a node that starts from `before`.
     pub fn travel(&self, before: &Exact) -> Travel {
         match *self {
-            Self::Shift { offset: DVec3::ZERO, turn: None } => Travel::Still,
+            _ if self.is_still() => Travel::Still,
             Self::Shift { offset: DVec3::ZERO, .. } | Self::Look { .. } => Travel::Turns,
             Self::Shift { .. } | Self::Follow { .. } => Travel::Line(self.extent()),
             Self::Turn { pivot, axis, degrees, is_local } => {
@@ -143,14 +146,16 @@ impl Effect {
 
     /// Fills in what depends on the node's times.
     pub fn fit_to(&mut self, entry: &Entry) {
-        if let Self::Follow { spline, hairpins, .. } = self {
-            *hairpins = entry.span().times_of(&spline.hairpins).into();
+        if let Self::Follow { spline, kinks, .. } = self {
+            *kinks = entry.span().times_of(&spline.kinks).into();
         }
     }
 
     /// For any time from the entry's start on, by which it has covered `share` of its way.
     pub fn apply(&self, pose: &mut Exact, entry: &Entry, time: u64, share: f64) {
         match *self {
+            // Facing its point anew would undo the twist that an overhead pass has left.
+            _ if self.is_still() => return,
             Self::Shift { offset, turn } => {
                 pose.position += offset * share;
                 if let Some(turn) = turn {
@@ -188,40 +193,29 @@ impl Effect {
     pub fn add_corners(&self, entry: &Entry, piece: Option<Piece>, nearest: &mut Nearest) {
         let Nearest { time, backward, .. } = *nearest;
         match self {
-            Self::Follow { parts, hairpins, spline, .. } => {
+            Self::Follow { parts, kinks, spline, .. } => {
                 nearest.add(entry.span().part_boundary(*parts, time, backward));
                 let Some(piece) = piece else {
-                    let next = hairpins.partition_point(|&it| it <= time);
-                    let near = hairpins[next.saturating_sub(2)..].iter().take(3);
+                    let next = kinks.partition_point(|&it| it <= time);
+                    let near = kinks[next.saturating_sub(2)..].iter().take(3);
                     return near.for_each(|&it| nearest.add(it));
                 };
-                if !spline.hairpins.is_empty() {
-                    let passed =
-                        |time| spline.hairpins.partition_point(|&it| it <= piece.share(time));
-                    root::first_change(time, nearest.found(), 32, passed)
+                if !spline.kinks.is_empty() {
+                    let passed = |time| spline.kinks.partition_point(|&it| it <= piece.share(time));
+                    root::first_change(time, nearest.found(), SEARCH_PARTS, passed)
                         .inspect(|&it| nearest.add(it));
+                }
+            }
+            Self::Glide(glide) => {
+                let span = (entry.end - entry.start) as f64;
+                for share in glide.arrivals(span / 1e9).into_iter().filter(|&it| it < 1.0) {
+                    nearest.add(entry.start.saturating_add((share * span) as u64));
                 }
             }
             Self::Replay(recording) => recording
                 .keys_near(time - entry.start)
                 .for_each(|key| nearest.add(entry.start.saturating_add(key))),
             _ => {}
-        }
-    }
-}
-
-impl Glide {
-    /// from + (to − from)·s²(3 − 2s) + launch·T·s(1 − s)². A turn that dies away goes on by
-    /// launch·T/3, the least for which it never turns back.
-    fn at(&self, share: f64, seconds: f64) -> Exact {
-        let Self { from, launch, position, angles } = self;
-        let angles = angles.unwrap_or(from.angles + launch.angles * seconds / 3.0);
-        let way = share * share * (3.0 - 2.0 * share);
-        let drift = seconds * share * (1.0 - share) * (1.0 - share);
-        Exact {
-            position: from.position * (1.0 - way) + *position * way + launch.position * drift,
-            angles: from.angles * (1.0 - way) + angles * way + launch.angles * drift,
-            focus: from.focus,
         }
     }
 }

@@ -3,10 +3,15 @@
 //! Each span is a cubic in t. A table holds the length at equal steps of t, by Gauss-Legendre
 //! quadrature, and Newton's method on the same sum finds the t of any length between two.
 
-use crate::{root, space::facing};
+use crate::root;
+use crate::space::{Frames, Sweep, facing};
 use glam::DVec3;
 
+/// Two points count as one within this many metres, and this share of the longest step between two.
 const SAME_POINT: f64 = 1e-3;
+const SAME_POINT_SHARE: f64 = 1e-2;
+/// A curve whose stations all slope by less than this sine is taken never to come near the vertical.
+const GENTLE_SLOPE: f64 = 0.5;
 const PIECES: usize = 8;
 /// Five-point Gauss-Legendre: places in −1..1, and their weights.
 const GAUSS: [(f64, f64); 5] = [
@@ -25,9 +30,11 @@ pub struct Spline {
     /// From the start to the last point.
     pub offset: DVec3,
     pub length: f64,
-    /// The shares of its length at which it doubles back, by more than a right angle. A closed
-    /// one has them in the laps before and after too, where an easing may overshoot.
-    pub hairpins: Vec<f64>,
+    /// The shares of its length at which it doubles back, by more than a right angle, or its frames
+    /// kink. In order.
+    pub kinks: Vec<f64>,
+    /// By distance.
+    pub frames: Frames,
     is_closed: bool,
 }
 
@@ -77,12 +84,26 @@ impl Cubic {
 impl Spline {
     pub const BYTES_A_POINT: usize = size_of::<Cubic>() + PIECES * size_of::<Station>();
 
-    /// From zero through `offsets`. Its first heading is the one nearest to `heading`.
-    pub fn new(offsets: impl Iterator<Item = DVec3>, is_closed: bool, heading: f64) -> Self {
+    /// From zero through `offsets`, which are known to within `rounding`. Its first heading is the one nearest to `heading`.
+    pub fn new(
+        offsets: impl Iterator<Item = DVec3>,
+        rounding: f64,
+        is_closed: bool,
+        heading: f64,
+    ) -> Self {
         let mut points: Vec<_> = [DVec3::ZERO].into_iter().chain(offsets).collect();
-        points.dedup_by(|point, before| point.distance(*before) < SAME_POINT);
-        while is_closed && points[1..].last().is_some_and(|last| last.length() < SAME_POINT) {
+        let longest = points.windows(2).map(|it| it[0].distance(it[1])).fold(0.0, f64::max);
+        let same =
+            rounding.max(SAME_POINT_SHARE * longest).clamp(f64::MIN_POSITIVE.sqrt(), SAME_POINT);
+        let end = points[points.len() - 1];
+        points.dedup_by(|point, before| point.distance(*before) < same);
+        // The last point stands in for those that it is too near, so that the curve ends there.
+        let last = if is_closed { DVec3::ZERO } else { end };
+        while points[1..].last().is_some_and(|point| point.distance(last) < same) {
             points.pop();
+        }
+        if !is_closed && (points.len() > 1 || end.length() >= same) {
+            points.push(end);
         }
         let last = points.len() as isize - 1;
         let point = |index: isize| match index {
@@ -109,9 +130,28 @@ impl Spline {
         let joints = usize::from(!is_closed)..spans.len();
         let sharp = joints.filter(|&it| chord(before(it)).dot(chord(it)) < 0.0);
         let sharp = sharp.map(|it| stations[it * PIECES].distance / next.distance);
-        let laps: &[f64] = if is_closed { &[-1.0, 0.0, 1.0] } else { &[0.0] };
-        let hairpins = laps.iter().flat_map(|lap| sharp.clone().map(move |it| lap + it)).collect();
-        Self { spans, stations, offset: point(count), length: next.distance, hairpins, is_closed }
+        let kinks = in_laps(sharp, is_closed).collect();
+        let (offset, length) = (point(count), next.distance);
+        Self { spans, stations, offset, length, kinks, frames: Frames::default(), is_closed }
+    }
+
+    /// Keeps the angles that face along it from flipping where it is steep.
+    pub fn find_frames(&mut self) {
+        let slope =
+            |span: &Cubic, piece| span.tangent(piece as f64 / PIECES as f64).normalize_or_zero().z;
+        if self.spans.iter().any(|span| (0..=PIECES).any(|it| slope(span, it).abs() > GENTLE_SLOPE))
+        {
+            let tangent = |distance| {
+                self.locate(distance).map_or(DVec3::ZERO, |(_, span, t)| span.tangent(t))
+            };
+            let grid = self.stations.iter().map(|it| it.distance).chain([self.length]);
+            let sweep =
+                Sweep::Path { heading: self.stations[0].heading, is_closed: self.is_closed };
+            self.frames = Frames::new(tangent, grid, sweep);
+            self.kinks
+                .extend(in_laps(self.frames.kinks().map(|it| it / self.length), self.is_closed));
+            self.kinks.sort_by(f64::total_cmp);
+        }
     }
 
     /// Into how many equal parts to cut it, so that each holds only a few of even the shortest spans.
@@ -126,15 +166,32 @@ impl Spline {
         let is_beyond = !(0.0..=1.0).contains(&share);
         let share = if self.is_closed && is_beyond { share.rem_euclid(1.0) } else { share };
         let distance = share.clamp(0.0, 1.0) * self.length;
+        let (station, span, t) = self.locate(distance)?;
+        let ahead = span.tangent(t).normalize_or_zero();
+        let offset = if share == 1.0 { self.offset } else { span.point(t) };
+        let angles = self.frames.angles(distance, facing(ahead, DVec3::Z * station.heading));
+        Some((offset + ahead * (share * self.length - distance), angles))
+    }
+
+    /// The last station before a distance, and the span and the t there.
+    fn locate(&self, distance: f64) -> Option<(Station, &Cubic, f64)> {
         let index = self.stations.partition_point(|it| it.distance <= distance).checked_sub(1)?;
         let (station, span) = (self.stations[index], &self.spans[index / PIECES]);
         let end = self.stations.get(index + 1).map_or(self.length, |it| it.distance);
         let start = (index % PIECES) as f64 / PIECES as f64;
-        let t = span.solve(start, distance - station.distance, end - station.distance);
-
-        let ahead = span.tangent(t).normalize_or_zero();
-        let offset = if share == 1.0 { self.offset } else { span.point(t) };
-        let angles = facing(ahead, DVec3::Z * station.heading);
-        Some((offset + ahead * (share * self.length - distance), angles))
+        Some((
+            station,
+            span,
+            span.solve(start, distance - station.distance, end - station.distance),
+        ))
     }
+}
+
+/// A closed curve has its shares in the laps before and after too, where an easing may overshoot.
+fn in_laps(
+    shares: impl Iterator<Item = f64> + Clone,
+    is_closed: bool,
+) -> impl Iterator<Item = f64> {
+    let laps: &[f64] = if is_closed { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+    laps.iter().flat_map(move |lap| shares.clone().map(move |share| lap + share))
 }

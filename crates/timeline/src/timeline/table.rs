@@ -74,7 +74,9 @@ impl Table {
         let layer =
             self.compound.as_ref().map_or(0, |_| size_of::<Layer>() + size_of::<[u32; 2]>());
         let each = size_of::<Entry>() + size_of::<Node>() + layer;
-        self.entries.len().saturating_mul(each).saturating_add(self.curve_bytes)
+        let curves =
+            self.curve_bytes.saturating_add(self.compound.as_ref().map_or(0, |it| it.frame_bytes));
+        self.entries.len().saturating_mul(each).saturating_add(curves)
     }
 
     fn place(&mut self, node: &Node, cursor: &mut Cursor) -> Result<(), Error> {

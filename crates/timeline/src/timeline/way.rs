@@ -16,14 +16,14 @@ const CLOSED: f64 = 1e-3;
 const TANGENT_SHARE: f64 = 1e-6;
 /// A table has at least so many chords, and at most about so many.
 const MIN_CHORDS: u64 = 64;
-const MAX_CHORDS: u64 = 16_384;
+const MAX_CHORDS: u64 = 4096;
 /// A chord is halved while the motion at its middle time is further than this share of its length
 /// from its middle. The speed along it is then even to about four times as much.
 const CHORD_ERROR: f64 = 1e-3;
 /// Or than this many metres.
 const MIN_CHORD_ERROR: f64 = 1e-6;
 /// A section names at most about so many corners.
-const MAX_CORNERS: u64 = 4096;
+const MAX_CORNERS: u64 = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct Way {
@@ -222,12 +222,18 @@ impl Timeline {
 
     /// The shares that cut a node's line into pieces with few bends each.
     fn bends(&self, node: usize) -> impl Iterator<Item = f64> {
-        let (parts, hairpins) = match self.0.compound.as_ref().map(|it| &it.layers[node].effect) {
-            Some(Effect::Follow { parts, spline, .. }) => (*parts, &spline.hairpins[..]),
+        let (parts, kinks) = match self.0.compound.as_ref().map(|it| &it.layers[node].effect) {
+            Some(Effect::Follow { parts, spline, .. }) => (*parts, &spline.kinks[..]),
             _ => (1, &[][..]),
         };
-        let hairpins = hairpins.iter().copied().filter(|it| (0.0..1.0).contains(it));
-        (1..parts).map(move |it| f64::from(it) / f64::from(parts)).chain(hairpins)
+        let overhead =
+            self.0.compound.as_ref().and_then(|it| it.overhead(self.entries()[node].start));
+        let passes = overhead
+            .filter(|it| it.driver == Some(node))
+            .into_iter()
+            .flat_map(|it| it.frames.kinks());
+        let kinks = kinks.iter().copied().filter(|it| (0.0..1.0).contains(it));
+        (1..parts).map(move |it| f64::from(it) / f64::from(parts)).chain(kinks).chain(passes)
     }
 }
 

@@ -142,3 +142,23 @@ proptest! {
         prop_assert!(got.abs_diff_eq(expected, MATRIX_ROUNDING), "{got} is not {expected}");
     }
 }
+
+#[test]
+fn a_part_shares_its_groups_first_turn_whichever_call_comes_first() {
+    let flight = motile_timeline::Path::to([[5.0, 0.0, 0.0], [10.0, 0.0, 0.0]]).facing();
+    for plays_first in [false, true] {
+        let mut solo = Solo::idle([Node::follow(flight.clone(), ms(2000), Easing::Linear)]);
+        let nose = solo.pool.insert(Pose::at([0.0, 1.0, 0.0]), Timeline::new()).unwrap();
+        if plays_first {
+            solo.pool.play(solo.it).unwrap();
+        }
+        assert_eq!(solo.pool.get(solo.it).unwrap().rest_pose(), Pose::default());
+        solo.pool.attach(nose, solo.it).unwrap();
+        solo.pool.play_forward(solo.it).unwrap();
+        solo.tick(1000);
+        assert_near(
+            solo.pool.get(nose).unwrap().pose(),
+            Pose::new([6.0, 0.0, 0.0], [0.0, 0.0, -90.0]),
+        );
+    }
+}

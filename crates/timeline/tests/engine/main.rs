@@ -17,4 +17,5 @@ mod steering;
 mod steps;
 mod support;
 mod trail;
+mod vertical;
 mod y_up;

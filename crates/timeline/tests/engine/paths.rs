@@ -84,6 +84,21 @@ fn it_pitches_on_a_slope_and_an_easing_may_overshoot_its_end() {
 }
 
 #[test]
+fn a_path_of_any_size_has_the_same_shape_and_ends_on_its_last_point() {
+    let whole = samples(Path::to(UNEVEN), 50);
+    for scale in [1e-2, 1e-5, 1e-20] {
+        let small = samples(Path::to(UNEVEN.map(|it| Vec3::from(it) * scale)), 50);
+        for (small, whole) in small.iter().zip(&whole) {
+            assert!((small.position / scale).abs_diff_eq(whole.position, 1e-4), "at {scale}");
+        }
+    }
+    for xs in [&[0.0009][..], &[5.0, 5.0009]] {
+        let end = samples(Path::to(xs.iter().map(|&x| [x, 0.0, 0.0])), 1)[1];
+        assert_eq!(end.position.x, xs[xs.len() - 1]);
+    }
+}
+
+#[test]
 fn odd_paths_are_harmless_and_bad_ones_refused() {
     let odd = [
         vec![[0.0; 3]; 3],

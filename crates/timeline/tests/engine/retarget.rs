@@ -25,6 +25,24 @@ fn it_is_the_cubic_that_starts_at_the_old_velocity_and_ends_at_rest() {
 }
 
 #[test]
+fn it_brakes_harder_for_a_target_that_the_cubic_would_pass() {
+    let climb = Pose::new([0.0, 0.0, 40.0], [0.0, 0.0, -600.0]);
+    let mut solo = Solo::playing([Node::transform_by(climb, ms(10_000), Easing::Linear)]);
+    solo.tick(6000);
+    solo.pool.retarget(solo.it, [0.0, 0.0, 25.6], Some(Vec3::Z * -10.0), ms(4000)).unwrap();
+    let animator = solo.pool.get(solo.it).unwrap();
+    assert!((animator.velocity_at(ms(6000)).z - 4.0).abs() < 1e-4);
+    for step in 0..=200 {
+        // It stops within 3·way/rate: 1.2 s for 1.6 m at 4 m/s, and 0.5 s for 10° at 60° a second.
+        let left = |seconds: f32| (1.0 - step as f32 / 50.0 / seconds).max(0.0).powi(3);
+        let expected =
+            Pose::new([0.0, 0.0, 25.6 - 1.6 * left(1.2)], [0.0, 0.0, -370.0 + 10.0 * left(0.5)]);
+        assert_near(animator.pose_at(ms(6000 + 20 * step)), expected);
+    }
+    assert_eq!(animator.finish_time(), Some(ms(10_000)));
+}
+
+#[test]
 fn on_the_spot_its_speed_is_in_degrees() {
     let turn = Node::retarget(Vec3::ZERO, Some(Vec3::Z * 270.0), Duration::ZERO).at_speed(45.0);
     assert_eq!(timeline([turn]).duration(), ms(2000));
@@ -50,6 +68,22 @@ fn it_can_be_reversed_and_a_bad_target_changes_nothing() {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn it_never_gets_beyond_its_target(
+        (first, target) in (any_pose(50.0, 500.0), any_pose(10.0, 170.0)),
+        millis in 100..9000_u64,
+    ) {
+        let mut solo = Solo::playing([Node::transform_by(first, ms(1000), Easing::Linear)]);
+        solo.pool.retarget(solo.it, target.position, Some(target.rotation), ms(millis)).unwrap();
+        let (animator, ahead) = (solo.pool.get(solo.it).unwrap(), target.position.normalize_or_zero());
+        for step in 0..=100 {
+            let pose = animator.pose_at(ms(millis) * step / 100);
+            prop_assert!((pose.position - target.position).dot(ahead) < 1e-4);
+            let beyond = (pose.rotation - target.rotation) * target.rotation;
+            prop_assert!(beyond.max_element() <= 0.0, "{pose:?}");
+        }
+    }
 
     #[test]
     fn neither_position_nor_velocity_jumps(
