@@ -71,7 +71,7 @@ impl Drafts {
         }
         let is_allowed = is_allowed && !room.has_run_out();
         builders::make_objects(builders, is_allowed, context, &mut objects, &mut ids, log);
-        groups.check(&objects, log);
+        groups.check(&objects, room, log);
         builders.iter().for_each(|builder| builder.check(source, log));
         objects.shrink_to_fit();
         (objects, ids)

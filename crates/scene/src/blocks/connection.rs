@@ -60,6 +60,7 @@ const PROPERTIES: &[Property<Draft>] = &[
     Property::once("loop", |parser, it| it.play.looping = parser.value(&LOOPING)),
     Property::once("pingpong", |parser, it| it.play.ping_pong = parser.value(&BOOLEAN)),
     Property::once("speed", |parser, it| it.play.speed = parser.value(&NOT_NEGATIVE)),
+    Property::once("easeback", |parser, it| it.play.eases_back = parser.value(&BOOLEAN)),
     Property::once("phase", |parser, it| it.phase = parser.value(&TIME)),
 ];
 
@@ -138,7 +139,8 @@ impl Draft {
         log: &mut Log,
     ) {
         let Some(animation) = self.play.animation(animations) else { return };
-        let mut lengths = made.iter().map(|connection| connection.muscle_origin(objects));
+        let mut lengths =
+            made.iter().map(|connection| connection.muscle_origin(|end| objects[end].start()));
         if let Some(length) = lengths.find(|&length| animation.overshortens(length)) {
             log.add(self.places.changing_length.unwrap_or(self.places.block), || {
                 Note::new("the animation takes this muscle's length below 0")

@@ -7,8 +7,8 @@ use super::templates::Inherits;
 use crate::mistakes::Log;
 use crate::scene::{Amount, Body, Member, Object, Surface, Traits};
 use crate::syntax::values::{
-    AMOUNT, BOOLEAN, COLOR_PART, COMPONENT, COORDINATE, ID, Id, NOT_NEGATIVE, POSITIVE, RADIUS,
-    THRESHOLD, TIME,
+    AMOUNT, BOOLEAN, COLOR_PART, COMPONENT, COORDINATE, ID, Id, LENGTH, NOT_NEGATIVE, POSITIVE,
+    RADIUS, THRESHOLD, TIME,
 };
 use crate::syntax::{Parser, Property, Table};
 use glam::DVec3;
@@ -61,10 +61,16 @@ const PROPERTIES: &[Property<Draft>] = &[
     Property::once("pingpong", |parser, it| it.play.ping_pong = parser.value(&BOOLEAN)),
     Property::once("speed", |parser, it| it.play.speed = parser.value(&NOT_NEGATIVE)),
     Property::once("carryon", |parser, it| it.play.carries_on = parser.value(&BOOLEAN)),
+    Property::once("easeback", |parser, it| it.play.eases_back = parser.value(&BOOLEAN)),
+    Property::once("backward", |parser, it| it.play.is_backward = parser.value(&BOOLEAN)),
     Property::once("delay", |parser, it| it.play.delay = parser.value(&TIME)),
     Property::once("seek", |parser, it| it.play.seek = parser.value(&PLACE)),
     Property::once("attach", |parser, it| it.attach.reference = parser.value(&ID)),
     Property::once("upright", |parser, it| it.attach.pivot = parser.vector(&COORDINATE)),
+    Property::once("trail", |parser, it| {
+        (it.attach.reference, it.attach.is_trail) = (parser.value(&ID), true);
+    }),
+    Property::once("gap", |parser, it| it.attach.gap = parser.value(&LENGTH)),
 ];
 
 pub static OBJECT: Table<Draft> = Table::new(PROPERTIES);
@@ -76,7 +82,7 @@ impl Draft {
         let mut draft = Self::default();
         let given = parser.blocks(table, &mut draft);
         draft.play.note_stranded(table, &given);
-        draft.attach.note_stranded(table, &given);
+        draft.attach.note_places(table, &given);
         draft
     }
 
@@ -84,7 +90,7 @@ impl Draft {
     pub fn check(&self, source: &str, log: &mut Log) {
         if self.template.is_none() {
             self.play.check(source, log);
-            self.attach.check(log);
+            self.attach.check(self.play.reference, log);
         }
     }
 

@@ -16,6 +16,8 @@ pub struct Play {
     pub ping_pong: Option<bool>,
     pub speed: Option<f64>,
     pub carries_on: Option<bool>,
+    pub eases_back: Option<bool>,
+    pub is_backward: Option<bool>,
     pub delay: Option<Duration>,
     /// A time or a label, as written.
     pub seek: Option<Id>,
@@ -41,7 +43,10 @@ impl Play {
     pub fn note_stranded<T>(&mut self, table: &Table<T>, given: &Given) {
         let span = |keyword| given.span(table, keyword);
         if span("play").is_none() {
-            let beside = ["loop", "pingpong", "speed", "phase", "carryon", "delay", "seek"];
+            let beside = [
+                "loop", "pingpong", "speed", "phase", "carryon", "easeback", "backward", "delay",
+                "seek",
+            ];
             self.stranded = beside.into_iter().find_map(span);
         }
     }
@@ -69,6 +74,8 @@ impl Play {
             ping_pong: self.ping_pong.or(defaults.ping_pong),
             speed: self.speed.or(defaults.speed),
             carries_on: self.carries_on.or(defaults.carries_on),
+            eases_back: self.eases_back.or(defaults.eases_back),
+            is_backward: self.is_backward.or(defaults.is_backward),
             delay: self.delay.or(defaults.delay),
             seek: self.seek.or(defaults.seek),
             animation: self.animation.or(defaults.animation),
@@ -92,6 +99,8 @@ impl Play {
             ping_pong: self.ping_pong.unwrap_or(false),
             speed: self.speed.unwrap_or(1.0),
             carries_on: self.carries_on.unwrap_or(false),
+            eases_back: self.eases_back.unwrap_or(false),
+            is_backward: self.is_backward.unwrap_or(false),
             delay: self.delay.unwrap_or_default(),
             start: self.seek.map(|place| start(place, source)),
         })

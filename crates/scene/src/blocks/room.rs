@@ -8,7 +8,7 @@ const BYTES_AN_OBJECT: usize = 32 << 10;
 const MOST_BYTES: usize = 2 << 30;
 
 /// The memory that is left for copies of animations: one for each `append`, and one for each object
-/// that plays a timeline which cannot be shared.
+/// that plays a timeline which cannot be shared. A leader's way counts too.
 #[derive(Clone, Copy)]
 pub struct Room {
     left: Option<usize>,
@@ -34,7 +34,7 @@ impl Room {
         if self.left.is_none() {
             log.add(span, || {
                 Note::new(format!("copies of animations take more than {} MiB here", self.whole >> 20))
-                    .help("each `append` makes one, as does each object that plays paths, hinges or nodes that overlap")
+                    .help("each `append` makes one, as does each object that leads, or plays paths, hinges or nodes that overlap")
             });
         }
         self.left.is_some()

@@ -35,7 +35,8 @@ pub fn did_you_mean(guess: &str) -> String {
 
 /// Where a keyword goes that people look for in another block, and that a guess would mislead on.
 pub fn right_place(block: &str, word: &str) -> Option<String> {
-    let is_playback = ["loop", "pingpong"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    let is_playback =
+        ["loop", "pingpong", "easeback", "backward"].iter().any(|it| it.eq_ignore_ascii_case(word));
     (block == "animation" && is_playback).then(|| "it goes beside the object's `play`".into())
 }
 

@@ -1,6 +1,7 @@
 //! Connections.
 
-use super::{Amount, Member, Object, Playback};
+use super::{Amount, Member, Playback};
+use glam::DVec3;
 use std::time::Duration;
 
 /// A connection as the file describes it. [`Stage::connections`](crate::Stage::connections) tells
@@ -23,8 +24,8 @@ impl Connection {
     }
 
     /// The x from which a muscle's timeline counts, within the range that a timeline takes.
-    pub(crate) fn muscle_origin(&self, objects: &[Object]) -> f64 {
-        let [a, b] = self.ends().map(|end| objects[end].start());
+    pub(crate) fn muscle_origin(&self, position: impl Fn(usize) -> DVec3) -> f64 {
+        let [a, b] = self.ends().map(position);
         self.spring.length.map_or(a.distance(b).min(1e30), f64::from)
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use amount::Amount;
 pub(crate) use batch::{Batch, Member, Names};
 pub(crate) use connection::{Change, Spring};
 pub(crate) use object::{Body, Surface, Traits};
-pub(crate) use playback::{Attachment, Looping, Playback, Stagger, Start};
+pub(crate) use playback::{Attachment, Joint, Looping, Playback, Stagger, Start};
 
 use crate::blocks::{self, Limits};
 use crate::{SceneError, syntax};

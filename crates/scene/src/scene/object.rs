@@ -54,7 +54,7 @@ impl Object {
         !self.traits.is_fixed && !self.is_scripted()
     }
 
-    /// Whether it plays an animation, or is attached to a group.
+    /// Whether it plays an animation, is attached to a group, or trails a leader.
     pub fn is_scripted(&self) -> bool {
         self.traits.playback.is_some() || self.traits.attachment.is_some()
     }
@@ -70,7 +70,7 @@ impl Object {
         Pose::new(self.position.as_vec3(), self.traits.orientation.as_vec3())
     }
 
-    /// Where it is at time 0, after any jump with which its timeline opens.
+    /// Where its own timeline has it at time 0. A group, a leader or a stagger may change that.
     pub(crate) fn start(&self) -> DVec3 {
         self.traits.playback.as_ref().map_or(self.position, |playback| {
             stage::first_pose(self.origin(), playback).position.as_dvec3()

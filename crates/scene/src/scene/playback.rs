@@ -14,8 +14,19 @@ pub struct Playback {
     pub ping_pong: bool,
     pub speed: f64,
     pub carries_on: bool,
+    pub eases_back: bool,
+    /// It plays toward time 0: from `start`, or else from the end.
+    pub is_backward: bool,
     pub delay: Duration,
     pub start: Option<Start>,
+}
+
+impl Playback {
+    /// Roughly the most memory that a leader's measured way takes. Where paths or overlaps give it
+    /// tables, those are far larger than the nodes.
+    pub fn way_bytes(&self) -> usize {
+        self.timeline.len().saturating_mul(if self.timeline.is_shared() { 160 } else { 64 << 10 })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +65,20 @@ pub struct Stagger {
 pub struct Attachment {
     /// The index of an object.
     pub group: u32,
-    /// What it hangs from, if it stays upright.
-    pub pivot: Option<Vec3>,
+    pub joint: Joint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Joint {
+    Rigid,
+    /// It hangs from this pivot.
+    Upright(Vec3),
+    /// So many metres behind, or else as far as the two are apart in the file.
+    Trail(Option<f32>),
+}
+
+impl Attachment {
+    pub fn is_trail(&self) -> bool {
+        matches!(self.joint, Joint::Trail(_))
+    }
 }

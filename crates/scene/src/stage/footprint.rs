@@ -2,6 +2,7 @@
 
 use crate::Scene;
 use crate::scene::Playback;
+use hashbrown::HashSet;
 
 // Measured on scenes of a million.
 const BYTES_A_BODY: usize = 650;
@@ -10,7 +11,11 @@ const BYTES_AN_ANIMATOR: usize = 400;
 
 pub fn bytes(scene: &Scene, has_physics: bool) -> usize {
     let scripted = scene.objects.iter().filter(|object| object.is_scripted());
-    let played = sum(scripted.map(|object| animator(object.traits.playback.as_ref())));
+    let trails = scripted.clone().filter_map(|it| it.traits.attachment).filter(|it| it.is_trail());
+    let leaders: HashSet<_> = trails.map(|it| it.group as usize).collect();
+    let ways = leaders.into_iter().filter_map(|it| scene.objects[it].traits.playback.as_ref());
+    let animators = scripted.map(|object| animator(object.traits.playback.as_ref()));
+    let played = sum(animators.chain(ways.map(Playback::way_bytes)));
     if !has_physics {
         return played;
     }

@@ -19,9 +19,6 @@ use motile_timeline::{Handle, Pool};
 use physics::Physics;
 use std::{sync::Arc, time::Duration};
 
-/// How long a scene lasts when nothing in it says.
-const OPEN_ENDED: Duration = Duration::from_secs(10);
-
 /// Runs a [`Scene`]. The [crate's documentation](crate) has an example.
 ///
 /// What it tells about an instant does not depend on the steps by which it got there. A clone
@@ -61,10 +58,11 @@ impl Stage {
         let animators: Arc<[_]> = timelines::play_objects(&mut pool, &scene).into();
         let owners = animators.iter().zip(0..).filter_map(|(&it, index)| Some((it?, index)));
 
-        let played = animators.iter().flatten().map(|&it| timelines::finish_time(&pool, it));
+        let played =
+            animators.iter().flatten().map(|&it| timelines::end_time(&pool, it, Duration::ZERO));
         let flexed = physics.iter().flat_map(|physics| physics.muscle_ends.iter().copied());
-        let free = scene.objects.iter().any(Object::is_free).then_some(None);
-        let ends = played.chain(flexed).chain(free).map(|end| end.unwrap_or(OPEN_ENDED));
+        let free = scene.objects.iter().any(Object::is_free).then_some(timelines::OPEN_ENDED);
+        let ends = played.chain(flexed).chain(free);
         let duration = scene.settings.duration.or_else(|| ends.max()).unwrap_or_default();
         let groups = scene.objects.iter().filter_map(|it| it.traits.attachment);
         let groups = Arc::new(groups.map(|it| it.group as usize).collect());
@@ -78,8 +76,9 @@ impl Stage {
         &self.scene
     }
 
-    /// The scene's `duration`, or else the time when its last timeline ends. A timeline that never
-    /// ends, or an object that is free to move, counts as ending at 10 s.
+    /// The scene's `duration`, or else the time when its last timeline ends. An object that is free
+    /// to move counts as ending at 10 s. So does an endless timeline, unless its delay and one pass
+    /// take longer.
     pub fn duration(&self) -> Duration {
         self.duration
     }

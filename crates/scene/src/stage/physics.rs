@@ -13,8 +13,8 @@ pub struct Physics {
     pub world: World,
     pub objects: Arc<[ObjectId]>,
     pub connections: Arc<[ConnectionId]>,
-    /// When each muscle's timeline ends, if it does.
-    pub muscle_ends: Vec<Option<Duration>>,
+    /// How long the scene must last for each muscle.
+    pub muscle_ends: Vec<Duration>,
 }
 
 /// If not, nothing but timelines moves, and every force and total is 0.
@@ -31,8 +31,12 @@ impl Physics {
         let drives = timelines::play_objects(&mut pool, scene);
         let flex = |it: &Connection| {
             let playback = it.spring.playback()?;
-            let origin = Pose::at([it.muscle_origin(&scene.objects) as f32, 0.0, 0.0]);
-            Some(timelines::play(&mut pool, origin, playback, Duration::ZERO))
+            let position = |end: usize| {
+                drives[end]
+                    .map_or(scene.objects[end].position, |it| timelines::first_position(&pool, it))
+            };
+            let origin = Pose::at([it.muscle_origin(position) as f32, 0.0, 0.0]);
+            Some(timelines::play(&mut pool, origin, playback))
         };
         // Only the muscles' own, in order: the world is at its largest while this is held.
         let mut muscles = scene.connections.iter().filter_map(flex).collect::<Vec<_>>().into_iter();
@@ -48,8 +52,8 @@ impl Physics {
             let muscle = it.spring.playback().and_then(|_| muscles.next());
             let ends = it.ends().map(|end| objects[end]);
             connections.push(builder.connect(connection(ends, &it.spring, muscle.map(script)))?);
-            let end = muscle.map(|handle| timelines::finish_time(&pool, handle));
-            muscle_ends.extend(end.map(|end| Some(end?.saturating_sub(it.spring.phase()))));
+            muscle_ends
+                .extend(muscle.map(|handle| timelines::end_time(&pool, handle, it.spring.phase())));
         }
         for it in &scene.planes {
             builder.add_plane(plane(it))?;

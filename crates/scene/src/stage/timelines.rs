@@ -1,6 +1,6 @@
 //! Timelines as the stage and the physics see them.
 
-use crate::scene::{Looping, Playback};
+use crate::scene::{Joint, Looping, Playback};
 use crate::{Object, Scene};
 use glam::{DVec3, Vec3};
 use motile_physics::{RestLength, State};
@@ -13,66 +13,105 @@ const TICK: Duration = Duration::from_nanos(1);
 
 const REFUSED: &str = "the reader refuses all that the pool would";
 
-pub fn play(pool: &mut Pool, origin: Pose, playback: &Playback, stagger: Duration) -> Handle {
-    let mut start = || -> Result<Handle, Error> {
-        let handle = pool.insert(origin, playback.timeline.clone())?;
-        if let Looping::Passes(count) = playback.looping {
-            pool.set_loop_count(handle, count)?;
-        }
-        if playback.carries_on {
-            pool.set_carry_on(handle, true)?;
-        }
-        if let Some(start) = &playback.start {
-            pool.seek(handle, start.time(pool.get(handle)?.timeline()))?;
-        }
-        pool.set_ping_pong(handle, playback.ping_pong)?;
-        pool.set_speed(handle, playback.speed)?;
-        pool.play_after(handle, playback.delay.saturating_add(stagger))?;
-        Ok(handle)
-    };
-    start().expect(REFUSED)
+/// How long a scene lasts when nothing in it says.
+pub const OPEN_ENDED: Duration = Duration::from_secs(10);
+
+/// An idle animator with its settings, in the pose in which its parts join it.
+fn insert(pool: &mut Pool, origin: Pose, playback: &Playback) -> Result<Handle, Error> {
+    let handle = pool.insert(origin, playback.timeline.clone())?;
+    if let Looping::Passes(count) = playback.looping {
+        pool.set_loop_count(handle, count)?;
+    }
+    if playback.carries_on {
+        pool.set_carry_on(handle, true)?;
+    }
+    pool.set_ping_pong(handle, playback.ping_pong)?;
+    pool.set_speed(handle, playback.speed)?;
+    pool.set_ease_back(handle, playback.eases_back)?;
+    let start = playback.start.as_ref().map(|it| it.time(animator(pool, handle).timeline()));
+    if let Some(time) = start.filter(|time| !time.is_zero() && !playback.is_backward) {
+        pool.seek(handle, time)?;
+    }
+    Ok(handle)
+}
+
+fn start(
+    pool: &mut Pool,
+    handle: Handle,
+    playback: &Playback,
+    stagger: Duration,
+) -> Result<(), Error> {
+    if playback.is_backward {
+        let timeline = pool.get(handle)?.timeline();
+        let time = playback.start.as_ref().map_or(timeline.duration(), |it| it.time(timeline));
+        // It turns before it seeks, since a turn in mid-node may move the playhead. A play from
+        // paused keeps the direction.
+        pool.reverse(handle)?;
+        pool.pause(handle)?;
+        pool.seek(handle, time)?;
+    }
+    pool.play_after(handle, playback.delay.saturating_add(stagger))
+}
+
+pub fn play(pool: &mut Pool, origin: Pose, playback: &Playback) -> Handle {
+    let handle = insert(pool, origin, playback).expect(REFUSED);
+    start(pool, handle, playback, Duration::ZERO).expect(REFUSED);
+    handle
 }
 
 /// An animator for each scripted object, playing and attached.
 pub fn play_objects(pool: &mut Pool, scene: &Scene) -> Vec<Option<Handle>> {
+    let add = |object: &Object| match &object.traits.playback {
+        Some(playback) => Some(insert(pool, object.origin(), playback)),
+        None => object.is_scripted().then(|| pool.insert(object.origin(), Timeline::new())),
+    };
+    let animators: Vec<_> =
+        scene.objects.iter().map(add).map(|it| it.transpose().expect(REFUSED)).collect();
+    link(pool, scene, &animators).expect(REFUSED);
+
     let mut staggers = scene.staggers.iter().peekable();
-    let start = |(index, object): (usize, &Object)| {
+    for (index, (object, &handle)) in scene.objects.iter().zip(&animators).enumerate() {
+        let Some((playback, handle)) = object.traits.playback.as_ref().zip(handle) else {
+            continue;
+        };
         while staggers.next_if(|it| it.objects.end <= index).is_some() {}
         let place =
             staggers.peek().and_then(|it| Some((it.gap, index.checked_sub(it.objects.start)?)));
         let stagger = place.map_or(Duration::ZERO, |(gap, place)| gap.saturating_mul(place as u32));
-        match &object.traits.playback {
-            Some(playback) => Some(play(pool, object.origin(), playback, stagger)),
-            None => object
-                .is_scripted()
-                .then(|| pool.insert(object.origin(), Timeline::new()).expect(REFUSED)),
-        }
-    };
-    let animators: Vec<_> = scene.objects.iter().enumerate().map(start).collect();
-    for (object, &part) in scene.objects.iter().zip(&animators) {
-        // A fixed group has no animator, and nothing to pass on.
-        let link = object
-            .traits
-            .attachment
-            .and_then(|it| Some((part?, animators[it.group as usize]?, it.pivot)));
-        match link {
-            Some((part, group, Some(pivot))) => {
-                pool.attach_upright(part, group, pivot).expect(REFUSED)
-            }
-            Some((part, group, None)) => pool.attach(part, group).expect(REFUSED),
-            None => {}
-        }
+        start(pool, handle, playback, stagger).expect(REFUSED);
     }
     animators
 }
 
-/// At time 0, after any jump with which the timeline opens.
+/// Parts join their groups as the file places them: before anything plays, or goes behind a leader.
+fn link(pool: &mut Pool, scene: &Scene, animators: &[Option<Handle>]) -> Result<(), Error> {
+    // A fixed group has no animator, and nothing to pass on.
+    let links = scene.objects.iter().zip(animators).filter_map(|(object, &part)| {
+        let link = object.traits.attachment?;
+        Some((object, part?, animators[link.group as usize]?, link))
+    });
+    let trails = links.clone().filter(|it| it.3.is_trail());
+    for (object, part, group, link) in links.filter(|it| !it.3.is_trail()).chain(trails) {
+        match link.joint {
+            Joint::Rigid => pool.attach(part, group)?,
+            Joint::Upright(pivot) => pool.attach_upright(part, group, pivot)?,
+            Joint::Trail(gap) => {
+                let apart = object.position.distance(scene.objects[link.group as usize].position);
+                pool.trail(part, group, gap.unwrap_or(apart.min(1e30) as f32))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// At time 0, after any jump that it makes then.
 pub fn first_pose(origin: Pose, playback: &Playback) -> Pose {
-    if playback.start.is_none() {
-        return playback.timeline.sample(origin, Duration::ZERO);
+    if playback.start.is_none() && !playback.is_backward {
+        let waits = !playback.delay.is_zero();
+        return if waits { origin } else { playback.timeline.sample(origin, Duration::ZERO) };
     }
     let mut pool = Pool::new();
-    let handle = play(&mut pool, origin, playback, Duration::ZERO);
+    let handle = play(&mut pool, origin, playback);
     animator(&pool, handle).pose()
 }
 
@@ -80,10 +119,22 @@ pub fn animator(pool: &Pool, handle: Handle) -> Animator<'_> {
     pool.get(handle).expect("no animator is ever removed")
 }
 
-/// `None` if it never finishes.
-pub fn finish_time(pool: &Pool, handle: Handle) -> Option<Duration> {
+/// How long a scene must last for an animator that has just been played, and has `phase` behind it
+/// at time 0: until it finishes. If it never does, that is long enough for one whole pass.
+pub fn end_time(pool: &Pool, handle: Handle, phase: Duration) -> Duration {
     let animator = animator(pool, handle);
-    if animator.timeline().is_empty() { Some(Duration::ZERO) } else { animator.finish_time() }
+    if animator.timeline().is_empty() {
+        return Duration::ZERO;
+    }
+    let pass = Duration::try_from_secs_f64(
+        animator.timeline().duration().as_secs_f64() / animator.speed(),
+    );
+    let first_pass = pass
+        .ok()
+        .and_then(|pass| pass.checked_add(animator.delay_left()))
+        .filter(|it| it.as_nanos() <= u64::MAX.into());
+    let finish = animator.finish_time().map(|it| it.saturating_sub(phase));
+    finish.unwrap_or(first_pass.unwrap_or_default().max(OPEN_ENDED))
 }
 
 /// A timeline in a pool that is never ticked, which makes it a function of time alone.
@@ -97,8 +148,7 @@ pub struct Script {
 
 impl Script {
     pub fn new(pool: &Arc<Pool>, handle: Handle) -> Self {
-        let origin = animator(pool, handle).origin().position;
-        Self { pool: Arc::clone(pool), handle, shift: widen(origin) - origin.as_dvec3() }
+        Self { pool: Arc::clone(pool), handle, shift: shift(pool, handle) }
     }
 
     pub fn corner_after(&self, time: Duration) -> Option<Duration> {
@@ -123,6 +173,16 @@ impl Script {
             length => RestLength::new(length, animator.velocity_at(time).x.into()),
         }
     }
+}
+
+/// Where the physics has an animator at time 0.
+pub fn first_position(pool: &Pool, handle: Handle) -> DVec3 {
+    animator(pool, handle).position_at(Duration::ZERO) + shift(pool, handle)
+}
+
+fn shift(pool: &Pool, handle: Handle) -> DVec3 {
+    let origin = animator(pool, handle).origin().position;
+    widen(origin) - origin.as_dvec3()
 }
 
 /// Degrees a second about the world's axes. The window ends before the next corner, so that a jump

@@ -8,6 +8,7 @@ mod interaction;
 mod limits;
 mod mistakes;
 mod physics;
+mod playback;
 mod spelling;
 mod stage;
 mod support;

@@ -148,3 +148,18 @@ fn a_molecule_keeps_its_motion() {
         assert_near(player.place(&player.node("b"), time).x, x, 5e-12);
     }
 }
+
+#[test]
+fn followers_loops_and_ways_back_are_true_between_keys() {
+    let scene = "animation { id { ride }
+            path { by { 0 8 0 } by { 0.2 12 4 } by { 0.4 8 8 } by { 0.6 4 4 } by { 0.8 8 0 } by { 1 16 0 }
+                face { true } time { 2s } ease { out_cubic } }
+            rotate { by { 0 0 90 } time { 200ms } } move { local { 0 9 0 } time { 1s } ease { out_back } } }
+        animation { id { pass } look { at { 0 0 0 } } move { by { 0 20 0 } time { 4s } } }
+        object { id { engine } play { ride } pingpong { true } loop { 2 } easeback { true } }
+        object { id { carriage } trail { engine } gap { 3.1 } }
+        object { id { returning } play { ride } backward { true } delay { 1s } }
+        object { id { camera } position { 0 -10 5 } play { pass } }";
+    let (metres, radians) = misses(&export(scene, ""), scene, "--fps 997");
+    assert!(metres <= MILLIMETRE && radians <= MILLIMETRE, "{metres} m, {radians} rad");
+}
