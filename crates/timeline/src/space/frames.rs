@@ -12,9 +12,12 @@ use std::ops::RangeInclusive;
 
 /// A pass lasts while the direction is within this many radians of the vertical.
 const CONE: f64 = PI / 6.0;
-/// It must come this near, and the level frame must twist so many times faster than its mean.
+/// It must come this near, and the level frame must twist so many times faster than its mean,
+/// which it does not on a steep spiral.
 const NEAR_VERTICAL: f64 = PI / 12.0;
 const UNEVEN: f64 = 2.0;
+/// This near, any twist counts: a short stretch of a close pass is even, but still fast.
+const AT_VERTICAL: f64 = PI / 36.0;
 /// A frame that may turn over does so where coming out upright would take more twist than this.
 const MAX_RIGHTING: f64 = 2.0 * PI / 3.0;
 /// Samples are added until they are this many radians apart: up to so many, and so many more for
@@ -264,10 +267,10 @@ fn needs_carrying(pass: &[Sample]) -> bool {
         .map(|it| (it[1].twist_from(it[0].side, it[1].side).abs(), it[1].at - it[0].at));
     let total: f64 = steps.clone().map(|(twist, _)| twist).sum();
     let even_rate = total / (last.at - first.at);
-    let is_uneven =
-        total > NO_TWIST && steps.clone().any(|(twist, step)| twist > UNEVEN * even_rate * step);
+    let is_uneven = steps.clone().any(|(twist, step)| twist > UNEVEN * even_rate * step);
+    let reach = if is_uneven { NEAR_VERTICAL } else { AT_VERTICAL };
     first.side.distance(first.level_side()) > NO_TWIST
-        || is_uneven && pass.iter().any(|it| it.off_vertical() < NEAR_VERTICAL)
+        || total > NO_TWIST && pass.iter().any(|it| it.off_vertical() < reach)
 }
 
 /// Carries the first sample's side through a pass. One that `is_free` instead starts so as to need

@@ -150,6 +150,8 @@ impl Spline {
             self.frames = Frames::new(tangent, grid, sweep);
             self.kinks
                 .extend(in_laps(self.frames.kinks().map(|it| it / self.length), self.is_closed));
+            // An easing that overshoots an open end stops the turning there.
+            self.kinks.extend([0.0, 1.0].into_iter().filter(|_| !self.is_closed));
             self.kinks.sort_by(f64::total_cmp);
         }
     }

@@ -128,6 +128,18 @@ fn passing_over_or_under_its_point_it_turns_round_gradually() {
 }
 
 #[test]
+fn so_it_does_when_a_short_node_takes_it_past() {
+    let nodes = [
+        look(),
+        fly([0.0, 9.7, 0.0], 1940),
+        fly([0.3, 0.45, 0.0], 110),
+        fly([11.0, 17.0, 0.0], 4000),
+    ];
+    // A level frame would turn by 5 cm in 16, or 18°, in one frame.
+    assert_turns_round_smoothly(&frames(Pose::at([0.0, -10.0, 5.0]), nodes), 5.0);
+}
+
+#[test]
 fn so_it_does_when_the_point_passes_under_it() {
     let pan = Node::look_at([0.0, 10.0, 0.0], ms(4000), Easing::Linear);
     let first = Node::look_at([0.0, -10.0, 0.0], ms(0), Easing::Linear);
