@@ -52,7 +52,7 @@ impl Curve {
         let t = 1.0 - x;
         match self {
             Self::Power(power) => (1..power).fold(x, |product, _| product * x),
-            Self::Sine => 1.0 - (FRAC_PI_2 * t).sin(),
+            Self::Sine => 1.0 - libm::sin(FRAC_PI_2 * t),
             Self::Expo { cycles } => {
                 let start = decaying_wave(cycles, 1.0);
                 (decaying_wave(cycles, t) - start) / (1.0 - start)

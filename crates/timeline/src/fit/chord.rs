@@ -1,6 +1,7 @@
 //! How far one leg strays from a motion.
 
 use super::{Leg, Motion, Tolerance};
+use crate::Pose;
 use crate::playback::nanos;
 use crate::space::degrees_between;
 use glam::{Quat, Vec3};
@@ -10,6 +11,11 @@ use std::{cell::OnceCell, ops::Range, time::Duration};
 const LARGEST_TURN: f32 = 170.0;
 
 const INTERVALS: u64 = 16;
+/// In 64ths. They are spaced unevenly, so that no wave has its nodes on all of them.
+const ROUGH_SHARES: [u32; 3] = [32, 15, 47];
+/// A motion is uneven where its second difference passes this many tolerances. That of a parabola
+/// which just fits is 8 / 16².
+const UNEVEN: f32 = 0.125;
 
 /// The times that cut `during` into equal intervals.
 pub fn samples(during: Range<Duration>) -> impl Iterator<Item = Duration> {
@@ -46,22 +52,52 @@ impl<'a> Chord<'a> {
         (turn / LARGEST_TURN).powi(2)
     }
 
+    /// The worst of a few samples in a part of the leg, in tolerances. It serves to guess a length.
+    pub fn rough_stray(&self, motion: &impl Motion, part: Range<Duration>) -> f32 {
+        let length = part.end.saturating_sub(part.start);
+        let times = ROUGH_SHARES.map(|share| part.start + length / 64 * share);
+        times.into_iter().fold(0.0, |worst, time| self.stray_at(motion, time, worst))
+    }
+
     /// The worst of the samples in a part of the leg, in tolerances.
     pub fn stray(&self, motion: &impl Motion, part: Range<Duration>) -> f32 {
-        let look = |worst, time| self.stray_at(motion, time, worst);
-        if !motion.wraps_angles() {
-            return samples(part).fold(0.0, look);
+        let (mut worst, mut before, mut is_uneven) = (0.0, [None::<Pose>; 2], false);
+        let mut note = |pose: Pose| {
+            if let [Some(first), Some(second)] = before {
+                let metres = first.position - second.position + (pose.position - second.position);
+                let degrees = first.rotation - second.rotation + (pose.rotation - second.rotation);
+                is_uneven |= metres.length() > UNEVEN * self.tolerance.metres
+                    || degrees.abs().element_sum() > UNEVEN * self.tolerance.degrees;
+            }
+            before = [before[1], Some(pose)];
+        };
+        let first = (part.start == self.leg.start).then_some(self.leg.from);
+        let last = (part.end == self.leg.end).then_some(self.leg.to);
+        first.into_iter().for_each(&mut note);
+        for time in samples(part.clone()) {
+            let truth = motion.pose_at(time);
+            worst = self.stray_from(truth, time, worst);
+            note(truth);
         }
-        // A heading that follows a path may swing round in a small part of a leg.
-        let middle = part.start + (part.end.saturating_sub(part.start)) / 2;
-        samples(part.start..middle).chain([middle]).chain(samples(middle..part.end)).fold(0.0, look)
+        last.into_iter().for_each(note);
+        // A heading that follows a path may swing round in a small part of a leg, and a follower kink.
+        if motion.wraps_angles() && (is_uneven || first.is_none() || last.is_none()) {
+            let half = part.end.saturating_sub(part.start) / (2 * INTERVALS as u32);
+            let between = [part.start].into_iter().chain(samples(part)).map(|time| time + half);
+            worst = between.fold(worst, |worst, time| self.stray_at(motion, time, worst));
+        }
+        worst
     }
 
     /// The stray at one time, or `least` if that is more.
     pub fn stray_at(&self, motion: &impl Motion, time: Duration, least: f32) -> f32 {
+        self.stray_from(motion.pose_at(time), time, least)
+    }
+
+    fn stray_from(&self, truth: Pose, time: Duration, least: f32) -> f32 {
         let Leg { start, end, from, to, .. } = self.leg;
         let share = nanos(time - *start) as f64 / nanos(end.saturating_sub(*start)).max(1) as f64;
-        let (truth, shown) = (motion.pose_at(time), from.lerp(to, share));
+        let shown = from.lerp(to, share);
         let least = least.max(truth.position.distance(shown.position) / self.tolerance.metres);
         // Exact for one axis, and an upper bound for more.
         let apart = (truth.rotation - shown.rotation).abs().element_sum();
@@ -84,7 +120,6 @@ impl<'a> Chord<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Pose;
     use proptest::prelude::*;
 
     proptest! {

@@ -127,7 +127,7 @@ impl Leg {
     /// arc, so a leg turns by 170 degrees at most. A rest is a leg of its own, and a leg ends on a
     /// corner when going past would gain little.
     ///
-    /// The bound rests on 15 samples between corners, or 31 for a motion that wraps its angles, with
+    /// The bound rests on 15 samples between corners, or 31 where a motion that wraps its angles is uneven, with
     /// 3% to spare. That is firm for plain timelines, and tested for the rest.
     /// A motion that hides a feature narrower than a sixteenth of a leg must name it as a corner.
     /// Where nothing fits, the leg is 10 µs long, so that there is always progress.

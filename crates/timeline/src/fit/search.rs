@@ -1,7 +1,8 @@
 //! The search for a leg's end: grow it until it strays, then close in.
 //!
 //! Growing from a short leg, not shrinking from a long one, keeps the samples from stepping over a
-//! motion's waves.
+//! motion's waves. The search goes by a few samples, and only its result is checked in full. If that
+//! fails, the search is made again with all of them.
 
 use super::chord::{Chord, samples};
 use super::{Leg, Motion, Tolerance};
@@ -91,24 +92,32 @@ impl<M: Motion> Search<'_, M> {
     }
 
     /// The worst stray over each piece of the leg and on each corner, in tolerances.
-    fn stray(&self, leg: &Leg) -> f32 {
+    fn stray(&self, leg: &Leg, is_rough: bool) -> f32 {
         let chord = Chord::new(leg, self.tolerance);
+        let over = |part| match is_rough {
+            true => chord.rough_stray(self.motion, part),
+            false => chord.stray(self.motion, part),
+        };
         let (mut worst, mut start) = (chord.turn_share() * ALLOWED, leg.start);
         while let Some(corner) =
             self.motion.corner_after(start).filter(|&it| start < it && it < leg.end)
         {
-            worst = chord.stray_at(
-                self.motion,
-                corner,
-                worst.max(chord.stray(self.motion, start..corner)),
-            );
+            worst = chord.stray_at(self.motion, corner, worst.max(over(start..corner)));
             start = corner;
         }
-        worst.max(chord.stray(self.motion, start..leg.end))
+        worst.max(over(start..leg.end))
     }
 
     /// Lengthens a leg that fits, as far as `limit`.
-    fn extend(&self, mut best: Leg, limit: Duration) -> Leg {
+    fn extend(&self, best: Leg, limit: Duration) -> Leg {
+        let rough = self.search(best, limit, true);
+        if rough == best || self.stray(&rough, false) <= ALLOWED {
+            return rough;
+        }
+        self.search(best, limit, false)
+    }
+
+    fn search(&self, mut best: Leg, limit: Duration, is_rough: bool) -> Leg {
         let room = limit - self.start;
         let mut fits = best.end - self.start;
         let mut fails = None;
@@ -116,7 +125,7 @@ impl<M: Motion> Search<'_, M> {
 
         for _ in 0..MOST_TRIES {
             let leg = self.leg_to(self.start + length);
-            let stray = self.stray(&leg);
+            let stray = self.stray(&leg, is_rough);
             if stray <= ALLOWED || length <= SHORTEST {
                 (best, fits) = (leg, length);
                 if length == room || stray >= NEARLY_FULL {
@@ -139,7 +148,7 @@ impl<M: Motion> Search<'_, M> {
         // A sliver left before a corner would cost a leg of its own.
         if fails.is_none() && fits < room && room <= scale(fits, 1.1) {
             let whole = self.leg_to(limit);
-            if self.stray(&whole) <= ALLOWED {
+            if self.stray(&whole, is_rough) <= ALLOWED {
                 return whole;
             }
         }

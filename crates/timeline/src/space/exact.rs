@@ -1,5 +1,6 @@
 //! A pose before it is rounded to `f32`.
 
+use super::angles::turn;
 use super::{Pose, facing, quaternion, spell};
 use glam::{DQuat, DVec3};
 
@@ -40,14 +41,18 @@ impl Exact {
 
     /// Turns about a unit axis through a point, both in the world's coordinates.
     pub fn turn_about(&mut self, pivot: DVec3, axis: DVec3, degrees: f64) {
-        let turn = DQuat::from_axis_angle(axis, (degrees % 360.0).to_radians());
+        let turn = turn(axis, degrees);
         let arm = self.position - pivot;
         self.position += turn * arm - arm;
 
         // About the axis of one of the three angles, that angle just grows, and is never wrapped.
+        if DVec3::Z.cross(axis).length() < PARALLEL {
+            self.angles.z += degrees * axis.z.signum();
+            return;
+        }
         let orientation = self.quaternion();
         let x_axis = quaternion(DVec3::Z * self.angles.z) * DVec3::X;
-        let gimbals = [(2, DVec3::Z), (0, x_axis), (1, orientation * DVec3::Y)];
+        let gimbals = [(0, x_axis), (1, orientation * DVec3::Y)];
         match gimbals.into_iter().find(|(_, it)| it.cross(axis).length() < PARALLEL) {
             Some((index, gimbal)) => self.angles[index] += degrees * gimbal.dot(axis).signum(),
             None => self.angles = spell(turn * orientation, self.angles),

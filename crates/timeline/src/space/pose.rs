@@ -1,8 +1,8 @@
 //! A position and an orientation.
 
-use super::angles::{respell, spell};
+use super::angles::{quaternion, respell, spell};
 use crate::Error;
-use glam::{EulerRot, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 /// A position in metres and three Euler angles in degrees, which compose as Rz·Rx·Ry.
 ///
@@ -42,11 +42,7 @@ impl Pose {
     /// assert!(facing.abs_diff_eq(Vec3::Y, 1e-6));
     /// ```
     pub fn quaternion(&self) -> Quat {
-        // Reduced first: degrees hold whole turns exactly, and radians do not.
-        let radians = self
-            .rotation
-            .map(|angle| if angle.abs() > 360.0 { angle % 360.0 } else { angle }.to_radians());
-        Quat::from_euler(EulerRot::ZXY, radians.z, radians.x, radians.y)
+        quaternion(self.rotation.as_dvec3()).as_quat()
     }
 
     /// The position and the quaternion in a right-handed world with Y up, as glTF's is. There x y z

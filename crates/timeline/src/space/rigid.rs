@@ -1,7 +1,8 @@
 //! A turn and then a shift: how a rigid body has moved.
 
+use super::angles::turn;
 use super::{Exact, spell};
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rigid {
@@ -14,6 +15,8 @@ impl Rigid {
     pub fn between(from: &Exact, to: &Exact) -> Self {
         let turn = if from.angles == to.angles {
             DQuat::IDENTITY
+        } else if from.angles.truncate() == to.angles.truncate() {
+            turn(DVec3::Z, to.angles.z - from.angles.z)
         } else {
             to.quaternion() * from.quaternion().inverse()
         };
@@ -33,6 +36,9 @@ impl Rigid {
     pub fn apply(&self, pose: &Exact, hint: DVec3) -> Exact {
         let angles = if self.turn == DQuat::IDENTITY {
             pose.angles
+        } else if hint.truncate() == DVec2::ZERO && self.turn == turn(DVec3::Z, hint.z) {
+            // About the axis of the outermost angle, that angle just grows.
+            pose.angles + hint
         } else {
             spell(self.turn * pose.quaternion(), pose.angles + hint)
         };
