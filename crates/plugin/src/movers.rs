@@ -1,11 +1,14 @@
 //! What moves an animator's target: its timeline, its groups, or a live world.
 
 use crate::worlds::{Tied, Worlds};
-use motile_timeline::{Animator, Handle, Motion, Pool, Pose, Vec3};
+use motile_timeline::{Animator, Handle, Motion, Pool, Pose, State, Vec3};
 use std::time::Duration;
 
 /// A camera with no point to look at is aimed at one this far ahead, which its travel hardly shifts.
 const AIM_DISTANCE: f32 = 1000.0;
+
+/// In seconds. A longer one does not count as a loop.
+const LONGEST_PASS: f64 = 1e6;
 
 #[derive(Default)]
 pub struct Movers {
@@ -26,7 +29,7 @@ impl Movers {
     pub fn course(&self, handle: Handle) -> Option<Course<'_>> {
         let animator = self.pool.get(handle).ok()?;
         let source = self.worlds.tied(handle).map_or(Source::Timeline(animator), Source::World);
-        Some(Course { source, view: View::Whole })
+        Some(Course { pool: &self.pool, source, view: View::Whole })
     }
 
     pub fn is_moving(&self, handle: Handle) -> bool {
@@ -37,6 +40,7 @@ impl Movers {
 /// An animator's way ahead, as far as that is known.
 #[derive(Clone, Copy)]
 pub struct Course<'a> {
+    pool: &'a Pool,
     source: Source<'a>,
     view: View,
 }
@@ -68,6 +72,19 @@ impl Course<'_> {
             Source::Timeline(animator) => animator.moves_until(),
             Source::World(tied) => tied.known_until(now),
         }
+    }
+
+    /// The longest pass among it and its groups, if those that play all loop for ever and have begun.
+    pub fn pass_time(&self) -> Option<Duration> {
+        let Source::Timeline(animator) = self.source else { return None };
+        let chain = std::iter::successors(Some(animator), |it| self.pool.get(it.group()?).ok());
+        let mut playing = chain.filter(|it| it.state() == State::Playing);
+        playing.try_fold(Duration::ZERO, |longest, it| {
+            let seconds = it.timeline().duration().as_secs_f64() / it.speed();
+            let is_looping = it.finish_time().is_none() && !it.time().is_zero();
+            (is_looping && seconds < LONGEST_PASS)
+                .then(|| longest.max(Duration::from_secs_f64(seconds)))
+        })
     }
 
     fn motion(&self) -> &dyn Motion {

@@ -158,7 +158,7 @@ impl Sender {
         if object.is_moved_by_legs() {
             track.flight.end = self.notes.landing(object);
         }
-        self.tracks.insert(object, track);
+        self.tracks.insert(object, track.into());
         if object.is_dynamic() {
             self.ask_who_has(object, host);
         }

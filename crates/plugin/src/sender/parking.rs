@@ -19,6 +19,9 @@ const SLACK_RANGE: (f32, f32) = (0.5, 15.0);
 const SHORT_STREAM_DISTANCE: f32 = 50.0;
 /// Between the samples of the way ahead. No round number, which a loop's length might share.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(470);
+/// Once a loop has kept within the slack for two passes, only carrying on can take it out, and by less
+/// than half the slack in a pass. So it is then sampled once in this many passes.
+const PASSES_A_SAMPLE: f32 = 1.618;
 const LEAST_SAMPLES: u32 = 12;
 const BISECTIONS: usize = 2;
 /// A tick makes this many checks, and a fiftieth of the objects: so all get round in Streamer's period.
@@ -32,6 +35,8 @@ const LONGEST_REFRESH_REST: Duration = Duration::from_millis(250);
 pub struct Streamed {
     /// Where the object was when its range was last compared with the players.
     anchor: Vec3,
+    /// Since when it has looped within the slack of that.
+    loops_since: Option<Duration>,
     pub next_check: Option<Duration>,
     /// The last scan that found it with a player.
     pub last_scan: u64,
@@ -43,7 +48,14 @@ pub struct Streamed {
 
 impl Streamed {
     pub fn at(anchor: Vec3) -> Self {
-        Self { anchor, next_check: None, last_scan: 0, lags_since: None, is_free: false }
+        Self {
+            anchor,
+            loops_since: None,
+            next_check: None,
+            last_scan: 0,
+            lags_since: None,
+            is_free: false,
+        }
     }
 }
 
@@ -100,18 +112,18 @@ pub fn park(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) 
     track.streamed.is_free
 }
 
-/// The first time at which it is more than `slack` from `anchor`, or the end of the look ahead.
+/// The first time at which it is more than `slack` from `anchor`, or the last of the samples.
 fn time_of_leaving(
     course: Course,
     now: Duration,
-    samples: u32,
+    samples: impl Iterator<Item = Duration>,
     anchor: Vec3,
     slack: f32,
 ) -> Duration {
     let horizon = course.moves_until(now).unwrap_or(now);
     let is_out = |time| course.pose_at(time).position.distance(anchor) > slack;
     let mut inside = now;
-    for mut outside in (1..=samples).map(|index| horizon.min(now + SAMPLE_INTERVAL * index)) {
+    for mut outside in samples.map(|time| time.min(horizon)) {
         if is_out(outside) {
             for _ in 0..BISECTIONS {
                 let middle = inside + (outside - inside) / 2;
@@ -131,9 +143,9 @@ impl Sender {
     /// For a Streamer object whose way ahead has changed.
     pub(super) fn check_travel_soon(&mut self, object: Object, now: Duration) {
         self.schedule.tidy(&self.tracks);
-        if let Some(track) = self.tracks.get_mut(&object)
-            && track.streamed.next_check.is_none_or(|time| time > now)
-        {
+        let Some(track) = self.tracks.get_mut(&object) else { return };
+        track.streamed.loops_since = None;
+        if track.streamed.next_check.is_none_or(|time| time > now) {
             track.streamed.next_check = Some(now);
             self.schedule.travellers.add(object, track);
         }
@@ -166,13 +178,21 @@ impl Sender {
         let slack = (SLACK_SHARE * range).clamp(SLACK_RANGE.0, SLACK_RANGE.1);
         let has_travelled = pose.position.distance(track.streamed.anchor) > slack;
         if has_travelled {
-            track.streamed.anchor = pose.position;
+            (track.streamed.anchor, track.streamed.loops_since) = (pose.position, None);
             if track.phase == Phase::Parked {
                 set_pose(object, track, pose, host);
             }
         }
+        let pass = course.pass_time();
+        let since = pass.map(|_| track.streamed.loops_since.unwrap_or(now));
+        track.streamed.loops_since = since;
+        let interval = match pass.zip(since) {
+            Some((pass, since)) if now - since >= 2 * pass => pass.mul_f32(PASSES_A_SAMPLE),
+            _ => Duration::ZERO,
+        };
         // By the id, so that objects which start together are not all checked together.
-        let samples = LEAST_SAMPLES + id.unsigned_abs() % LEAST_SAMPLES;
+        let count = LEAST_SAMPLES + id.unsigned_abs() % LEAST_SAMPLES;
+        let samples = (1..=count).map(|index| now + interval.max(SAMPLE_INTERVAL) * index);
         let leaves = time_of_leaving(course, now, samples, track.streamed.anchor, slack);
         track.streamed.next_check = Some(leaves.max(now + Duration::from_nanos(1)));
         self.schedule.travellers.add(object, track);

@@ -19,6 +19,7 @@ const SHORTEST_SPLIT: Duration = Duration::from_millis(60);
 const ON_TRACK: f32 = 1.0 - FITTED_SHARE;
 /// A start further off than this gets a leg of its own to catch up.
 const WIDE_GAP: f32 = 0.75;
+const SLOW_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub enum Served {
     Until {
@@ -143,7 +144,11 @@ pub fn play(
         (leg, is_last) = (fitter.until(now + (leg.end - now) / 2), false);
     }
     let arrival = hold.map_or(leg.end, |hold| hold.start.min(leg.end));
-    wire.fly_to(leg.to, arrival, Manner { is_last, may_correct: !is_pressed });
+    wire.fly_to(
+        leg.to,
+        arrival,
+        Manner { is_last, may_correct: pressure.has_spare && !is_pressed },
+    );
     finish(wire, leg, arrival, natural, stretch.unwrap_or(0.0))
 }
 
@@ -165,7 +170,9 @@ fn choose(fitter: &Fitter, leg: Leg, track: &Track, gap: f32, pressure: Pressure
         return Choice { leg, natural, stretch: Some(leg.stray(&fitter.course, track.tolerance)) };
     }
     let leg = if gap > WIDE_GAP {
-        fitter.until(leg.end.min(now + CATCH_UP.max(pressure.shortest_leg)))
+        // Objects that wait in line all fall behind. A leg more for each would keep the line long for good.
+        let time = if pressure.has_spare { CATCH_UP } else { SLOW_CATCH_UP };
+        fitter.until(leg.end.min(now + time.max(pressure.shortest_leg)))
     } else if gap > ON_TRACK {
         // The gap fades over the leg, and meanwhile uses up some of the tolerance.
         fitter.next(leg.start, 1.0 - gap).0
@@ -177,7 +184,7 @@ fn choose(fitter: &Fitter, leg: Leg, track: &Track, gap: f32, pressure: Pressure
 
 /// The leg to the end of the group's beat, unless this part needs a shorter one and may have it.
 fn keep_to(beat: Beat, fitter: &Fitter, own: &Leg, track: &Track) -> Option<Choice> {
-    let (leg, fits) = fitter.whole(own.start);
+    let (leg, fits) = if own.end == beat.end { (*own, true) } else { fitter.whole(own.start) };
     // The search stops a few percent short of the longest leg, which is not worth another.
     let is_nearly_there = fits && own.end - own.start >= (leg.end - leg.start).mul_f32(0.8);
     let natural = beat.natural.min(own.end - own.start);

@@ -6,7 +6,7 @@ use std::time::Duration;
 /// Both servers allow 1,000.
 pub const MOST_SLOTS: usize = 1024;
 /// Servers give out the lowest free id, unless players who are still connecting hold it.
-const LIKELY_SLOTS: usize = 8;
+const LIKELY_SLOTS: usize = 4;
 const PLAYERS_A_TICK: usize = 100;
 /// Each other slot is looked at once in so many ticks.
 const TICKS_FOR_SLOTS: usize = 100;

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::time::Duration;
 
-pub type Tracks = FxHashMap<Object, Track>;
+/// Boxed, so that looking for one touches little memory.
+pub type Tracks = FxHashMap<Object, Box<Track>>;
 
 /// Objects by one of their times.
 pub struct Alarms {
@@ -28,7 +29,7 @@ impl Alarms {
     pub fn next_due(&mut self, now: Duration, tracks: &Tracks) -> Option<Object> {
         while let Some(&Reverse((time, object))) = self.heap.peek().filter(|it| it.0.0 <= now) {
             self.heap.pop();
-            if tracks.get(&object).and_then(self.time_of) == Some(time) {
+            if tracks.get(&object).and_then(|it| (self.time_of)(it)) == Some(time) {
                 return Some(object);
             }
         }

@@ -359,3 +359,24 @@ fn a_newcomer_who_leaves_at_once_is_not_warned_of() {
         assert_eq!(warnings(), 0);
     }
 }
+
+#[test]
+fn a_crowd_within_the_budget_recovers_from_a_newcomer_and_from_a_stall() {
+    for (count, kind) in [(100, Id::Dynamic as fn(_) -> _), (130, Id::Dynamic), (250, Id::Global)] {
+        let mut crowd = Crowd::with_players(0);
+        crowd.add(count, kind, None);
+        crowd.server.run(1000);
+        world(|world| {
+            world.connect();
+            let streamed = (1..=count).map(kind).filter(|id| matches!(id, Id::Dynamic(_)));
+            streamed.for_each(|id| world.stream_in(0, id));
+        });
+        crowd.server.run(6000);
+        for stall in [0, 100, 400, 2000] {
+            crowd.server.pass(ms(stall));
+            crowd.server.run(4000);
+            let (errors, _) = crowd.watch(0, 3000);
+            assert!(most(&errors) < 0.02, "{count}, after {stall} ms: {}", most(&errors));
+        }
+    }
+}
