@@ -125,8 +125,13 @@ impl Frames {
         let Some(frame) = self.0.get(next - 1) else { return level };
         match frame.onward {
             Onward::Level { is_inverted, heading } => {
-                let roll = if is_inverted { 180.0 } else { 0.0 };
-                respell(level + DVec3::Y * roll, frame.angles + DVec3::Z * (level.z - heading))
+                let near = frame.angles + DVec3::Z * (level.z - heading);
+                // Upright, it is spelled with no roll, even where another spelling is nearer.
+                if is_inverted {
+                    respell(level + DVec3::Y * 180.0, near)
+                } else {
+                    level.with_z(level.z + ((frame.angles.z - heading) / 360.0).round() * 360.0)
+                }
             }
             Onward::Carried(twist) => {
                 let share = self.0.get(next).map_or(0.0, |it| (at - frame.at) / (it.at - frame.at));

@@ -103,8 +103,8 @@ fn assert_turns_round_smoothly(poses: &[Pose], degrees_a_frame: f32) {
         assert!(axis(pose, Vec3::Y).abs_diff_eq(-pose.position.normalize(), 2e-4), "{pose:?}");
     }
     assert!(largest_turn(poses) < degrees_a_frame, "{}", largest_turn(poses));
-    assert!(axis(poses[poses.len() - 1], Vec3::X).z.abs() < 1e-5);
-    assert!(axis(poses[poses.len() - 1], Vec3::Z).z > 0.0);
+    let end = poses[poses.len() - 1].rotation;
+    assert!(end.y == 0.0 && end.x.abs() < 90.0, "{end} is not upright");
 }
 
 #[test]
