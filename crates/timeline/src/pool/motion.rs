@@ -34,18 +34,17 @@ impl Animator<'_> {
     /// Whether its pose is that of a plain timeline, and nothing more.
     #[inline]
     pub(super) fn is_plain(&self) -> bool {
-        self.stands_alone() && self.ease_back().is_none()
+        self.timeline().is_plain() && self.is_only_its_timeline()
     }
 
-    /// Whether it has a plain timeline, no laps and no group.
     #[inline]
-    fn stands_alone(&self) -> bool {
-        self.timeline().is_plain()
-            && self.extra().is_none_or(|extra| extra.laps.is_none() && extra.link.is_none())
+    fn is_only_its_timeline(&self) -> bool {
+        self.extra()
+            .is_none_or(|it| it.laps.is_none() && it.link.is_none() && it.ease_back.is_none())
     }
 
     pub(super) fn pose_at_nanos(&self, clock: u64) -> Pose {
-        if self.is_plain() && self.crossed(clock).is_none() {
+        if self.is_only_its_timeline() && self.crossed(clock).is_none() {
             self.record.pose(clock)
         } else {
             self.exact(clock).narrow()
@@ -205,6 +204,7 @@ impl Motion for Animator<'_> {
     }
 
     fn wraps_angles(&self) -> bool {
-        !self.stands_alone()
+        !self.timeline().is_plain()
+            || self.extra().is_some_and(|it| it.laps.is_some() || it.link.is_some())
     }
 }
