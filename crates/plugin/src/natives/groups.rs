@@ -23,7 +23,7 @@ pub fn attach_at(call: &mut Call) -> Outcome {
     let (part, group, offset) =
         (call.untied_animator()?, call.untied_animator()?, call.args.pose());
     call.require_target(part)?;
-    let base = call.view(group)?.pose();
+    let base = call.view(group)?.rest_pose();
     let turn = base.quaternion();
     let origin =
         Pose::from_quaternion(base.position + turn * offset.position, turn * offset.quaternion());

@@ -40,22 +40,16 @@ pub struct Streamed {
     pub next_check: Option<Duration>,
     /// The last scan that found it with a player.
     pub last_scan: u64,
-    /// Since when Streamer has begun moves from a stale position of its own. Players are not affected.
-    pub lags_since: Option<Duration>,
+    /// The most metres that Streamer's own idea lags, by beginning moves from a stale position. Players
+    /// are not affected, unless they get the object now.
+    pub lag: f32,
     /// Whether it is known to be attached to nothing.
     pub is_free: bool,
 }
 
 impl Streamed {
     pub fn at(anchor: Vec3) -> Self {
-        Self {
-            anchor,
-            loops_since: None,
-            next_check: None,
-            last_scan: 0,
-            lags_since: None,
-            is_free: false,
-        }
+        Self { anchor, loops_since: None, next_check: None, last_scan: 0, lag: 0.0, is_free: false }
     }
 }
 
@@ -76,12 +70,17 @@ impl Refresh {
         now: Duration,
         host: &mut dyn Host,
     ) {
-        if self.last == Some(now) || !host.is_moving(object) {
+        if !host.is_moving(object) {
+            track.streamed.lag = 0.0;
+            return;
+        }
+        if self.last == Some(now) {
             return;
         }
         let began = host.now();
         if began < self.allowed_from {
-            track.streamed.lags_since.get_or_insert(now);
+            let stale_since = self.last.unwrap_or_default().max(track.flight.start);
+            track.streamed.lag += track.flight.speed() * (now - stale_since).as_secs_f32();
             return;
         }
         host.position(object);
@@ -95,7 +94,7 @@ fn set_pose(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) 
     host.set_position(object, pose.position);
     host.set_rotation(object, pose.rotation);
     (track.flight, track.nudge, track.straggler) = (Flight::still(pose), Vec3::ZERO, None);
-    (track.server_has_angles, track.may_owe_turn, track.streamed.lags_since) = (true, false, None);
+    (track.server_has_angles, track.may_owe_turn, track.streamed.lag) = (true, false, 0.0);
 }
 
 /// Says whether Streamer would move the object, which it does not if that is attached to something.

@@ -17,8 +17,8 @@ const LATEST_LANDING: Duration = Duration::from_secs(2);
 const SAME_DEGREES: f32 = 0.001;
 /// The game reads messages between frames, so at 30 a second one move may start this much later than the next.
 const SLOW_FRAME: f32 = 1.0 / 30.0;
-/// How long Streamer's own idea of a position is left to lag.
-const LONGEST_STREAMER_LAG: Duration = Duration::from_secs(1);
+/// How many metres Streamer's own idea of a position is left to lag.
+const MAX_STREAMER_LAG: f32 = 1.0;
 
 /// How a leg is to be sent.
 #[derive(Clone, Copy, Default)]
@@ -137,7 +137,7 @@ impl<'a> Wire<'a> {
         let mut position_is_off = false;
         let mut turn_is_off = false;
         if let Some(straggler) = self.track.straggler.take() {
-            let is_old = straggler.since < flight.start || self.track.streamed.lags_since.is_some();
+            let is_old = straggler.since < flight.start || self.track.streamed.lag > 0.0;
             let left_at = flight.pose_at(straggler.since);
             position_is_off = is_old
                 || left_at.position.distance(self.shown().position) > tolerance.metres() / 2.0;
@@ -220,7 +220,7 @@ impl<'a> Wire<'a> {
         } else if may_correct {
             self.make_up_for_stop(&flight, route.nudge);
         }
-        if self.track.streamed.lags_since.is_some_and(|it| self.now > it + LONGEST_STREAMER_LAG) {
+        if self.track.streamed.lag > MAX_STREAMER_LAG {
             self.set_position(shown.position);
         }
 
@@ -264,7 +264,7 @@ impl<'a> Wire<'a> {
     fn set_position(&mut self, position: Vec3) {
         self.host.set_position(self.object, position);
         self.messages += 1;
-        (self.track.top_speed, self.track.streamed.lags_since) = (0.0, None);
+        (self.track.top_speed, self.track.streamed.lag) = (0.0, 0.0);
     }
 
     fn stop(&mut self) {

@@ -159,3 +159,16 @@ fn a_part_is_put_at_a_place_in_its_groups_own_coordinates() {
         (get_pose(&script, seat), Pose::new([8.0, 20.0, 6.0], [0.0, 0.0, 210.0]));
     assert!(seen(id).abs_diff_eq(expected.position, 1e-4) && pose.angle_to(&expected) < 0.01);
 }
+
+#[test]
+fn a_part_that_is_placed_just_after_the_play_is_turned_once() {
+    let (server, script) = Server::start();
+    let (group, part) = (blank(&script), blank(&script));
+    ok!(script, OA_SetRotation(group, 0.0, 0.0, 90.0));
+    ok!(script, OA_Wait(group, 1000));
+    ok!(script, OA_Play(group));
+    ok!(script, OA_AttachAt(part, group, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0));
+    server.run(100);
+    let Pose { position, rotation } = get_pose(&script, part);
+    assert!(position.abs_diff_eq(Vec3::Y * 2.0, 1e-6) && rotation == Vec3::Z * 90.0, "{position}");
+}

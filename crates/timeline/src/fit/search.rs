@@ -145,6 +145,10 @@ impl<M: Motion> Search<'_, M> {
             .max(SHORTEST)
             .min(room);
         }
+        // A stray that hardly falls with the length, as at gimbal lock, uses up the tries.
+        if fits.is_zero() {
+            return self.leg_to(self.start + SHORTEST.min(room));
+        }
         // A sliver left before a corner would cost a leg of its own.
         if fails.is_none() && fits < room && room <= scale(fits, 1.1) {
             let whole = self.leg_to(limit);

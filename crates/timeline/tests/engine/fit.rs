@@ -167,3 +167,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_leg_is_never_empty_where_the_stray_does_not_fall_with_the_length() {
+    let step = |time: Duration| Pose::at([0.0, 0.0, if time.is_zero() { 0.0 } else { 0.0215 }]);
+    let leg = Leg::fit(&step, Duration::ZERO..ms(1000), Tolerance::default());
+    assert!(leg.end > Duration::ZERO);
+}
