@@ -102,7 +102,14 @@ fn add_licences(
 
 /// As it is laid out in the repository, so that its links hold.
 fn add_manual(archive: &mut Archive, root: &Path) -> Result<()> {
-    let pages = ["README.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "LICENSE", "fuzz/README.md"];
+    let pages = [
+        "README.md",
+        "CHANGELOG.md",
+        "ARCHITECTURE.md",
+        "CONTRIBUTING.md",
+        "LICENSE",
+        "fuzz/README.md",
+    ];
     let mut names = pages.into_iter().chain(["api", "docs", "examples", "pawn"]);
     names.try_for_each(|name| archive.add(&format!("manual/{name}"), &root.join(name)))
 }
