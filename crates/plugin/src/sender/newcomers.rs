@@ -19,6 +19,7 @@ const MARGIN_AFTER: Duration = Duration::from_millis(2);
 /// These two keep the holds from showing, however many players join.
 const LONGEST_HOLD: Duration = Duration::from_millis(40);
 const LEAST_INTERVAL: Duration = Duration::from_millis(100);
+const UNHURRIED_LOOK: Duration = Duration::from_millis(20);
 
 /// A time on the pool's clock in which the server is to have no move.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +56,7 @@ impl Join {
 pub struct Newcomers {
     joins: VecDeque<Join>,
     last_tick: Duration,
+    last_look: Duration,
 }
 
 impl Newcomers {
@@ -84,22 +86,29 @@ impl Sender {
             }
             self.newcomers.joins.pop_front();
         }
+        self.newcomers.last_tick = now;
+        // Streamer gives a newcomer its objects only later, so for those alone there is no hurry.
+        if self.tracks.len() == self.viewers.tracked()
+            && now < self.newcomers.last_look + UNHURRIED_LOOK
+        {
+            return;
+        }
+        let last_look = std::mem::replace(&mut self.newcomers.last_look, now);
         let (slots, were_free) = self.roster.next_slots(host);
         for player in slots.iter() {
             let long_ago = now.saturating_sub(Roster::longest_unseen());
             self.look_at(
                 player,
-                if were_free.contains(player) { last_tick } else { long_ago },
+                if were_free.contains(player) { last_look } else { long_ago },
                 now,
                 host,
             );
         }
-        self.newcomers.last_tick = now;
     }
 
     /// For a player whom a script has just named, and who may have connected since the last tick.
     pub(super) fn check_player(&mut self, player: usize, now: Duration, host: &mut dyn Host) {
-        self.look_at(player, self.newcomers.last_tick, now, host);
+        self.look_at(player, self.newcomers.last_look, now, host);
     }
 
     /// The next hold that an object must keep to.

@@ -27,7 +27,9 @@ const BISECTIONS: usize = 2;
 /// A tick makes this many checks, and a fiftieth of the objects: so all get round in Streamer's period.
 const CHECKS_A_TICK: usize = 16;
 /// After updating all its moving objects for us, Streamer is left alone for this many times as long.
-const REFRESH_REST: u32 = 50;
+/// Before a rest it is less, as a stale move is then cut short for players too.
+const REFRESH_REST: u32 = 200;
+const REFRESH_REST_TO_LAND: u32 = 50;
 const LONGEST_REFRESH_REST: Duration = Duration::from_millis(250);
 
 /// What a track knows of Streamer's side.
@@ -53,16 +55,19 @@ impl Streamed {
     }
 }
 
-/// When Streamer last updated its positions for us, on the pool's clock, and when it next may, on the host's.
+/// When Streamer last updated its positions for us.
 #[derive(Default)]
 pub struct Refresh {
+    /// On the pool's clock.
     last: Option<Duration>,
-    allowed_from: Duration,
+    /// On the host's.
+    began: Duration,
+    cost: Duration,
 }
 
 impl Refresh {
     /// A move starts from Streamer's own idea of the position, which only a read brings up to date. That
-    /// read updates every moving object, so it is made only as often as takes 2% of the time.
+    /// read updates every moving object, so it is made only as often as takes 0.5% of the time.
     pub fn before_move(
         &mut self,
         object: Object,
@@ -78,14 +83,14 @@ impl Refresh {
             return;
         }
         let began = host.now();
-        if began < self.allowed_from {
+        let rest = if track.comes_to_rest { REFRESH_REST_TO_LAND } else { REFRESH_REST };
+        if began < self.began + (self.cost * rest).min(LONGEST_REFRESH_REST) {
             let stale_since = self.last.unwrap_or_default().max(track.flight.start);
             track.streamed.lag += track.flight.speed() * (now - stale_since).as_secs_f32();
             return;
         }
         host.position(object);
-        let rest = ((host.now() - began) * REFRESH_REST).min(LONGEST_REFRESH_REST);
-        (self.last, self.allowed_from) = (Some(now), began + rest);
+        *self = Self { last: Some(now), began, cost: host.now() - began };
     }
 }
 

@@ -122,6 +122,8 @@ pub struct Track {
     pub leg: Option<Leg>,
     /// Where on the pool's clock the next leg takes up the timeline.
     pub resume_at: Duration,
+    /// The object stands still after the flight.
+    pub comes_to_rest: bool,
     /// The timeline has jumped, so a gap is closed at once and not by a glide.
     pub has_jumped: bool,
     /// The animation is over, and only a last correction may be owed.
@@ -156,6 +158,7 @@ impl Track {
             may_owe_turn: false,
             leg: None,
             resume_at: Duration::ZERO,
+            comes_to_rest: false,
             has_jumped: false,
             is_settling: false,
             straggler: None,

@@ -231,7 +231,8 @@ impl<'a> Wire<'a> {
         self.messages += 1 + u32::from(cuts_in);
         (self.is_moving, self.has_moved) = (true, true);
         (self.track.flight, self.track.nudge) = (flight, route.nudge);
-        self.track.top_speed = self.track.top_speed.max(speed);
+        (self.track.top_speed, self.track.comes_to_rest) =
+            (self.track.top_speed.max(speed), is_last);
         if let Some(straggler) = &mut self.track.straggler {
             straggler.has_turned |= flight.turns();
         }

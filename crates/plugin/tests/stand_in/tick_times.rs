@@ -8,20 +8,19 @@ use std::time::SystemTime;
 const TICKS: usize = 4000;
 /// As many ticks as make the 20 ms that the original ObjectAnimator's figures are for.
 const TICKS_IN_20_MS: usize = 4;
-const IN_VIEW: Cell = 100;
 const RUNS: usize = 3;
 /// Those of the `timelines` workloads.
 const EASINGS: [Cell; 8] = [0, 3, 5, 15, 17, 23, 26, 29];
 
 /// Streamer objects that loop move, wait, move on six channels. Gives the microseconds of each tick.
-fn play(count: Cell) -> Vec<f64> {
+fn play(count: Cell, in_view: Cell) -> Vec<f64> {
     let (server, script) = Server::start();
     server.add_settled_player();
     let mut random = fastrand::Rng::with_seed(1);
     for number in 1..=count {
         let pose = Pose::at([(number % 100) as f32, (number / 100) as f32, 10.0]);
         world(|world| world.objects.insert(Id::Dynamic(number), Object::at(pose)));
-        if number <= IN_VIEW {
+        if number <= in_view {
             world(|world| world.stream_in(0, Id::Dynamic(number)));
         }
         let animator = ok!(script, OA_CreateDynamicObject(number));
@@ -46,7 +45,7 @@ fn play(count: Cell) -> Vec<f64> {
         spent.as_secs_f64() * 1e6
     }));
     assert_eq!(call!(script, OA_GetPlayingCount()), count);
-    assert!(world(|world| world.players[&0].received.len()) > 1000);
+    assert_eq!(world(|world| world.players[&0].received.len()) > 1000, in_view > 0);
     times
 }
 
@@ -63,13 +62,14 @@ fn mean_and_95th(mut times: Vec<f64>) -> String {
 #[ignore = "a measurement: cargo xtask bench plugin"]
 fn table() {
     println!(
-        "| Animators | Mean, µs a tick | 95th percentile | Mean, µs in 20 ms | 95th percentile |"
+        "| Animators | In view | Mean, µs a tick | 95th percentile | Mean, µs in 20 ms | 95th percentile |"
     );
-    println!("|---|---|---|---|---|");
-    for count in [100, 500, 1000, 10_000] {
-        let runs = (0..RUNS).map(|_| play(count));
+    println!("|---|---|---|---|---|---|");
+    for (count, in_view) in [(100, 0), (500, 0), (1000, 0), (10_000, 0), (100, 100), (10_000, 100)]
+    {
+        let runs = (0..RUNS).map(|_| play(count, in_view));
         let times = runs.min_by(|a, b| mean(a).total_cmp(&mean(b))).unwrap();
         let summed = times.chunks(TICKS_IN_20_MS).map(|it| it.iter().sum()).collect();
-        println!("| {count} | {} | {} |", mean_and_95th(times), mean_and_95th(summed));
+        println!("| {count} | {in_view} | {} | {} |", mean_and_95th(times), mean_and_95th(summed));
     }
 }

@@ -173,6 +173,7 @@ impl Effect {
                 let Some((offset, ahead)) = spline.at(share) else { return };
                 pose.position += offset;
                 if let Some(front) = front.map(|front| DVec3::Z * -front) {
+                    let ahead = ahead();
                     let turned = || spell(quaternion(ahead) * quaternion(front), ahead + front);
                     pose.angles = if front == DVec3::ZERO { ahead } else { turned() };
                     pose.focus = None;

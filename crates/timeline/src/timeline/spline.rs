@@ -162,16 +162,17 @@ impl Spline {
         ((self.length / shortest / 4.0) as u32).clamp(1, 4096)
     }
 
-    /// The offset and the angles that face ahead, after a share of the length. An easing that
-    /// overshoots goes round a closed curve, and straight on from an open one.
-    pub fn at(&self, share: f64) -> Option<(DVec3, DVec3)> {
+    /// The offset after a share of the length, and a way to the angles that face ahead there. An easing
+    /// that overshoots goes round a closed curve, and straight on from an open one.
+    pub fn at(&self, share: f64) -> Option<(DVec3, impl FnOnce() -> DVec3)> {
         let is_beyond = !(0.0..=1.0).contains(&share);
         let share = if self.is_closed && is_beyond { share.rem_euclid(1.0) } else { share };
         let distance = share.clamp(0.0, 1.0) * self.length;
         let (station, span, t) = self.locate(distance)?;
         let ahead = span.tangent(t).normalize_or_zero();
         let offset = if share == 1.0 { self.offset } else { span.point(t) };
-        let angles = self.frames.angles(distance, facing(ahead, DVec3::Z * station.heading));
+        let angles =
+            move || self.frames.angles(distance, facing(ahead, DVec3::Z * station.heading));
         Some((offset + ahead * (share * self.length - distance), angles))
     }
 
