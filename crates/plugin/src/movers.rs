@@ -87,6 +87,13 @@ impl Course<'_> {
         })
     }
 
+    /// A delay holds back even the nodes at time 0. A camera is shown meanwhile as they will leave it.
+    fn opening_shot(&self, time: Duration) -> Option<Pose> {
+        let Source::Timeline(it) = self.source else { return None };
+        let is_delayed = !it.delay_left().is_zero() && time < self.pool.clock() + it.delay_left();
+        (is_delayed && it.group().is_none()).then(|| it.timeline().sample(it.origin(), it.time()))
+    }
+
     fn motion(&self) -> &dyn Motion {
         match &self.source {
             Source::Timeline(animator) => animator,
@@ -101,12 +108,14 @@ impl Motion for Course<'_> {
         match self.view {
             View::Near(angles) if self.wraps_angles() => pose.spelled_near(angles),
             View::Whole | View::Near(_) => pose,
-            View::Eye => Pose::at(pose.position),
+            View::Eye => Pose::at(self.opening_shot(time).unwrap_or(pose).position),
             View::Aim => {
                 let focus =
                     if let Source::Timeline(it) = self.source { it.focus_at(time) } else { None };
-                let ahead = || pose.position + pose.quaternion() * Vec3::Y * AIM_DISTANCE;
-                Pose::at(focus.unwrap_or_else(ahead))
+                let ahead = |pose: Pose| pose.position + pose.quaternion() * Vec3::Y * AIM_DISTANCE;
+                Pose::at(
+                    self.opening_shot(time).map(ahead).or(focus).unwrap_or_else(|| ahead(pose)),
+                )
             }
         }
     }

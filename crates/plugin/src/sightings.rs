@@ -11,6 +11,8 @@ impl Plugin {
             Sighting::Released => {
                 self.catch_up_if_driven(object, host);
                 for handle in self.animators.handles_of(object) {
+                    // A paused one too. An idle one has nothing to stop.
+                    let _ = self.movers.pool.stop(handle);
                     self.set_free(handle);
                 }
                 self.sender.release_camera(object, &self.movers, host);
@@ -26,7 +28,6 @@ impl Plugin {
     /// For a call that destroys any number of Streamer objects, whose ids may be taken again at once.
     pub fn check_streamer_targets(&mut self, host: &mut dyn Host) {
         self.lose_all(|target| target.is_dynamic() && !host.exists(target));
-        self.sender.expect_new_viewers(None);
     }
 
     /// Calls about all other objects leave the clock alone, and so cost next to nothing.

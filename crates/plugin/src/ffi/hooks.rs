@@ -29,6 +29,8 @@ enum Effect {
     ReadItem(usize),
     SetItemData,
     DestroyAll,
+    /// Takes a player's objects away, to be streamed in again.
+    StreamOutAll,
     /// Streams objects in and out for a player.
     Update,
     ToggleIdleUpdate,
@@ -81,7 +83,7 @@ const TABLE: &[(&CStr, Kind, Effect)] = {
         (c"Streamer_SetIntData", Dynamic, SetItemData),
         (c"Streamer_SetFloatData", Dynamic, SetItemData),
         (c"Streamer_DestroyAllItems", Dynamic, DestroyAll),
-        (c"Streamer_DestroyAllVisibleItems", Dynamic, DestroyAll),
+        (c"Streamer_DestroyAllVisibleItems", Camera, StreamOutAll),
         (c"DestroyAllDynamicObjects", Dynamic, DestroyAll),
         (c"Streamer_Update", Camera, Update),
         (c"Streamer_UpdateEx", Camera, Update),
@@ -240,8 +242,12 @@ impl Hook {
                 let least = Cell::from(!self.name.to_bytes().ends_with(b"ToPlayer"));
                 (object, Sighting::Attached { has_parent: (least..INVALID_ID).contains(parent) })
             }
+            (Effect::StreamOutAll, Some((object, [STREAMER_TYPE_OBJECT, ..]))) => {
+                plugin.sender.stream_out_all(object.owner()?);
+                return None;
+            }
             (Effect::Update, Some((object, _))) => {
-                plugin.sender.expect_new_viewers(Some(object.owner()?));
+                plugin.sender.expect_new_objects(object.owner()?);
                 return None;
             }
             (Effect::ToggleIdleUpdate, Some((object, _))) => {

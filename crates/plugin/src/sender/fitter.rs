@@ -4,7 +4,7 @@ use super::players::TICK;
 use super::rounding::Route;
 use super::spelling::nearest_spelling;
 use crate::movers::Course;
-use motile_timeline::{Leg, Motion, Pose, Tolerance};
+use motile_timeline::{Leg, Motion, Pose, Tolerance, Vec3};
 use std::time::Duration;
 
 /// Legs are fitted to this share of the tolerance. The rest is room for a nudge or a small gap.
@@ -35,8 +35,8 @@ pub struct Fitter<'a> {
     /// The animator's whole tolerance, and the part that legs are fitted to.
     whole_tolerance: Tolerance,
     tolerance: Tolerance,
-    /// The length of the nudge that the last leg has left.
-    nudge: f32,
+    /// The nudge that the last leg has left.
+    nudge: Vec3,
     /// A length that legs should have, and how many metres they may stray to reach it.
     preferred: Option<(Duration, f32)>,
 }
@@ -49,10 +49,18 @@ impl<'a> Fitter<'a> {
         let whole_tolerance =
             Tolerance::new(tolerance.metres().max(grain), tolerance.degrees()).unwrap_or(tolerance);
         let tolerance = scaled(whole_tolerance, FITTED_SHARE);
-        Self { course, now, horizon, whole_tolerance, tolerance, nudge: 0.0, preferred: None }
+        Self {
+            course,
+            now,
+            horizon,
+            whole_tolerance,
+            tolerance,
+            nudge: Vec3::ZERO,
+            preferred: None,
+        }
     }
 
-    pub fn after_nudge(self, nudge: f32) -> Self {
+    pub fn after_nudge(self, nudge: Vec3) -> Self {
         Self { nudge, ..self }
     }
 
@@ -127,15 +135,17 @@ impl<'a> Fitter<'a> {
         let whole = self.whole_tolerance;
         // In tolerances, of position and of angle.
         let errors = |leg: &Leg| {
+            let from = Pose::new(leg.from.position + self.nudge, leg.from.rotation);
             let route =
-                Route::new(&leg.from, &leg.to, (leg.end - leg.start).as_secs_f32(), whole, false);
-            let metres = route.metres + route.nudge.length().max(self.nudge);
+                Route::new(&from, &leg.to, (leg.end - leg.start).as_secs_f32(), whole, false);
+            let metres = route.metres + route.nudge.length().max(self.nudge.length());
             [metres / whole.metres(), route.degrees / whole.degrees()]
         };
         let [mut position, mut angle] = errors(&leg);
         if position.max(angle) <= 1.0 - FITTED_SHARE {
             return leg;
         }
+        let whole_length = leg.end - leg.start;
         for _ in 0..MAX_SHORTENINGS {
             let length = leg.end - leg.start;
             if position.max(angle) <= ROUNDING_SHARE || length <= SHORTEST_ROUNDED_LEG {
@@ -148,6 +158,9 @@ impl<'a> Fitter<'a> {
             leg = Leg::across(&self.course, leg.start..leg.start + length, self.tolerance);
             [position, angle] = errors(&leg);
         }
+        // In equal parts, so that no stub is left before a corner.
+        let parts = whole_length.div_duration_f64(leg.end - leg.start).ceil();
+        leg.end = leg.start + whole_length.div_f64(parts);
         let left = |used: f32| share * (1.0 - used).clamp(1.0 - ROUNDING_SHARE, FITTED_SHARE);
         Tolerance::new(whole.metres() * left(position), whole.degrees() * left(angle))
             .map_or(leg, |rest| Leg::fit(&self.course, leg.start..leg.end, rest))

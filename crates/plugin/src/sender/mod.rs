@@ -42,7 +42,7 @@ use players::Roster;
 use rustc_hash::FxHashMap;
 use schedule::{Schedule, Tracks};
 use std::time::Duration;
-use track::{Source, Track};
+use track::{Source, Straggler, Track};
 use viewers::Viewers;
 
 /// What a call did to an animator.
@@ -228,7 +228,7 @@ impl Sender {
             return self.line_up(object);
         }
         // At once, as Streamer's pose may be stale.
-        track.miss(Duration::ZERO);
+        track.straggler = Some(Straggler { since: Duration::ZERO, has_turned: true });
         track.streamed.is_free = false;
         self.check_travel_soon(object, now);
         self.line_up(object);

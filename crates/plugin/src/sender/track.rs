@@ -200,7 +200,7 @@ impl Track {
     }
 
     pub fn fitter<'a>(&self, course: Course<'a>, now: Duration) -> Fitter<'a> {
-        let fitter = Fitter::new(course, now, self.tolerance).after_nudge(self.nudge.length());
+        let fitter = Fitter::new(course, now, self.tolerance).after_nudge(self.nudge);
         if self.camera.is_some() { super::camera::smoothed(fitter, self.tolerance) } else { fitter }
     }
 

@@ -85,12 +85,18 @@ impl Sender {
         }
     }
 
-    /// Has the next tick look at this player, or at all.
-    pub fn expect_new_viewers(&mut self, player: Option<usize>) {
-        for player in player.map_or(self.budget.players(), |it| [it].into_iter().collect()).iter() {
-            let viewer = &mut self.viewers.players[player];
-            (viewer.count, viewer.next_scan) = (None, Duration::ZERO);
+    /// Has the next tick look at this player.
+    pub fn expect_new_objects(&mut self, player: usize) {
+        let viewer = &mut self.viewers.players[player];
+        (viewer.count, viewer.next_scan) = (None, Duration::ZERO);
+    }
+
+    /// What the player is next found to have counts as new, even if it is the same.
+    pub fn stream_out_all(&mut self, player: usize) {
+        for id in std::mem::take(&mut self.viewers.players[player].objects) {
+            self.set_viewer(Object::Dynamic(id), player, false);
         }
+        self.expect_new_objects(player);
     }
 
     pub(super) fn watch_viewers(&mut self, now: Duration, host: &mut dyn Host) {
@@ -119,9 +125,8 @@ impl Sender {
     }
 
     pub(super) fn forget_viewer(&mut self, player: usize) {
-        for id in std::mem::take(&mut self.viewers.players[player]).objects {
-            self.set_viewer(Object::Dynamic(id), player, false);
-        }
+        self.stream_out_all(player);
+        self.viewers.players[player] = Viewer::default();
     }
 
     fn scan(&mut self, player: usize, count: Option<usize>, now: Duration, host: &mut dyn Host) {

@@ -129,6 +129,24 @@ fn a_camera_pans_and_cuts_with_or_without_room_for_a_mount() {
 }
 
 #[test]
+fn a_delayed_camera_shows_its_opening_shot_and_a_paused_one_is_stopped() {
+    let (server, script) = with_player();
+    let camera = ok!(script, OA_CreateCamera(0, 40.0, 0.0, 30.0));
+    ok!(script, OA_LookAt(camera, 0.0, 0.0, 0.0, 0, 0));
+    ok!(script, OA_MoveBy(camera, -4.0, 0.0, -3.0, 5000, 0));
+    ok!(script, OA_PlayAfter(camera, 2000));
+    let start = now();
+    server.run(4000);
+    let truth = |time: f32| [Vec3::new(0.8, 0.0, 0.6) * (52.0 - time.max(2.0)), Vec3::ZERO];
+    assert_follows(start, truth, 0.02, 0.1);
+
+    ok!(script, OA_Pause(camera));
+    ok!(script, SetCameraBehindPlayer(0));
+    server.run(100);
+    assert!(script.take_heard().ends_with("Pause Stop") && view().is_none());
+}
+
+#[test]
 fn a_seek_shows_a_still_shot() {
     let (server, script) = with_player();
     let camera = ok!(script, OA_CreateCamera(0, 0.0, 0.0, 9.0));

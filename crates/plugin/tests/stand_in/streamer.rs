@@ -75,6 +75,24 @@ fn destroying_all_objects_stops_their_animators_at_once() {
 }
 
 #[test]
+fn an_object_that_is_taken_away_and_given_again_within_a_tick_goes_on() {
+    let mut rig = Rig::dynamic(Pose::default());
+    rig.move_by([9.0, 0.0, 0.0], 9000, Linear);
+    rig.play();
+    rig.run(3000);
+    ok!(rig.script, Streamer_DestroyAllVisibleItems(0, 0, 1));
+    // As for one with no camera collision, which Streamer sets after the move.
+    world(|world| {
+        world.refresh_streamer();
+        world.stream_in(0, rig.id);
+        world.recreate(rig.id);
+    });
+    rig.run(6300);
+    rig.assert_at_rest();
+    rig.assert_drawn_within(0.02, 1.0, "");
+}
+
+#[test]
 fn a_reused_id_is_not_moved() {
     let mut rig = Rig::dynamic(Pose::default());
     rig.move_by([9.0, 0.0, 0.0], 1000, InOutSine);

@@ -21,8 +21,8 @@ impl Pool {
     /// out, run backward.
     ///
     /// Neither this call nor a reversal makes the pose jump. In mid-node, the playhead moves to the
-    /// time at which the new easing has the present pose. Where there is none, or where nodes
-    /// overlap, those in progress are eased anew from where they are.
+    /// time at which the new easing has the present pose. Where there is none, as for overlapping
+    /// nodes that differ in their timing, a node is eased anew from where it is.
     ///
     /// ```
     /// # use motile_timeline::{Easing, Node, Pool, Pose, Timeline};
@@ -70,16 +70,16 @@ impl Pool {
         {
             state.restart = None;
             let course = state.course(passes, backward);
-            let (mut time, mut shares) = (time, timeline.off_course(&course, time, &shares));
-            if let [(node, share)] = shares[..]
-                && let Some((rejoined, is_on_course)) = timeline.rejoin(&course, node, share)
-            {
-                time = rejoined;
-                record.playhead.shift_within_node(time);
-                shares.retain(|_| !is_on_course);
+            let (rejoined, shares) = timeline.rejoin(&course, time, &shares);
+            if rejoined != time {
+                record.playhead.shift_within_node(rejoined);
             }
-            state.restart =
-                (!shares.is_empty()).then_some(Restart { passes, backward, time, shares });
+            state.restart = (!shares.is_empty()).then_some(Restart {
+                passes,
+                backward,
+                time: rejoined,
+                shares,
+            });
         }
         self.extra_mut(handle)?.ease_back =
             (state.is_on || state.restart.is_some()).then_some(state);

@@ -146,11 +146,6 @@ impl Compound {
         self.layers.get(node).is_none_or(|it| ended <= it.first_start)
     }
 
-    /// Whether another node may begin, end or run during this one.
-    pub fn is_overlapped(&self, node: usize) -> bool {
-        !(self.is_cut_before(node) && self.is_cut_before(node + 1))
-    }
-
     /// The stretch of a node around `time`, from one handover or end to the next.
     pub fn between_handovers(
         &self,

@@ -2,9 +2,10 @@
 //!
 //! Going back, a node's share of its way is 1 − E(1 − p), where going forward it is E(p). A reversal
 //! in mid-node finds the object on the one curve and not on the other. So the playhead moves to the
-//! time at which the new curve has that share. Where there is none, or other nodes share that time,
-//! the node is instead eased anew, from that share and over the time that it has left.
+//! time at which the new curve has that share. Of nodes that overlap, the one with the longest way to
+//! go decides. One that is then still off its curve is eased anew, over the time that it has left.
 
+use super::effect::Effect;
 use super::{Entry, Span, Timeline};
 use crate::{Easing, root};
 
@@ -123,28 +124,72 @@ impl Timeline {
         shares.iter().copied().filter(is_off).collect()
     }
 
-    /// The time from which a node that is off course goes on, and whether it is on course there.
-    /// `None` if the playhead has to stay where it is.
-    pub(crate) fn rejoin(&self, course: &Course, node: usize, share: f64) -> Option<(u64, bool)> {
-        let entry = &self.entries()[node];
-        if self.0.compound.as_ref().is_some_and(|it| it.is_overlapped(node)) {
-            return None;
+    /// The time from which the nodes in progress go on, and those of their `shares` that are off course
+    /// there. The playhead passes no node's start or end to get to it.
+    pub(crate) fn rejoin(
+        &self,
+        course: &Course,
+        time: u64,
+        shares: &[(usize, f64)],
+    ) -> (u64, Vec<(usize, f64)>) {
+        let off = self.off_course(course, time, shares);
+        let rejoined = self.room_around(time).and_then(|room| {
+            let times =
+                off.iter().map(|&(node, share)| self.time_of_share(course, node, share, room));
+            let times = times.collect::<Option<Vec<u64>>>()?.into_iter();
+            if course.backward { times.max() } else { times.min() }
+        });
+        let Some(time) = rejoined else { return (time, off) };
+        let mut off = self.off_course(course, time, shares);
+        off.retain(|&(node, share)| (self.share(course, node, time) - share).abs() >= NEAR_SHARE);
+        (time, off)
+    }
+
+    /// The first and the last time between the marks on either side. `None` on a mark, and in a
+    /// recording, which goes by the time and not by a share.
+    fn room_around(&self, time: u64) -> Option<[u64; 2]> {
+        let time_of = |mark| match self.mark(mark) {
+            (node, true) => self.entries()[node].end,
+            (node, false) => self.entries()[node].start,
+        };
+        let (mut low, mut high) = (0, 2 * self.len() as u32);
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if time_of(middle) < time { (middle + 1, high) } else { (low, middle) };
         }
-        let (mut entrance, mut exit) = (entry.start + 1, entry.end - 1);
+        let is_recording = |node: usize| {
+            self.0
+                .compound
+                .as_ref()
+                .is_some_and(|it| matches!(it.layers[node].effect, Effect::Replay(_)))
+        };
+        let is_inside = (1..2 * self.len() as u32).contains(&low) && time_of(low) > time;
+        (is_inside && !self.nodes_near(time).any(is_recording))
+            .then(|| [time_of(low - 1) + 1, time_of(low) - 1])
+    }
+
+    /// The first time in `room` at which a node has this share, or its entrance if the node is further
+    /// back. `None` if it is further on.
+    fn time_of_share(
+        &self,
+        course: &Course,
+        node: usize,
+        share: f64,
+        room: [u64; 2],
+    ) -> Option<u64> {
+        let [mut entrance, mut exit] = room;
         let mut sign = 1.0;
         if course.backward {
             (entrance, exit, sign) = (exit, entrance, -1.0);
         }
         let left = |time| sign * (share - self.share(course, node, time));
         let is_short = |time| left(time) > 0.0;
-        let time = match root::first_change(entrance, exit, SEARCH_PARTS, is_short) {
-            _ if left(entrance).abs() < NEAR_SHARE => entrance,
-            Some(time) => time,
-            // It has overshot the end that it is heading for, or else the other one.
-            None if is_short(entrance) => return None,
-            None => entrance,
-        };
-        Some((time, left(time).abs() < NEAR_SHARE))
+        match root::first_change(entrance, exit, SEARCH_PARTS, is_short) {
+            _ if left(entrance).abs() < NEAR_SHARE => Some(entrance),
+            Some(time) => Some(time),
+            None if is_short(entrance) => None,
+            None => Some(entrance),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! x(s) = from + (to − from)·s²(3 − 2s) + launch·T·s(1 − s)², over T seconds. It passes its target if
 //! launch·T > 3·(to − from), since it then arrives with its slope below 0.
-//! So the motion toward the target, and each angle, ends as early as it must to keep within that.
+//! So the travel, and each angle, ends as early as it must to keep within that.
 
 use crate::space::Exact;
 use glam::DVec3;
@@ -27,23 +27,18 @@ impl Glide {
             let drift = arrival * seconds * share * (1.0 - share) * (1.0 - share);
             (share * share * (3.0 - 2.0 * share), drift)
         };
-        let toward = launch.position.project_onto_normalized(self.ahead());
         let (way, drift) = weights(travel);
-        let position = from.position * (1.0 - way) + self.position * way + toward * drift;
+        let position = from.position * (1.0 - way) + self.position * way + launch.position * drift;
 
         let to = self.angles.unwrap_or(from.angles + launch.angles * seconds / 3.0);
         let angle = |axis: usize| {
             let (way, drift) = weights(turns[axis]);
             from.angles[axis] * (1.0 - way) + to[axis] * way + launch.angles[axis] * drift
         };
-        Exact {
-            position: position + (launch.position - toward) * weights(1.0).1,
-            angles: DVec3::from_array([0, 1, 2].map(angle)),
-            focus: from.focus,
-        }
+        Exact { position, angles: DVec3::from_array([0, 1, 2].map(angle)), focus: from.focus }
     }
 
-    /// The shares of the time after which it has come level with its target, and each angle is done.
+    /// The shares of the time after which it is at its target, and each angle is done.
     pub fn arrivals(&self, seconds: f64) -> [f64; 4] {
         let arrival = |way: f64, rate: f64| {
             let share = 3.0 * way / (rate * seconds);

@@ -61,16 +61,17 @@ fn it_sets_off_from_the_end_at_the_speed_of_the_way_out() {
 }
 
 #[test]
-fn nodes_that_overlap_are_eased_anew_over_the_time_that_is_left() {
+fn overlapping_nodes_of_different_lengths_are_eased_anew_from_the_nearest_end() {
     let turn = Node::rotate_by([0.0, 0.0, 80.0], ms(2000), Easing::OutQuad).with_previous(ms(0));
     let mut solo = door([lift(Easing::OutCubic), turn]);
     solo.tick(500);
     solo.pool.reverse(solo.it).unwrap();
-    solo.tick(250);
+    // A whole closing has 35° at 1.32 s, which is past the lift's end at 1 s.
+    solo.tick(500);
     // From 7/8 and 35°, half the time leaves an eighth and a quarter of the way.
     let expected = Pose::new([0.0, 0.0, 0.875 / 8.0], [0.0, 0.0, 35.0 / 4.0]);
     assert_near(solo.pool.get(solo.it).unwrap().pose(), expected);
-    assert!(solo.tick(250).ends_with("finish"));
+    assert!(solo.tick(500).ends_with("finish"));
 }
 
 #[test]
@@ -138,5 +139,25 @@ proptest! {
             let after = pool.get(it).unwrap().pose();
             prop_assert!(matrix(after).abs_diff_eq(matrix(before), MATRIX_ROUNDING), "{after:?} is not {before:?}");
         }
+    }
+}
+
+#[test]
+fn a_door_of_two_overlapping_nodes_turns_round_as_one_of_a_single_node_does() {
+    let turn = Node::rotate_by([0.0, 0.0, 90.0], ms(1000), Easing::OutCubic);
+    let mut solo = door([lift(Easing::OutCubic), turn.with_previous(Duration::ZERO)]);
+    solo.tick(1000);
+    solo.pool.play_backward(solo.it).unwrap();
+    solo.tick(100);
+    solo.pool.play_forward(solo.it).unwrap();
+    // It is 0.9³ open. Opening, it has t³ to go with t left.
+    let left = (1.0 - 0.729_f32).cbrt();
+    for tenths in 0..6 {
+        let open = 1.0 - (left - tenths as f32 / 10.0).powi(3);
+        let pose = solo.pool.get(solo.it).unwrap().pose();
+        assert!(
+            (pose.position.z - open).abs() < 1e-6 && (pose.rotation.z - 90.0 * open).abs() < 1e-4
+        );
+        solo.tick(100);
     }
 }

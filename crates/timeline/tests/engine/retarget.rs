@@ -111,3 +111,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_target_a_little_to_the_side_is_hardly_overshot() {
+    // The cubic ends after T = 3d²/(v·h), for a target at distance d and height h. It then peaks
+    // (k − 3)³ / (k − 2)² · 4/27 · h too high, with k = vT/h = 3d²/h².
+    for side in [0.05_f32, 0.2, 0.5] {
+        let mut solo = Solo::playing([Node::move_by([0.0, 0.0, 40.0], ms(10_000), Easing::Linear)]);
+        solo.pool.retarget(solo.it, [side, 0.0, 0.6], None, ms(5000)).unwrap();
+        let animator = solo.pool.get(solo.it).unwrap();
+        let top = (0..5000).map(|it| animator.pose_at(ms(it)).position.z).fold(0.0, f32::max);
+        let k = 3.0 * (0.36 + side * side) / 0.36;
+        let excess = (k - 3.0).powi(3) / (k - 2.0).powi(2) * 4.0 / 27.0 * 0.6;
+        assert!((top - 0.6 - excess).abs() < 1e-4, "{top} for {side}");
+    }
+}

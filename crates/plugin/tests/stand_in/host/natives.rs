@@ -344,6 +344,12 @@ fn streamer() -> Vec<(&'static str, NativeFn)> {
         Vec::from_iter(ids).into_iter().for_each(|id| w.destroy(id));
         1
     });
+    let stream_out = native!(|p, w| {
+        let player = p.cell() as usize;
+        p.skip_the_rest();
+        w.stream_for(player, Vec3::INFINITY);
+        1
+    });
     let toggle = native!(|p, w| {
         let (player, idle) = (p.cell() as usize, &mut w.streamer.idle_updates);
         if p.cell() != 0 {
@@ -361,6 +367,7 @@ fn streamer() -> Vec<(&'static str, NativeFn)> {
         ("Streamer_GetFloatData", get_float[0]),
         ("Streamer_SetIntData", set_int[0]),
         ("Streamer_DestroyAllItems", destroy_all[0]),
+        ("Streamer_DestroyAllVisibleItems", stream_out[0]),
         ("DestroyAllDynamicObjects", destroy_all[1]),
         ("Streamer_ToggleIdleUpdate", toggle[0]),
         ("Streamer_IsToggleIdleUpdate", is_on[0]),
