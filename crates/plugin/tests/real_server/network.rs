@@ -98,7 +98,7 @@ fn with_a_player_900_objects_and_a_stream_of_newcomers() {
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER, WATCH_PYTHON and STREAMER"]
 fn with_both_450_streamer_objects_kick_nobody() {
-    assert_survives("DYNAMIC", 450, 0, 0.12);
+    assert_survives("DYNAMIC", 450, 0, 0.11);
 }
 
 #[test]
