@@ -103,7 +103,14 @@ fn set_pose(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) 
 }
 
 /// Says whether Streamer would move the object, which it does not if that is attached to something.
-pub fn park(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) -> bool {
+pub fn park(
+    object: Object,
+    track: &mut Track,
+    course: Course,
+    now: Duration,
+    host: &mut dyn Host,
+) -> bool {
+    let (pose, until) = (course.pose_at(now), course.moves_until(now).unwrap_or(now));
     if !track.streamed.is_free {
         host.start_move(object, Pose::new(pose.position + Vec3::Z, Vec3::splat(KEEP_ANGLE)), 1.0);
         track.streamed.is_free = host.is_moving(object);
@@ -111,7 +118,7 @@ pub fn park(object: Object, track: &mut Track, pose: Pose, host: &mut dyn Host) 
     host.stop(object);
     if track.streamed.is_free {
         set_pose(object, track, pose, host);
-        (track.phase, track.leg) = (Phase::Parked, None);
+        (track.phase, track.leg) = (Phase::Parked { until }, None);
     }
     track.streamed.is_free
 }
@@ -168,12 +175,7 @@ impl Sender {
         let (object, now) = (Object::Dynamic(id), movers.clock());
         let Some(track) = self.tracks.get_mut(&object) else { return };
         track.streamed.next_check = None;
-        let Some(course) = track.course(movers) else {
-            if track.phase == Phase::Parked {
-                self.line_up(object);
-            }
-            return;
-        };
+        let Some(course) = track.course(movers) else { return };
         if !host.exists(object) {
             self.end_track(object);
             return self.news.push(News::Gone(object));
@@ -183,7 +185,7 @@ impl Sender {
         let has_travelled = pose.position.distance(track.streamed.anchor) > slack;
         if has_travelled {
             (track.streamed.anchor, track.streamed.loops_since) = (pose.position, None);
-            if track.phase == Phase::Parked {
+            if track.is_parked() {
                 set_pose(object, track, pose, host);
             }
         }
@@ -217,7 +219,7 @@ impl Sender {
 
     /// For a script that is about to read Streamer's own idea of an object.
     pub fn update_parked(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) {
-        if let Some(track) = self.tracks.get_mut(&object).filter(|it| it.phase == Phase::Parked) {
+        if let Some(track) = self.tracks.get_mut(&object).filter(|it| it.is_parked()) {
             set_pose(object, track, track.goal(movers), host);
         }
     }
@@ -231,7 +233,7 @@ impl Sender {
 
     /// Whether it would be making a move, if somebody saw it.
     pub fn is_parked_in_motion(&self, object: Object, movers: &Movers) -> bool {
-        let track = self.tracks.get(&object).filter(|it| it.phase == Phase::Parked);
+        let track = self.tracks.get(&object).filter(|it| it.is_parked());
         let (now, soon) = (movers.clock(), movers.clock() + super::players::TICK);
         track.and_then(|it| it.course(movers)).is_some_and(|it| it.pose_at(now) != it.pose_at(soon))
     }

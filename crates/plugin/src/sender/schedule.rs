@@ -62,7 +62,7 @@ impl Default for Schedule {
     fn default() -> Self {
         Self {
             sleepers: Alarms::by(|track| match track.phase {
-                Phase::Sleeping { until } => Some(until),
+                Phase::Sleeping { until } | Phase::Parked { until } => Some(until),
                 _ => None,
             }),
             travellers: Alarms::by(|track| track.streamed.next_check),

@@ -123,16 +123,16 @@ impl Sender {
     fn serve(&mut self, object: Object, pressure: Pressure, movers: &Movers, host: &mut dyn Host) {
         let Some(track) = self.tracks.get_mut(&object) else { return };
         track.phase = Phase::Serving;
-        let is_moving = track.course(movers).is_some();
-        if is_moving && self.notes.is_attached(object) {
+        let course = track.course(movers);
+        if course.is_some() && self.notes.is_attached(object) {
             return self.refuse(object);
         }
-        if is_moving && object.is_dynamic() && !track.has_viewers() {
+        if let Some(course) = course.filter(|_| object.is_dynamic() && !track.has_viewers()) {
             Self::rewish(&mut self.budget, track, track.audience, Wish::NOTHING);
-            if !parking::park(object, track, track.goal(movers), host) {
-                self.refuse(object);
-            }
-            return;
+            return match parking::park(object, track, course, movers.clock(), host) {
+                true => self.schedule.sleepers.add(object, track),
+                false => self.refuse(object),
+            };
         }
         if let Some(sent) = self.send(object, pressure, movers, host) {
             self.conclude(object, sent, movers, host);

@@ -101,8 +101,8 @@ pub enum Phase {
     Serving,
     /// Players have all that they need until then.
     Sleeping { until: Duration },
-    /// A Streamer object that nobody sees. It has no legs.
-    Parked,
+    /// A Streamer object that nobody sees. It has no legs, and moves until then.
+    Parked { until: Duration },
 }
 
 pub struct Track {
@@ -176,6 +176,10 @@ impl Track {
         matches!(self.phase, Phase::Queued { .. })
     }
 
+    pub fn is_parked(&self) -> bool {
+        matches!(self.phase, Phase::Parked { .. })
+    }
+
     /// A global object counts as seen.
     pub fn has_viewers(&self) -> bool {
         !matches!(self.audience, Audience::Only(players) if players.is_empty())
@@ -241,8 +245,9 @@ impl Track {
 
     /// Whether a change to later nodes or passes leaves the present leg as it is.
     pub fn leg_still_holds(&self, movers: &Movers) -> bool {
-        if self.camera.is_some() {
-            return false; // Its look-at point has plans of its own.
+        // A camera's look-at point has plans of its own, and a parked object waits for its end.
+        if self.camera.is_some() || self.is_parked() {
+            return false;
         }
         let (Some(leg), Some(course)) = (self.leg, self.course(movers)) else { return true };
         let course = course.seen_as(View::Near(leg.from.rotation));

@@ -3,7 +3,6 @@
 use super::Sender;
 use super::budget::Audience;
 use super::players::{MOST_SLOTS, PlayerSet};
-use super::track::Phase;
 use crate::cell::Cell;
 use crate::host::{Host, Object};
 use motile_timeline::Vec3;
@@ -166,7 +165,7 @@ impl Sender {
 
     fn show_to_new_viewer(&mut self, object: Object, now: Duration) {
         let Some(track) = self.tracks.get_mut(&object) else { return };
-        if track.phase == Phase::Parked {
+        if track.is_parked() {
             track.interrupt(now, true);
             self.line_up(object);
         // The viewer started from Streamer's own idea of the pose, which is up to a period old.

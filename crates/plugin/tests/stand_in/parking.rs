@@ -183,3 +183,24 @@ fn an_object_that_takes_anothers_place_in_view_is_found() {
     let error = crate::support::seen(Id::Dynamic(40)).distance(get_pose(&script, 40).position);
     assert!(error < 0.02 + 0.005 * 3.2, "{error}");
 }
+
+#[test]
+fn a_crowd_of_unseen_objects_is_in_place_before_the_script_hears_of_its_end() {
+    let (server, script) = Server::start();
+    add_crowd(&script, 300, 0);
+    for animator in 1..=300 {
+        ok!(script, OA_SmoothMove(animator, 0.0, 0.0, 5.0, 0.0, 0.0, 0.0, 1000));
+    }
+    server.run(500);
+    for animator in 1..=300 {
+        ok!(script, OA_MoveBy(animator, 1.0, 0.0, 0.0, 200, 0));
+    }
+    script.on_callback(|script, heard| {
+        if heard.name == "OnOAFinish" {
+            assert_eq!(server_pose(Id::Dynamic(heard.animator)).position, Vec3::new(1.0, 0.0, 5.0));
+            ok!(script, SetDynamicObjectPos(heard.animator, 7.0, 7.0, 7.0));
+        }
+    });
+    server.run(2000);
+    assert!((1..=300).all(|id| server_pose(Id::Dynamic(id)).position == Vec3::splat(7.0)));
+}
