@@ -47,6 +47,11 @@ impl Object {
         matches!(self, Self::Global(_) | Self::Player { .. } | Self::Dynamic(_))
     }
 
+    /// Whether the game cannot glide it, so that it has no legs.
+    pub fn is_teleported(self) -> bool {
+        matches!(self, Self::Vehicle(_) | Self::Actor(_))
+    }
+
     /// The one player who has it.
     pub fn owner(self) -> Option<usize> {
         match self {

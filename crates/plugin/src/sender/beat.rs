@@ -7,7 +7,6 @@ use super::Sender;
 use super::budget::Pressure;
 use super::plan::{self, Choice};
 use super::track::{Source, Track};
-use crate::host::Object;
 use crate::movers::Movers;
 use motile_timeline::{Handle, Pool, State};
 use std::time::Duration;
@@ -58,10 +57,8 @@ impl Sender {
     /// To the shortest leg that this animator or any of its parts asks for.
     fn shorten(&self, beat: &mut Beat, handle: Handle, pressure: Pressure, movers: &Movers) {
         let Ok(animator) = movers.pool.get(handle) else { return };
-        let track = self.driven.get(&handle).and_then(|&object| {
-            let has_legs = object.is_moved_by_legs() || matches!(object, Object::Camera(_));
-            self.tracks.get(&object).filter(|it| has_legs && it.has_viewers())
-        });
+        let object = self.driven.get(&handle).filter(|it| !it.is_teleported());
+        let track = object.and_then(|it| self.tracks.get(it)).filter(|it| it.has_viewers());
         if let Some(track) = track.filter(|it| it.source == Source::Animator(handle)) {
             beat.members += 1;
             let is_free = animator.parts().is_empty() && animator.state() == State::Playing;

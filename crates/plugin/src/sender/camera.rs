@@ -86,6 +86,10 @@ pub fn serve(
     movers: &Movers,
     host: &mut dyn Host,
 ) -> Sent {
+    // A change of gamemode takes the mount, with no call.
+    if let Some(camera) = &mut track.camera {
+        camera.mount = camera.mount.filter(|&mount| host.exists(mount));
+    }
     let now = movers.clock();
     let Some(course) = track.course(movers) else { return settle(player, track, movers, host) };
     let (tolerance, shortest) = (track.tolerance, pressure.shortest_leg);
@@ -122,8 +126,6 @@ pub fn serve(
 /// Puts the camera on a mount unless it has one, and counts the messages.
 fn mount(player: Cell, track: &mut Track, eye: Vec3, host: &mut dyn Host) -> u32 {
     let Some(camera) = track.camera.as_mut() else { return 0 };
-    // A change of gamemode takes it, with no call.
-    camera.mount = camera.mount.filter(|&mount| host.exists(mount));
     // A glide of the camera's own would fight the mount.
     if camera.mount.is_some() || camera.eye.has_begun() {
         return 0;
@@ -139,9 +141,6 @@ fn mount(player: Cell, track: &mut Track, eye: Vec3, host: &mut dyn Host) -> u32
 
 /// At once, so that nothing is sent after the script has been told of the end.
 fn settle(player: Cell, track: &mut Track, movers: &Movers, host: &mut dyn Host) -> Sent {
-    if let Some(camera) = &mut track.camera {
-        camera.mount = camera.mount.filter(|&mount| host.exists(mount));
-    }
     let messages = dismount(track, movers, host).or_else(|| {
         let (shot, camera) = (last_shot(track, movers)?, track.camera.as_mut()?);
         Some(camera.eye.hold(player, shot.eye, host) + camera.aim.hold(player, shot.aim, host))

@@ -186,10 +186,8 @@ impl Sender {
     pub fn release_camera(&mut self, object: Object, movers: &Movers, host: &mut dyn Host) {
         if let Some(track) = self.tracks.get_mut(&object) {
             track.carrier(object).inspect(|&mount| self.notes.remove(mount));
-            self.budget.charge(
-                &track.audience.clone(),
-                camera::dismount(track, movers, host).unwrap_or(0),
-            );
+            let messages = camera::dismount(track, movers, host).unwrap_or(0);
+            self.budget.charge(&track.audience, messages);
         }
         self.forget(object);
     }

@@ -103,7 +103,7 @@ impl Sender {
         if self.tracks.get(&object).is_none_or(|track| self.budget.is_held_up(&track.audience)) {
             return false;
         }
-        if matches!(object, Object::Vehicle(_) | Object::Actor(_)) {
+        if object.is_teleported() {
             self.ask_who_has(object, host);
         }
         let (track, each) = (&self.tracks[&object], 1 + u32::from(object.is_dynamic()));
@@ -148,8 +148,9 @@ impl Sender {
     ) -> Option<Sent> {
         let (now, hold) = (movers.clock(), self.hold_for(object));
         let leader = self.tracks.get(&object)?.beat_leader(movers);
-        let has_legs = !matches!(object, Object::Vehicle(_) | Object::Actor(_));
-        let beat = leader.filter(|_| has_legs).map(|it| self.beat_for(it, pressure, movers));
+        let beat = leader
+            .filter(|_| !object.is_teleported())
+            .map(|it| self.beat_for(it, pressure, movers));
         let track = self.tracks.get_mut(&object)?;
         let goal = track.goal(movers);
         if std::mem::take(&mut track.was_held) && object.is_moved_by_legs() {

@@ -4,7 +4,7 @@
 //! covered since the playhead's anchor, over all passes.
 
 mod crossings;
-mod marks;
+pub(crate) mod marks;
 mod playhead;
 mod run;
 mod speed;

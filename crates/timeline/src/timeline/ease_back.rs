@@ -7,6 +7,7 @@
 
 use super::effect::Effect;
 use super::{Entry, Span, Timeline};
+use crate::playback::marks;
 use crate::{Easing, root};
 
 /// Shares this near are the same, but for rounding.
@@ -148,24 +149,16 @@ impl Timeline {
     /// The first and the last time between the marks on either side. `None` on a mark, and in a
     /// recording, which goes by the time and not by a share.
     fn room_around(&self, time: u64) -> Option<[u64; 2]> {
-        let time_of = |mark| match self.mark(mark) {
-            (node, true) => self.entries()[node].end,
-            (node, false) => self.entries()[node].start,
-        };
-        let (mut low, mut high) = (0, 2 * self.len() as u32);
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) = if time_of(middle) < time { (middle + 1, high) } else { (low, middle) };
-        }
+        let (next, time_of) = (marks::past(self, time, true), |mark| marks::time(self, mark));
         let is_recording = |node: usize| {
             self.0
                 .compound
                 .as_ref()
                 .is_some_and(|it| matches!(it.layers[node].effect, Effect::Replay(_)))
         };
-        let is_inside = (1..2 * self.len() as u32).contains(&low) && time_of(low) > time;
+        let is_inside = (1..marks::count(self)).contains(&next) && time_of(next) > time;
         (is_inside && !self.nodes_near(time).any(is_recording))
-            .then(|| [time_of(low - 1) + 1, time_of(low) - 1])
+            .then(|| [time_of(next - 1) + 1, time_of(next) - 1])
     }
 
     /// The first time in `room` at which a node has this share, or its entrance if the node is further
