@@ -42,13 +42,16 @@ pub use glam::{DQuat, DVec3};
 pub use lang::{Mistake, SceneError, TimeError, parse_time, read_file};
 pub use model::builder::{
     AnimationDesc, AnimationHandle, BuildError, CameraDesc, ConnectionDesc, ConnectionHandle,
-    GeneratorDesc, GeneratorHandle, ObjectDesc, ObjectHandle, Pick, PlaneDesc, PlaybackDesc,
-    SceneBuilder, ShapeDesc,
+    GeneratorDesc, GeneratorHandle, JointDesc, JointHandle, ObjectDesc, ObjectHandle, Pick,
+    PlaneDesc, PlaybackDesc, SceneBuilder, ShapeDesc,
 };
-pub use model::{Camera, Connection, Graphics, Object, Plane, Scene, Shape, ShapeKind};
+pub use model::{
+    Camera, Connection, ConnectionLaw, Graphics, Joint, JointKind, Object, Plane, Scene, Shape,
+    ShapeKind, SoftBody, SoftBodyKind, Surface, Triangle,
+};
 pub use motile_physics::{Collider, Geometry, Piece, ShapeError};
 pub use motile_timeline::{Easing, Node, Path, Pose, Timeline, Vec3};
 pub use runtime::{
-    ConnectionState, Event, EventKind, Notice, NoticeKind, ObjectState, Partner, RunError, Stage,
-    Totals,
+    ConnectionState, Event, EventKind, JointState, Notice, NoticeKind, ObjectState, Partner,
+    RunError, Stage, Totals,
 };

@@ -17,6 +17,11 @@ impl Span {
         Self { start: range.start as u32, end: range.end as u32 }
     }
 
+    /// The one that starts last in the file, of those that are `Some`.
+    pub fn last<const N: usize>(spans: [Option<Self>; N]) -> Option<Self> {
+        spans.into_iter().flatten().max_by_key(|span| span.start())
+    }
+
     pub fn start(self) -> usize {
         self.start as usize
     }

@@ -7,15 +7,20 @@ pub mod builder;
 mod connection;
 mod encoding;
 mod graphics;
+mod grid;
+mod joint;
 mod object;
 mod object_shape;
 mod playback;
 mod scene;
+mod soft_body;
 mod storage;
 
-pub use connection::{Connection, RestLengthChange, SpringProperties};
+pub use connection::{Connection, ConnectionLaw, RestLengthChange, Route, SpringProperties};
 pub use encoding::FileEncoding;
 pub use graphics::{Camera, Graphics, Shape, ShapeKind};
+pub use grid::{CellRanges, Grid, GridCell, cells_in, padded};
+pub use joint::{Joint, JointKind, JointProperties};
 pub use object::{
     AttachmentKind, ContactProperties, Object, ObjectAttachment, ObjectProperties,
     PhysicalProperties, Plane,
@@ -23,4 +28,5 @@ pub use object::{
 pub use object_shape::ObjectShape;
 pub use playback::{Looping, Playback, PlaybackOptions, Stagger, StartPoint, VALIDATED};
 pub use scene::{Scene, Settings};
+pub use soft_body::{SoftBody, SoftBodyKind, Surface, Triangle};
 pub use storage::{Batch, BatchEntry, PackedF64, StringArena};

@@ -87,11 +87,17 @@ impl Object {
         }
     }
 
-    /// Where its centre of mass is in the given pose. Connections act there.
-    pub(crate) fn center_of_mass(&self, position: DVec3, rotation: impl Fn() -> DQuat) -> DVec3 {
-        match self.collider().map(Collider::center_of_mass) {
+    /// Where `anchor`, a point in its own coordinates, is in the given pose. The default is its
+    /// centre of mass.
+    pub(crate) fn world_point(
+        &self,
+        anchor: Option<DVec3>,
+        position: DVec3,
+        rotation: impl Fn() -> DQuat,
+    ) -> DVec3 {
+        match anchor.or_else(|| self.collider().map(Collider::center_of_mass)) {
             None | Some(DVec3::ZERO) => position,
-            Some(center) => position + rotation() * center,
+            Some(point) => position + rotation() * point,
         }
     }
 
@@ -100,16 +106,26 @@ impl Object {
         Pose::new(self.position.as_vec3(), self.properties.orientation.as_vec3())
     }
 
-    /// Its centre of mass at time 0 under its own timeline, ignoring any group, leader or stagger.
-    pub(crate) fn initial_center(&self) -> DVec3 {
-        let (position, angles) = match &self.properties.playback {
+    /// Its pose at time 0 under its own timeline, ignoring any group, leader or stagger.
+    pub(crate) fn initial_pose(&self) -> (DVec3, DQuat) {
+        let (position, angles) = self.initial_position_and_angles();
+        (position, euler::to_quaternion(angles))
+    }
+
+    /// The [`world_point`](Self::world_point) in its [initial pose](Self::initial_pose).
+    pub(crate) fn initial_point(&self, anchor: Option<DVec3>) -> DVec3 {
+        let (position, angles) = self.initial_position_and_angles();
+        self.world_point(anchor, position, || euler::to_quaternion(angles))
+    }
+
+    fn initial_position_and_angles(&self) -> (DVec3, DVec3) {
+        match &self.properties.playback {
             Some(playback) => {
                 let pose = playback.initial_pose(self.origin());
                 (pose.position.as_dvec3(), pose.rotation.as_dvec3())
             }
             None => (self.position, self.properties.orientation),
-        };
-        self.center_of_mass(position, || euler::to_quaternion(angles))
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! How an object or a muscle plays a timeline, and the calls that set an animator up for that.
+//! How an object, a muscle or a servo plays a timeline, and the calls that set an animator up for that.
 
 use motile_timeline::{Error, Handle, Pool, Pose, Timeline};
 use serde::{Deserialize, Serialize};

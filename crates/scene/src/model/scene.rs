@@ -1,6 +1,8 @@
 //! The scene and its global settings.
 
-use super::{Connection, ContactProperties, FileEncoding, Graphics, Object, Plane, Stagger};
+use super::{
+    Connection, ContactProperties, FileEncoding, Graphics, Joint, Object, Plane, SoftBody, Stagger,
+};
 use glam::DVec3;
 use motile_timeline::Timeline;
 use std::time::Duration;
@@ -11,6 +13,8 @@ pub struct Scene {
     pub(crate) settings: Settings,
     pub(crate) objects: Vec<Object>,
     pub(crate) connections: Vec<Connection>,
+    pub(crate) joints: Vec<Joint>,
+    pub(crate) soft_bodies: Vec<SoftBody>,
     pub(crate) planes: Vec<Plane>,
     pub(crate) graphics: Graphics,
     /// The animations that have an id.
@@ -46,6 +50,16 @@ impl Scene {
     /// each rope, cloth and lattice.
     pub fn connections(&self) -> &[Connection] {
         &self.connections
+    }
+
+    /// The joints, in the order in which they were added.
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    /// Each rope, cloth and lattice of two objects or more, in the order in which they were added.
+    pub fn soft_bodies(&self) -> &[SoftBody] {
+        &self.soft_bodies
     }
 
     /// The planes, in the order in which they were added.

@@ -11,7 +11,7 @@ use std::{borrow::Cow, iter, sync::Arc, time::Duration};
 pub struct Event<'a> {
     /// The exact time at which it happened, which does not depend on the frame rate.
     pub time: Duration,
-    /// The id of the object or the connection that it happened to.
+    /// The id of the object, the connection or the joint that it happened to.
     pub id: &'a str,
     /// What happened.
     pub kind: EventKind,
@@ -51,6 +51,9 @@ pub enum EventKind {
         /// The speed of approach, in m/s.
         speed: f64,
     },
+    /// The joint at this index of [`Scene::joints`] exceeded its tolerance, and is permanently
+    /// broken.
+    JointBreak(usize),
 }
 
 // Only this crate can match the enum exhaustively, so a new kind cannot be left out of these.
@@ -71,7 +74,7 @@ impl EventKind {
             Self::Named(_) => "event",
             Self::Loop(_) => "loop",
             Self::Finish => "finish",
-            Self::Break(_) => "break",
+            Self::Break(_) | Self::JointBreak(_) => "break",
             Self::ContactBreak { .. } => "contact_break",
             Self::Hit { .. } => "hit",
         }
@@ -86,7 +89,7 @@ impl EventKind {
         match self {
             Self::Named(text) | Self::ContactBreak { partner_id: text, .. } => Cow::Borrowed(text),
             Self::Loop(passes) => passes.to_string().into(),
-            Self::Finish | Self::Break(_) => "".into(),
+            Self::Finish | Self::Break(_) | Self::JointBreak(_) => "".into(),
             Self::Hit { speed, .. } => speed.to_string().into(),
         }
     }

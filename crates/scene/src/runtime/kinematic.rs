@@ -52,12 +52,13 @@ impl KinematicDriver {
     }
 }
 
-/// Where a [`KinematicDriver`] of this animator puts the object's centre of mass at time 0.
-pub fn initial_center(object: &Object, pool: &Pool, handle: Handle) -> DVec3 {
+/// Where a [`KinematicDriver`] of this animator puts `anchor` at time 0. The default is the object's
+/// centre of mass.
+pub fn initial_point(object: &Object, anchor: Option<DVec3>, pool: &Pool, handle: Handle) -> DVec3 {
     let animator = animator(pool, handle);
     let position = animator.position_at(Duration::ZERO) + origin_correction(pool, handle);
     let rotation = || euler::to_quaternion(animator.pose_at(Duration::ZERO).rotation.as_dvec3());
-    object.center_of_mass(position, rotation)
+    object.world_point(anchor, position, rotation)
 }
 
 /// The offset from an animator's `f32` origin to the decimal position that the scene gave.

@@ -1,8 +1,9 @@
-//! The state of a stage's objects and connections at its current time.
+//! The state of a stage's objects, connections and joints at its current time.
 
 use super::Stage;
 use super::animators::{animator, to_decimal_f64};
-use crate::model::{Connection, Object, ShapeKind};
+use super::world::SceneWorld;
+use crate::model::{Connection, Joint, Object, Route, ShapeKind};
 use glam::{DQuat, DVec3};
 use motile_math::{euler, y_up};
 use motile_timeline::Motion;
@@ -51,10 +52,30 @@ impl ObjectState {
 pub struct ConnectionState {
     /// The tension in newtons: positive when it pulls, negative when it pushes, and 0 once broken.
     pub force: f64,
-    /// The distance between the centres of mass of its objects, in metres.
+    /// The distance between its ends in metres, by way of any pulleys.
     pub length: f64,
     /// The length at which it exerts no force. It changes if the connection yields or is a muscle.
     pub rest_length: f64,
+    /// Whether it has broken.
+    pub is_broken: bool,
+}
+
+/// A joint's position and load at one instant.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct JointState {
+    /// Degrees or metres from the start.
+    pub position: f64,
+    /// The rate of the position.
+    pub speed: f64,
+    /// The joint's point as each side carries it.
+    pub anchors: [DVec3; 2],
+    /// The axis as the first side carries it.
+    pub axis: DVec3,
+    /// The force on the last object.
+    pub force: DVec3,
+    /// The torque on the last object.
+    pub torque: DVec3,
     /// Whether it has broken.
     pub is_broken: bool,
 }
@@ -89,6 +110,12 @@ impl Stage {
         connections.map(|(index, it)| (it, self.connection_state(index, it)))
     }
 
+    /// Every joint and its current state, broken or not, in the order of
+    /// [`Scene::joints`](crate::Scene::joints).
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = (&Joint, JointState)> {
+        self.scene.joints.iter().enumerate().map(|(index, it)| (it, self.joint_state(index)))
+    }
+
     /// One of [`objects`](Self::objects), without computing the others.
     pub fn object(&self, index: usize) -> Option<(&Object, ObjectState)> {
         self.scene.objects.get(index).map(|it| (it, self.object_state(index, it)))
@@ -97,6 +124,16 @@ impl Stage {
     /// One of [`connections`](Self::connections), without computing the others.
     pub fn connection(&self, index: usize) -> Option<(&Connection, ConnectionState)> {
         self.scene.connections.get(index).map(|it| (it, self.connection_state(index, it)))
+    }
+
+    /// One of [`joints`](Self::joints), without computing the others.
+    pub fn joint(&self, index: usize) -> Option<(&Joint, JointState)> {
+        self.scene.joints.get(index).map(|it| (it, self.joint_state(index)))
+    }
+
+    /// Where the two ends of the connection at `index` are tied now, in the world.
+    pub fn connection_ends(&self, index: usize) -> Option<[DVec3; 2]> {
+        self.scene.connections.get(index).map(|it| self.ends_of(it))
     }
 
     /// The start point and the vector of each [arrow](crate::Shape::is_arrow) among the scene's
@@ -145,16 +182,37 @@ impl Stage {
         })
     }
 
-    fn connection_state(&self, index: usize, connection: &Connection) -> ConnectionState {
-        let physics = self.physics.as_ref().expect("a scene with connections has physics");
-        let (world, id) = (&physics.world, physics.connections[index]);
-        let [a, b] = connection.ends().map(|end| {
-            let state = world.state(physics.objects[end]).expect(VALID_ID);
-            self.scene.objects[end].center_of_mass(state.position(), || state.quaternion())
+    fn scene_world(&self) -> &SceneWorld {
+        self.physics.as_ref().expect("a scene with connections or joints has physics")
+    }
+
+    fn joint_state(&self, index: usize) -> JointState {
+        let joint = &self.scene.joints[index];
+        let (first, last) = joint.objects();
+        let poses = [first, Some(last)].map(|it| match it.and_then(|it| self.object(it)) {
+            Some((_, state)) => (state.position, state.quaternion()),
+            None => (DVec3::ZERO, DQuat::IDENTITY),
         });
+        let anchors = [0, 1].map(|side| poses[side].0 + poses[side].1 * joint.anchors[side]);
+        JointState { anchors, axis: poses[0].1 * joint.axes[0], ..JointState::default() }
+    }
+
+    fn ends_of(&self, connection: &Connection) -> [DVec3; 2] {
+        let (physics, ends, anchors) =
+            (self.scene_world(), connection.ends(), connection.anchors());
+        [0, 1].map(|side| {
+            let state = physics.world.state(physics.objects[ends[side]]).expect(VALID_ID);
+            let object = &self.scene.objects[ends[side]];
+            object.world_point(anchors[side], state.position(), || state.quaternion())
+        })
+    }
+
+    fn connection_state(&self, index: usize, connection: &Connection) -> ConnectionState {
+        let physics = self.scene_world();
+        let (world, id) = (&physics.world, physics.connections[index]);
         ConnectionState {
             force: world.tension(id).expect(VALID_ID),
-            length: a.distance(b),
+            length: Route::or_direct(&connection.spring.route).length(self.ends_of(connection)),
             rest_length: world.rest_length(id).expect(VALID_ID),
             is_broken: world.is_broken(id).expect(VALID_ID),
         }

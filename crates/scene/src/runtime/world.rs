@@ -2,7 +2,7 @@
 
 use super::animators;
 use super::kinematic::{self, KinematicDriver};
-use crate::model::{Connection, Object, Plane, Scene, Settings, SpringProperties};
+use crate::model::{Connection, Object, Plane, Route, Scene, Settings, SpringProperties};
 use motile_physics::{self as physics, ConnectionId, Error, ObjectId, World};
 use motile_timeline::{Pool, Pose};
 use std::{sync::Arc, time::Duration};
@@ -21,6 +21,7 @@ pub struct SceneWorld {
 pub fn needs_physics(scene: &Scene) -> bool {
     scene.settings.gravity.is_some()
         || !scene.connections.is_empty()
+        || !scene.joints.is_empty()
         || !scene.planes.is_empty()
         || scene.objects.iter().any(Object::needs_physics)
         || (scene.objects.iter().any(Object::is_free)
@@ -34,11 +35,15 @@ impl SceneWorld {
         let object_animators = animators::play_objects(&mut pool, scene);
         let play_muscle = |connection: &Connection| {
             let playback = connection.spring.playback()?;
-            let positions = connection.ends().map(|end| match object_animators[end] {
-                Some(handle) => kinematic::initial_center(&scene.objects[end], &pool, handle),
-                None => scene.objects[end].initial_center(),
+            let route = Route::or_direct(&connection.spring.route);
+            let points = [0, 1].map(|side| {
+                let (end, anchor) = (connection.ends()[side], route.anchors[side]);
+                match object_animators[end] {
+                    Some(it) => kinematic::initial_point(&scene.objects[end], anchor, &pool, it),
+                    None => scene.objects[end].initial_point(anchor),
+                }
             });
-            let length = SpringProperties::muscle_origin(connection.spring.length, positions);
+            let length = route.muscle_origin(connection.spring.length, points);
             Some(playback.play(&mut pool, Pose::at([length as f32, 0.0, 0.0])))
         };
         // This has no entries for other connections, because memory use peaks while it is alive.

@@ -1,14 +1,14 @@
 //! The top level of a file.
 
 use super::{
-    AnimationDraft, ConnectionDraft, GeneratorDraft, ObjectDraft, PackedDrafts,
+    AnimationDraft, ConnectionDraft, GeneratorDraft, JointDraft, ObjectDraft, PackedDrafts,
     connection::CONNECTION, global::GlobalDraft, graphics::GraphicsDraft, object::OBJECT,
     plane::PlaneDraft,
 };
 use crate::lang::diagnostics::DiagnosticLog;
 use crate::lang::parser::{Keyword, KeywordTable, Parser};
 use crate::lang::shape_pool::ShapePool;
-use crate::model::builder::{GeneratorKind, Limits, MAX_PLANES};
+use crate::model::builder::{GeneratorKind, Limits, MAX_JOINTS, MAX_PLANES};
 
 /// The drafts of all blocks in a file.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Document {
     pub object_templates: Vec<ObjectDraft>,
     pub connections: PackedDrafts<ConnectionDraft>,
     pub connection_templates: Vec<ConnectionDraft>,
+    pub joints: PackedDrafts<JointDraft>,
+    pub joint_templates: Vec<JointDraft>,
     pub planes: Vec<PlaneDraft>,
     pub generators: Vec<GeneratorDraft>,
     /// The shapes that the objects and their templates refer to.
@@ -34,6 +36,7 @@ static SCENE: KeywordTable<Document> = KeywordTable::<Document>::new(&[
     Keyword::many("connection", |parser, it| {
         it.connections.push(&ConnectionDraft::read(parser, &CONNECTION), parser);
     }),
+    Keyword::many("joint", |parser, it| it.joints.push(&JointDraft::read(parser), parser)),
     Keyword::many("plane", |parser, it| {
         if parser.check_block_limit(it.planes.len(), MAX_PLANES) {
             it.planes.push(PlaneDraft::read(parser));
@@ -46,6 +49,7 @@ static SCENE: KeywordTable<Document> = KeywordTable::<Document>::new(&[
     Keyword::many("template connection", |parser, it| {
         it.connection_templates.push(ConnectionDraft::read(parser, &CONNECTION));
     }),
+    Keyword::many("template joint", |parser, it| it.joint_templates.push(JointDraft::read(parser))),
     Keyword::many("rope", |parser, it| it.read_generator(parser, GeneratorKind::Rope)),
     Keyword::many("cloth", |parser, it| it.read_generator(parser, GeneratorKind::Cloth)),
     Keyword::many("lattice", |parser, it| it.read_generator(parser, GeneratorKind::Lattice)),
@@ -54,11 +58,12 @@ static SCENE: KeywordTable<Document> = KeywordTable::<Document>::new(&[
 ]);
 
 impl Document {
-    /// Parses a whole file. It stops at the first `object` or `connection` block past `limits`.
+    /// Parses a whole file. It stops at the first `object`, `connection` or `joint` past its limit.
     pub fn read(source: &str, limits: Limits) -> (Self, DiagnosticLog) {
         let mut document = Self {
             objects: PackedDrafts::new(limits.objects),
             connections: PackedDrafts::new(limits.connections),
+            joints: PackedDrafts::new(MAX_JOINTS),
             ..Self::default()
         };
         let (log, shapes) = Parser::read_all(source, &SCENE, &mut document);

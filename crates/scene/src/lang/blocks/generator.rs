@@ -5,12 +5,13 @@ use super::object::{GENERATED_OBJECTS, ObjectDraft};
 use super::selection::{PartDraft, SelectionDraft};
 use crate::lang::context::LoweringContext;
 use crate::lang::parser::values::{
-    COORDINATE, COUNT, ID, IdToken, LENGTH, TIME, ValueType, id_text,
+    COORDINATE, COUNT, ID, IdToken, LENGTH, POSITIVE, TIME, ValueType, id_text,
 };
 use crate::lang::parser::{Keyword, KeywordTable, Parser};
 use crate::lang::{lexer::Span, templates::Inherit};
 use crate::model::builder::ranges::MAX_GENERATOR_ID_BYTES;
-use crate::model::builder::{GeneratorDesc, GeneratorKind, Grid, padded, rules};
+use crate::model::builder::{GeneratorDesc, GeneratorKind, rules};
+use crate::model::{Grid, padded};
 use glam::DVec3;
 use std::time::Duration;
 
@@ -31,6 +32,9 @@ pub struct GeneratorDraft {
     radius: Option<f64>,
     speed: Option<f64>,
     seed: Option<u64>,
+    mass: Option<f64>,
+    pub mass_span: Span,
+    thickness: Option<f64>,
     stagger: Option<Duration>,
     stagger_span: Span,
     pins: Vec<SelectionDraft>,
@@ -50,6 +54,11 @@ const OBJECTS: GeneratorKeyword = Keyword::once("objects", |parser, it| {
 const CONNECTIONS: GeneratorKeyword = Keyword::once("connections", |parser, it| {
     it.connections = ConnectionDraft::read(parser, &GENERATED_CONNECTIONS);
 });
+const MASS: GeneratorKeyword = Keyword::once("mass", |parser, it| {
+    (it.mass, it.mass_span) = (parser.value(&POSITIVE), parser.block.span);
+});
+const THICKNESS: GeneratorKeyword =
+    Keyword::once("thickness", |parser, it| it.thickness = parser.value(&LENGTH));
 const STAGGER: GeneratorKeyword = Keyword::once("stagger", |parser, it| {
     (it.stagger, it.stagger_span) = (parser.value(&TIME), parser.block.span);
 });
@@ -76,9 +85,22 @@ const fn part<const AXES: usize>() -> GeneratorKeyword {
 }
 
 /// The keywords of a cloth or a lattice.
-const fn mesh_keywords<const AXES: usize>() -> [GeneratorKeyword; 10] {
+const fn mesh_keywords<const AXES: usize>() -> [GeneratorKeyword; 12] {
     let (size, count, pin, part) = (size::<AXES>(), count::<AXES>(), pin::<AXES>(), part::<AXES>());
-    [OWN_ID, POSITION, ORIENTATION, size, count, OBJECTS, CONNECTIONS, pin, part, STAGGER]
+    [
+        OWN_ID,
+        POSITION,
+        ORIENTATION,
+        size,
+        count,
+        MASS,
+        THICKNESS,
+        OBJECTS,
+        CONNECTIONS,
+        pin,
+        part,
+        STAGGER,
+    ]
 }
 
 static ROPE: KeywordTable<GeneratorDraft> = KeywordTable::<GeneratorDraft>::new(&[
@@ -86,6 +108,8 @@ static ROPE: KeywordTable<GeneratorDraft> = KeywordTable::<GeneratorDraft>::new(
     Keyword::once("from", |parser, it| it.position = parser.vector(&COORDINATE)),
     Keyword::once("to", |parser, it| it.extent = parser.vector(&COORDINATE)),
     count::<1>(),
+    MASS,
+    THICKNESS,
     OBJECTS,
     CONNECTIONS,
     pin::<1>(),
@@ -101,6 +125,7 @@ static CLOUD: KeywordTable<GeneratorDraft> = KeywordTable::<GeneratorDraft>::new
     count::<1>(),
     Keyword::once("seed", |parser, it| it.seed = parser.value(&SEED)),
     Keyword::once("speed", |parser, it| it.speed = parser.value(&LENGTH)),
+    MASS,
     OBJECTS,
     pin::<1>(),
     part::<1>(),
@@ -147,6 +172,8 @@ impl GeneratorDraft {
         if cx.log.count() == errors {
             self.parts.iter().for_each(|part| part.objects.check_part(&self.objects, cx));
         }
+        let has_total = self.mass.is_some();
+        cx.log.check(self.mass_span, rules::check_total_mass(has_total, self.objects.has_mass()));
         if self.stagger.is_some() {
             let mut drafts = self.parts.iter().map(|part| &part.objects).chain([&self.objects]);
             let any_plays = drafts.any(|draft| draft.playback.reference.is_some());
@@ -159,8 +186,8 @@ impl GeneratorDraft {
     pub fn to_desc(&self, grid: Grid, cx: &mut LoweringContext) -> GeneratorDesc {
         let desc =
             GeneratorDesc::new(self.kind, grid, self.extent.unwrap_or_default(), self.radius);
-        let mut desc = set_given!(desc, self; position, orientation, speed, seed, stagger)
-            .objects(self.objects.to_desc(cx));
+        let mut desc = set_given!(desc, self; position, orientation, speed, seed, stagger);
+        desc = set_given!(desc, self; mass, thickness).objects(self.objects.to_desc(cx));
         for part in &self.parts {
             let cells = part.selection.map(|selection| selection.cells(grid, &mut cx.log));
             let objects = part.objects.inherit(&self.objects).to_desc(cx);

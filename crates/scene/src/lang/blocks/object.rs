@@ -113,6 +113,11 @@ impl ObjectDraft {
         }
     }
 
+    /// Whether it has a `mass` or a `density`.
+    pub fn has_mass(&self) -> bool {
+        self.body.mass.or(self.body.density).is_some()
+    }
+
     /// Like [`check`](Self::check), for a generator's `part` over its valid `objects`. Errors are
     /// reported where the part names its template.
     pub fn check_part(&self, objects: &Self, cx: &mut LoweringContext) {

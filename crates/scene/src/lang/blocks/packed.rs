@@ -1,5 +1,5 @@
-//! Compact storage for the drafts of `object` and `connection` blocks, of which a file may have
-//! millions.
+//! Compact storage for the drafts of `object`, `connection` and `joint` blocks, of which a file may
+//! have millions.
 //!
 //! The drafts must be kept until every id is known. A draft has a field for every property, but a
 //! block sets few of them, so they are kept serialised, at about a sixth of their size.

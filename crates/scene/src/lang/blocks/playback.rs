@@ -1,4 +1,4 @@
-//! `play` and the keywords that go with it, which objects and muscles share.
+//! `play` and the keywords that go with it, which objects, muscles and servos share.
 
 use crate::escape::quoted;
 use crate::lang::context::LoweringContext;
@@ -84,11 +84,21 @@ impl PlaybackDraft {
 
     /// Call this once all templates have been applied.
     pub fn check(&self, cx: &mut LoweringContext) {
+        self.check_has_play(None, cx);
+    }
+
+    /// Like [`check`](Self::check). In a joint, a lone `speed` was probably meant for a motor.
+    pub fn check_for_joint(&self, cx: &mut LoweringContext) {
+        let help = "a motor's speed is written as `motor { speed { 360 } }`";
+        self.check_has_play(self.speed.map(|_| help), cx);
+    }
+
+    fn check_has_play(&self, help: Option<&str>, cx: &mut LoweringContext) {
         if let Some(span) = self.keyword_without_play.filter(|_| self.reference.is_none()) {
             cx.log.add(span, || {
                 let keyword = quoted(&cx.source[span.range()]);
                 Diagnostic::new(format!("{keyword} needs a `play` beside it"))
-                    .help("name an animation with `play { ... }`")
+                    .help(help.unwrap_or("name an animation with `play { ... }`"))
             });
         }
     }

@@ -5,7 +5,7 @@ use crate::lang::diagnostics::{DiagnosticLog, closest_match, did_you_mean};
 use crate::lang::lexer::Span;
 use crate::lang::parser::values::{ID, ValueType};
 use crate::lang::parser::{Keyword, KeywordTable, Parser};
-use crate::model::builder::{CellRanges, Grid, Pick, padded};
+use crate::model::{CellRanges, Grid, builder::Pick, padded};
 
 /// A pick for each of the three axes, and where it is written.
 #[derive(Clone, Copy)]

@@ -71,6 +71,36 @@ fn describe(error: &BuildError) -> Diagnostic {
         BuildError::CloudTooCrowded => {
             "raise its `radius`, lower its `count` or make the spheres smaller"
         }
+        BuildError::Conflict { first: "rigid", second: "k" } => {
+            "a rod does not stretch; keep `k` for a spring, or `rigid` for a rod"
+        }
+        BuildError::Conflict { first: "rigid", second: "rope" } => {
+            "a rod also pushes; a `rope { true }` with no `k` does not stretch either"
+        }
+        BuildError::Conflict { first: "rigid", .. } => {
+            "a rod keeps its length, but it can break at a `tolerance`"
+        }
+        BuildError::Conflict { first: "motor", .. } => {
+            "both drive the joint; to limit a servo, give `motor` only a `strength`"
+        }
+        BuildError::PulleyWithoutRope => "add `rope { true }`",
+        BuildError::MassGivenTwice => {
+            "keep one: this `mass` is shared among the objects, and one in `objects` is for each"
+        }
+        BuildError::SelfJoint => "to join it to the world, name it only once",
+        BuildError::LimitOutOfOrder => "the least comes first, as in `limit { -30 90 }`",
+        BuildError::LimitExcludesStart => {
+            "it counts from where the objects are at the start, as in `limit { -30 90 }`"
+        }
+        BuildError::ServoOnlyRotates => {
+            "to turn a hinge by 90 degrees, use `move { by { 90 0 0 } }`"
+        }
+        BuildError::NotApplicable { target: "a weld", .. } => {
+            "a weld cannot move; use a `hinge` or a `slider`"
+        }
+        BuildError::NotApplicable { target: "a ball joint", .. } => {
+            "it has no single axis to drive; use a `hinge` or a `slider`"
+        }
         _ => return Diagnostic::new(error.to_string()),
     };
     Diagnostic::new(error.to_string()).help(help)

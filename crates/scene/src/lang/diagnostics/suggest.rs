@@ -46,6 +46,8 @@ pub fn did_you_mean(suggestion: &str) -> String {
 pub fn misplaced_keyword_help(block: &str, word: &str) -> Option<String> {
     let has_shape = matches!(block, "object" | "template object" | "objects" | "piece");
     let has_contact = has_shape || matches!(block, "plane" | "global");
+    let is_joint = matches!(block, "joint" | "template joint");
+    let is_connection = matches!(block, "connection" | "template connection");
     let help = match (block, word.to_ascii_lowercase().as_str()) {
         ("animation", "loop" | "pingpong" | "easeback" | "backward") => {
             "it goes beside the object's `play`"
@@ -85,6 +87,26 @@ pub fn misplaced_keyword_help(block: &str, word: &str) -> Option<String> {
              `fixed { true }`"
         }
         (_, "restitution" | "elasticity" | "bounciness") if has_contact => "it is called `bounce`",
+        ("", "hinge" | "slider" | "weld") => {
+            "it is a `type` of joint, as in `joint { connect { a b } type { hinge } }`"
+        }
+        ("", "rod" | "spring" | "string" | "pulley") => {
+            "it is a `connection`, with `rigid`, `k`, `rope` or `over`"
+        }
+        (_, "hinge" | "slider" | "ball" | "weld") if is_joint => {
+            "it is written as `type { hinge }`"
+        }
+        (_, "position" | "pivot" | "anchor") if is_joint => "it is called `at`",
+        (_, "strength" | "torque" | "force") if is_joint => {
+            "a motor's limit is written as `motor { speed { 360 } strength { 50 } }`"
+        }
+        (_, "servo") if is_joint => "a servo is written as `play { ... }`, with an animation's id",
+        (_, "range" | "cone") if is_joint => "it is called `limit`",
+        ("motor", "torque" | "force") => "it is called `strength`",
+        (_, "rod") if is_connection => "a rod is written as `rigid { true }`",
+        (_, "pulley") if is_connection => "a pulley is written as `over { x y z }`",
+        (_, "at" | "anchor") if is_connection => "tie its two ends with `from` and `to`",
+        (_, "type" | "axis" | "limit" | "motor") if is_connection => "it goes in a `joint`",
         _ => return None,
     };
     Some(help.into())

@@ -27,13 +27,13 @@ pub fn lower(
     let mut templates = mem::take(&mut document.connection_templates);
     templates.iter_mut().for_each(|template| template.resolve_ends(cx));
     let templates = Templates::new("connection template", templates, cx);
-    templates.drafts.iter().for_each(|template| template.check_muscle_yield(&mut cx.log));
+    templates.drafts.iter().for_each(|template| template.check_conflicts(&mut cx.log));
 
     written.drain(|draft| {
         draft.playback.resolve(cx);
         draft.resolve_ends(cx);
         templates.apply(draft, cx);
-        draft.check(true, cx);
+        draft.check(false, cx);
         let Some(ends) = draft.ends else { return };
         let desc = draft.to_desc(cx);
         let report = cx.log.handler(|log, error| draft.report(&error, log));
@@ -43,11 +43,11 @@ pub fn lower(
     for (generator, lowered) in document.generators.iter_mut().zip(generated) {
         let draft = &mut generator.connections;
         templates.apply(draft, cx);
-        draft.check(false, cx);
-        let Some(LoweredGenerator { id, grid, handle }) = lowered else { continue };
+        draft.check(true, cx);
+        let Some(LoweredGenerator { id, grid, surface, handle }) = lowered else { continue };
         let desc = draft.to_desc(cx);
         let report = cx.log.handler(|log, error| draft.report(&error, log));
-        let added = cx.builder.generate_connections_with(id, generator.kind, *handle, desc, report);
+        let added = cx.builder.generate_connections_with(id, *surface, *handle, desc, report);
 
         if ids_may_collide && added == Ok(true) {
             let report = cx.log.handler(|log, error| match error {

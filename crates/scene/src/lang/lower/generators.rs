@@ -5,12 +5,14 @@ use crate::lang::blocks::GeneratorDraft;
 use crate::lang::context::LoweringContext;
 use crate::lang::diagnostics::{Diagnostic, DiagnosticLog};
 use crate::lang::{lexer::Span, parser::values::IdToken};
-use crate::model::builder::{BuildError, Counts, GeneratorHandle, Grid, Limits};
+use crate::model::Grid;
+use crate::model::builder::{BuildError, Counts, GeneratorHandle, Limits, SurfaceDesc};
 
 /// A generator whose objects have been added to the builder.
 pub struct LoweredGenerator {
     pub id: String,
     pub grid: Grid,
+    pub surface: Option<SurfaceDesc>,
     pub handle: GeneratorHandle,
 }
 
@@ -73,10 +75,11 @@ pub fn lower_objects(
                     Diagnostic::new(format!("this `{}` reaches past ±1e30", kind.name()))
                 });
             }
+            BuildError::MassTooSmallToShare => log.add_build_error(generator.mass_span, &error),
             _ => log.add_build_error(span, &error),
         });
         let handle = cx.builder.generate_objects_with(&id, &desc, report).ok()?;
-        Some(LoweredGenerator { id, grid, handle })
+        Some(LoweredGenerator { id, grid, surface: desc.surface(), handle })
     };
     generators.iter().map(lower).collect()
 }

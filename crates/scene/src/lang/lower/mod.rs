@@ -7,6 +7,7 @@
 mod animations;
 mod connections;
 mod generators;
+mod joints;
 mod objects;
 
 use super::blocks::Document;
@@ -36,6 +37,7 @@ pub fn lower(
     let may_generate = generators::check_limits(&document.generators, written, limits, &mut cx.log);
     let generated = objects::lower(&mut document, may_generate, &mut cx);
     connections::lower(&mut document, &generated, &mut cx);
+    joints::lower(&mut document, &mut cx);
     let camera = document.graphics.camera.to_desc(&mut cx);
     let shapes = document.graphics.shapes.into_iter();
     let shapes: Vec<_> = shapes.filter_map(|shape| shape.to_desc(&mut cx)).collect();

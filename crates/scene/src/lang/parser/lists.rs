@@ -7,6 +7,7 @@ use crate::lang::diagnostics::Diagnostic;
 use crate::lang::lexer::{Span, Token, TokenKind};
 use crate::model::builder::ranges;
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 pub(super) const DECIMAL_COMMA_HELP: &str =
     "a decimal comma splits a number in two: write 1.5, not 1,5";
@@ -20,6 +21,13 @@ pub(super) struct TokenList<'s, const N: usize> {
     has_space_separator: bool,
 }
 
+/// The values of a block that takes either one or two.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum OneOrTwo<T> {
+    One(T),
+    Two([T; 2]),
+}
+
 impl<'s> Parser<'s> {
     /// Reads the rest of a block of one value. `None` means that an error has been reported.
     pub fn value<T>(&mut self, value_type: &ValueType<T>) -> Option<T> {
@@ -30,6 +38,23 @@ impl<'s> Parser<'s> {
     pub fn list<T, const N: usize>(&mut self, value_type: &ValueType<T>) -> Option<[T; N]> {
         let list = self.token_list::<N>(None)?;
         self.convert_list(&list, value_type, None)
+    }
+
+    /// Like [`list`](Self::list), for one or two values. `usage` shows how the block is written.
+    pub fn one_or_two<T>(&mut self, value_type: &ValueType<T>, usage: &str) -> Option<OneOrTwo<T>> {
+        let list = self.token_list::<2>(Some(usage))?;
+        let OpenBlock { keyword, span } = self.block;
+        match list.count {
+            1 => self.convert(list.tokens[0], value_type, Some(usage)).map(OneOrTwo::One),
+            2 => self.convert_list(&list, value_type, Some(usage)).map(OneOrTwo::Two),
+            count => {
+                self.log.add(list.first_extra.map_or(span, |it| it.span), || {
+                    Diagnostic::new(format!("`{keyword}` takes 1 or 2 values, not {count}"))
+                        .help(usage)
+                });
+                None
+            }
+        }
     }
 
     /// Here and below, `usage` is help that shows how the block is written.

@@ -12,4 +12,5 @@ mod state;
 pub mod values;
 
 pub use keywords::{Keyword, KeywordTable, SeenKeywords};
+pub use lists::OneOrTwo;
 pub use state::Parser;

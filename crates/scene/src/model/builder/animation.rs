@@ -1,9 +1,10 @@
 //! An animation under construction: a timeline, and the smallest x at which any of its nodes ends.
 //!
-//! A muscle uses an animation's x as its rest length, which must not be negative.
+//! A muscle uses an animation's x as its rest length, which must not be negative. A servo uses it
+//! as its joint's position.
 
 use super::{BuildError, CopyBudget, ranges};
-use motile_timeline::{EventKind, Node, Pool, Pose, Timeline};
+use motile_timeline::{EventKind, Node, Pool, Pose, Timeline, Vec3};
 use std::time::Duration;
 
 /// The duration at which a timeline saturates.
@@ -19,6 +20,9 @@ pub struct Animation {
     min_relative_x: f32,
     /// The smallest x at the end of any later node. Both minimums are at most 0.
     min_absolute_x: f32,
+    /// Whether any node ends at another x than the origin's, and at other angles.
+    moves_x: bool,
+    rotates: bool,
 }
 
 impl Animation {
@@ -32,7 +36,10 @@ impl Animation {
         let was_saturated = self.timeline.duration() == MAX_DURATION;
         let result = self.timeline.push(node);
         self.is_absolute |= is_absolute;
-        self.record_x(self.end_x());
+        let end = self.timeline.sample(Pose::default(), Duration::MAX);
+        self.record_x(end.position.x);
+        self.moves_x |= end.position.x != 0.0;
+        self.rotates |= end.rotation != Vec3::ZERO;
         result.map_err(BuildError::InvalidNode)?;
         if self.timeline.duration() == MAX_DURATION && !was_saturated {
             return Err(BuildError::AnimationTooLong);
@@ -50,6 +57,8 @@ impl Animation {
         budget.charge(inner.timeline.memory_usage())?;
         self.record_x(self.end_x() + inner.min_relative_x);
         self.min_absolute_x = self.min_absolute_x.min(inner.min_absolute_x);
+        self.moves_x |= inner.moves_x;
+        self.rotates |= inner.rotates;
         let node = Node::nest(inner.timeline.clone());
         self.push(lag.into_iter().fold(node, Node::with_previous), inner.is_absolute)
     }
@@ -60,6 +69,11 @@ impl Animation {
             return Err(BuildError::NegativeMuscleLength { initial_length });
         }
         Ok(())
+    }
+
+    /// A `rotate` is the natural first guess for a hinge, and would silently hold it still.
+    pub fn check_servo(&self) -> Result<(), BuildError> {
+        if self.rotates && !self.moves_x { Err(BuildError::ServoOnlyRotates) } else { Ok(()) }
     }
 
     fn end_x(&self) -> f32 {

@@ -1,7 +1,7 @@
 //! The last step of a builder: the checks that need the whole scene, and the scene's assembly.
 
 use super::desc::validate_contact;
-use super::{BuildError, SceneBuilder, ranges};
+use super::{BuildError, SceneBuilder, joints, ranges};
 use crate::model::{FileEncoding, Graphics, Scene, Settings};
 use std::mem;
 
@@ -30,9 +30,12 @@ impl SceneBuilder {
         // Freeing the tables first lowers the peak memory.
         drop((self.object_ids, self.connection_ids));
         connections.reserve_exact(self.counts.connections - connections.len());
+        let mut soft_bodies = Vec::new();
         for generated in &self.generated_connections {
+            soft_bodies.extend(generated.soft_body(connections.len(), &objects, &self.settings));
             generated.expand(&mut connections);
         }
+        self.joints.iter_mut().for_each(|joint| joints::anchor(joint, &objects));
         connections.shrink_to_fit();
         debug_assert_eq!(objects.len(), self.counts.objects, "the limits saw every object");
         debug_assert_eq!(connections.len(), self.counts.connections, "and every connection");
@@ -45,6 +48,8 @@ impl SceneBuilder {
             settings: self.settings,
             objects,
             connections,
+            joints: self.joints,
+            soft_bodies,
             planes: self.planes,
             graphics: Graphics { shapes, ..self.graphics },
             animations: animations.collect(),

@@ -6,15 +6,15 @@ use super::{
     BuildError, ConnectionDesc, ConnectionHandle, Counts, ErrorHandler, ObjectHandle, SceneBuilder,
     rules,
 };
-use crate::model::SpringProperties;
+use crate::model::Route;
 
 impl SceneBuilder {
     /// Connects two objects.
     ///
     /// # Errors
     /// If a number is out of range, the id is invalid or in use, a handle is invalid, `a` and `b`
-    /// are the same, a muscle yields or would get a negative length, or the scene would exceed a
-    /// limit.
+    /// are the same, a muscle yields or would get a negative length, a rod has a property of a
+    /// spring, only a rope could run over its pulleys, or the scene would exceed a limit.
     pub fn connect(
         &mut self,
         a: ObjectHandle,
@@ -66,9 +66,10 @@ impl SceneBuilder {
         }
         let objects = self.objects.flush(&self.object_ids, &self.animations);
         let animation = playback.animation(&self.animations);
+        let route = Route::or_direct(&spring.route);
         let check = |ends: [usize; 2]| {
-            let positions = ends.map(|end| objects[end].initial_center());
-            animation.check_muscle(SpringProperties::muscle_origin(spring.length, positions))
+            let points = [0, 1].map(|side| objects[ends[side]].initial_point(route.anchors[side]));
+            animation.check_muscle(route.muscle_origin(spring.length, points))
         };
         ends.into_iter().try_for_each(check).or_else(on_error)?;
         Ok(true)

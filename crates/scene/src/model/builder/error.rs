@@ -49,7 +49,7 @@ pub enum BuildError {
     #[error("the {kind} id {} is used twice", quoted(id))]
     #[non_exhaustive]
     DuplicateId {
-        /// `"object"`, `"connection"` or `"animation"`.
+        /// `"object"`, `"connection"`, `"joint"` or `"animation"`.
         kind: &'static str,
         /// The id.
         id: String,
@@ -57,10 +57,13 @@ pub enum BuildError {
         existing: usize,
     },
     /// An id has the form `#n`, which is also the automatic id of the nth item.
-    #[error("`#{number}` is the name of {kind} {number}, which has no id")]
+    #[error(
+        "`{}#{number}` is the name of {kind} {number}, which has no id",
+        automatic_id_prefix(kind)
+    )]
     #[non_exhaustive]
     ReservedId {
-        /// `"object"`, `"connection"` or `"animation"`.
+        /// `"object"`, `"connection"`, `"joint"` or `"animation"`.
         kind: &'static str,
         /// The n in `#n`.
         number: usize,
@@ -70,7 +73,7 @@ pub enum BuildError {
     /// A handle comes from another builder, or refers to an object that has not been added.
     #[error("a handle refers to nothing in this builder")]
     InvalidHandle,
-    /// The scene would have more objects, connections or planes than a scene may have.
+    /// The scene would have more objects, connections, joints or planes than a scene may have.
     #[error("a scene has at most {max} {what}")]
     #[non_exhaustive]
     TooMany {
@@ -208,6 +211,54 @@ pub enum BuildError {
         /// The number of pieces. It is 0 unless the shape is a compound.
         pieces: usize,
     },
+
+    /// Two properties exclude each other, such as a rod's and a spring's.
+    #[error("`{first}` and `{second}` cannot be used together")]
+    #[non_exhaustive]
+    Conflict {
+        /// The name of the method that set one.
+        first: &'static str,
+        /// The name of the method that set the other.
+        second: &'static str,
+    },
+    /// A connection that is not a rope runs over a pulley.
+    #[error("only a rope can run `over` a point")]
+    PulleyWithoutRope,
+    /// A connection runs over too many pulleys.
+    #[error("a connection runs `over` at most {max} points")]
+    #[non_exhaustive]
+    TooManyPulleys {
+        /// The limit.
+        max: usize,
+    },
+    /// A generator has a total mass, and its objects have a mass or a density too.
+    #[error("the total `mass` is given, and so is the `mass` or `density` of the objects")]
+    MassGivenTwice,
+    /// A generator's total mass leaves under 1e-60 kg for each object.
+    #[error("this `mass` leaves under 1e-60 kg for each object")]
+    MassTooSmallToShare,
+
+    /// Both objects of a joint are the same.
+    #[error("an object cannot be joined to itself")]
+    SelfJoint,
+    /// The least position of a joint is above the most.
+    #[error("the least value of this `limit` is above the most")]
+    LimitOutOfOrder,
+    /// The limit of a joint does not include 0, where the joint starts.
+    #[error("this `limit` leaves out the start, which is 0")]
+    LimitExcludesStart,
+    /// A joint has a strength, but neither a motor nor a servo.
+    #[error("`strength` needs a motor or a servo")]
+    StrengthWithoutMotor,
+    /// A servo's animation rotates, but never changes its x.
+    #[error("a servo follows its animation's x, but this animation only rotates")]
+    ServoOnlyRotates,
+}
+
+/// What comes before the `#n` in the id of an item that was given none. Joints share the files of
+/// forces and events with connections, so their ids must differ.
+pub fn automatic_id_prefix(kind: &'static str) -> &'static str {
+    if kind == "joint" { kind } else { "" }
 }
 
 /// Decides what a builder step does about an error. Returning `Err` aborts the step, so `Err`

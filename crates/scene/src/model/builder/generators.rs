@@ -1,13 +1,15 @@
 //! Generators, which make the objects and connections of a rope, a cloth, a lattice or a cloud.
 
 use super::cloud::Cloud;
-use super::grid::cells_in;
 use super::scene_builder::GeneratedConnections;
 use super::{
-    Animation, BuildError, CellRanges, ConnectionDesc, ErrorHandler, GeneratorDesc,
-    GeneratorHandle, GeneratorKind, Grid, SceneBuilder, ranges,
+    Animation, BuildError, ConnectionDesc, ErrorHandler, GeneratorDesc, GeneratorHandle,
+    GeneratorKind, SceneBuilder, SurfaceDesc, ranges,
 };
-use crate::model::{Batch, Connection, Object, ObjectProperties, Stagger};
+use crate::model::{
+    Batch, CellRanges, Connection, Grid, Object, ObjectProperties, SoftBodyKind, SpringProperties,
+    Stagger, cells_in,
+};
 use motile_math::euler;
 use std::sync::Arc;
 
@@ -50,7 +52,8 @@ impl SceneBuilder {
             }
             let id = builder.next_generator_id(kind, desc.id.clone());
             let handle = builder.generate_objects_with(&id, &desc, Err)?;
-            builder.generate_connections_with(&id, kind, handle, desc.connections, Err)?;
+            let surface = desc.surface();
+            builder.generate_connections_with(&id, surface, handle, desc.connections, Err)?;
             Ok(handle)
         })
     }
@@ -89,30 +92,30 @@ impl SceneBuilder {
     }
 
     /// Records the connections between a generator's objects, which `build` expands. Returns
-    /// whether it did: a cloud has none, and muscles may exceed the copy budget.
+    /// whether it did: a cloud has no `surface`, and muscles may exceed the copy budget.
     pub(crate) fn generate_connections_with(
         &mut self,
         id: &str,
-        kind: GeneratorKind,
+        surface: Option<SurfaceDesc>,
         GeneratorHandle { first_object, grid, .. }: GeneratorHandle,
         ConnectionDesc { mut spring, .. }: ConnectionDesc,
         on_error: impl ErrorHandler,
     ) -> Result<bool, BuildError> {
-        if kind == GeneratorKind::Cloud {
-            return Ok(false);
-        }
+        let Some(surface) = surface else { return Ok(false) };
         let (count, pairs) = (grid.pair_count(), grid.pairs(0..grid.len()));
         let ends = pairs.map(|pair| pair.map(|cell| first_object + grid.index(cell)));
         if !self.reserve_muscles_with(&spring, count, ends, on_error)? {
             return Ok(false);
         }
-        spring.is_rope.get_or_insert(kind == GeneratorKind::Rope);
-        let (generator_id, spring) = (id.into(), spring.resolve(&self.animations));
+        spring.is_rope.get_or_insert(grid.axes == 1 && !spring.is_rigid);
+        let soft_body = SoftBodyKind::of(grid);
+        let spring = SpringProperties { soft_body, ..spring.resolve(&self.animations) };
         self.generated_connections.push(GeneratedConnections {
-            generator_id,
+            generator_id: id.into(),
             grid,
             first_object,
             spring,
+            surface,
         });
         self.counts = self.counts.with_generator(0, count);
         Ok(true)
@@ -173,6 +176,8 @@ fn push_objects(
     let properties = descs.iter().map(|it| it.properties.resolve(animations));
     let properties =
         properties.flat_map(|it| [it.clone(), ObjectProperties { is_fixed: true, ..it }]);
+    let sharing = desc_indices.iter().filter(|&&index| descs[index].own_mass().is_none()).count();
+    let share = desc.mass.map(|total| total / sharing.max(1) as f64);
     let id = id.to_owned();
     let ids = move || grid.cells().map(|cell| grid.object_id(&id, cell)).collect();
     let batch = Batch::new(ids, properties.collect());
@@ -182,12 +187,15 @@ fn push_objects(
         Object {
             position: desc.position,
             velocity: desc.velocity,
-            mass: desc.total_mass(),
+            mass: desc.own_mass().or(share).unwrap_or(Object::DEFAULT_MASS),
             radius: desc.radius,
             properties: batch.entry(index, 2 * desc_index + usize::from(is_pinned)),
         }
     }));
-    if has_too_many_picks { Err(BuildError::TooManyPicks) } else { Ok(()) }
+    if has_too_many_picks {
+        return Err(BuildError::TooManyPicks);
+    }
+    ranges::POSITIVE.check("mass", share).or(Err(BuildError::MassTooSmallToShare))
 }
 
 /// Sets the positions of a generator's objects.

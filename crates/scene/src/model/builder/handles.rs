@@ -1,6 +1,7 @@
 //! Typed references to the things in a builder.
 
-use super::{BuildError, Grid};
+use super::BuildError;
+use crate::model::Grid;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Tells one builder's handles from another's. A clone of a builder keeps the tag.
@@ -65,8 +66,20 @@ impl ConnectionHandle {
     }
 }
 
-/// An animation in a [`SceneBuilder`](crate::SceneBuilder). Any number of objects and muscles can
-/// play it.
+/// A joint in a [`SceneBuilder`](crate::SceneBuilder).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct JointHandle(pub(super) TaggedIndex);
+
+impl JointHandle {
+    /// The joint's index in [`Scene::joints`](crate::Scene::joints), which is how a
+    /// [`Stage`](crate::Stage) refers to it.
+    pub fn index(self) -> usize {
+        self.0.get()
+    }
+}
+
+/// An animation in a [`SceneBuilder`](crate::SceneBuilder). Any number of objects, muscles and
+/// servos can play it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AnimationHandle(pub(super) TaggedIndex);
 

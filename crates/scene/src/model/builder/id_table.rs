@@ -1,12 +1,12 @@
 //! A symbol table that maps the ids of one kind of item to their indices.
 
-use super::BuildError;
+use super::error::{BuildError, automatic_id_prefix};
 use crate::model::StringArena;
 use hashbrown::{DefaultHashBuilder, HashTable};
-use std::{hash::BuildHasher, ops::Range};
+use std::{borrow::Cow, hash::BuildHasher, ops::Range};
 
 /// The ids of items that are numbered in the order of their declaration. An item need not have an
-/// id: the nth item without one is called `#n`.
+/// id: the nth item without one is called `#n`, or `joint#n`.
 #[derive(Clone)]
 pub struct IdTable {
     kind: &'static str,
@@ -22,7 +22,7 @@ pub struct IdTable {
     hasher: DefaultHashBuilder,
     /// The items whose id was refused as a duplicate, in ascending order.
     duplicates: Vec<u32>,
-    /// Whether any id starts with `#`. If not, no automatic id can collide with one.
+    /// Whether any id starts as the automatic ones do. If not, none of those can collide with one.
     has_hash_prefix: bool,
 }
 
@@ -53,6 +53,16 @@ impl IdTable {
         Some(self.indices[position as usize] as usize)
     }
 
+    /// The given or the automatic id of the item at `index`.
+    pub fn id(&self, index: usize) -> Cow<'_, str> {
+        let given = self.in_range(index..index + 1).next();
+        given.map_or_else(|| self.automatic_id(index).into(), |(_, id)| id.into())
+    }
+
+    fn automatic_id(&self, index: usize) -> String {
+        automatic_id_prefix(self.kind).to_owned() + &automatic_id(index)
+    }
+
     /// Each item in `range` that has an id, with that id.
     pub fn in_range(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
         (self.position(range.start)..self.position(range.end))
@@ -70,7 +80,11 @@ impl IdTable {
         self.len += 1;
         let Some(id) = id else {
             let number = index + 1;
-            return match self.has_hash_prefix.then(|| self.find(&automatic_id(index))).flatten() {
+            return match self
+                .has_hash_prefix
+                .then(|| self.find(&self.automatic_id(index)))
+                .flatten()
+            {
                 Some(existing) => Err(BuildError::ReservedId { kind, number, existing }),
                 None => Ok(()),
             };
@@ -84,10 +98,13 @@ impl IdTable {
         self.ids.push(id);
         self.indices.push(index as u32);
 
-        let Some(digits) = id.strip_prefix('#') else { return Ok(()) };
+        let number = id.strip_prefix(automatic_id_prefix(kind));
+        let Some(digits) = number.and_then(|it| it.strip_prefix('#')) else { return Ok(()) };
         self.has_hash_prefix = true;
         match digits.parse() {
-            Ok(number @ 1..) if self.is_anonymous(number - 1) && automatic_id(number - 1) == id => {
+            Ok(number @ 1..)
+                if self.is_anonymous(number - 1) && self.automatic_id(number - 1) == id =>
+            {
                 Err(BuildError::ReservedId { kind, number, existing: index })
             }
             _ => Ok(()),

@@ -6,6 +6,12 @@ use motile_timeline::Timeline;
 /// The physics tests each plane against every object, and the renderer clips it by every other.
 pub const MAX_PLANES: usize = 10_000;
 
+pub const MAX_JOINTS: usize = 1_000_000;
+
+/// For one connection. Each connection has its own copy of its template's, so this bounds the
+/// memory that a short file can ask for.
+pub const MAX_PULLEYS: usize = 32;
+
 const MAX_COPY_BYTES: usize = 2 << 30;
 const COPY_BYTES_PER_GENERATED_OBJECT: usize = 32 << 10;
 
@@ -57,7 +63,7 @@ impl Limits {
 
 /// The memory that is left for copies of animations, of which a short file can ask for any number.
 ///
-/// Each `append` makes a copy, and so does each object or muscle whose timeline cannot be shared.
+/// Each `append` makes a copy, and so does each object, muscle or servo whose timeline cannot be shared.
 /// The measured path of a leader also counts.
 #[derive(Clone, Copy)]
 pub struct CopyBudget {

@@ -15,23 +15,23 @@ mod connections;
 mod desc;
 mod error;
 mod generators;
-mod grid;
 mod handles;
 mod id_table;
+mod joints;
 mod limits;
 mod objects;
 pub mod ranges;
 pub mod rules;
 mod scene_builder;
+mod soft_bodies;
 
 pub use animation::Animation;
 pub use desc::{
-    AnimationDesc, CameraDesc, ConnectionDesc, GeneratorDesc, GeneratorKind, ObjectDesc, Pick,
-    PlaneDesc, PlaybackDesc, ShapeDesc,
+    AnimationDesc, CameraDesc, ConnectionDesc, GeneratorDesc, GeneratorKind, JointDesc, ObjectDesc,
+    Pick, PlaneDesc, PlaybackDesc, ShapeDesc, SurfaceDesc,
 };
 pub use error::{BuildError, ErrorHandler};
-pub use grid::{CellRanges, Grid, padded};
-pub use handles::{AnimationHandle, ConnectionHandle, GeneratorHandle, ObjectHandle};
+pub use handles::{AnimationHandle, ConnectionHandle, GeneratorHandle, JointHandle, ObjectHandle};
 pub use id_table::IdTable;
-pub use limits::{CopyBudget, Counts, Limits, MAX_PLANES};
+pub use limits::{CopyBudget, Counts, Limits, MAX_JOINTS, MAX_PLANES, MAX_PULLEYS};
 pub use scene_builder::SceneBuilder;

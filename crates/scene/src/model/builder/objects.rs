@@ -3,7 +3,7 @@
 use super::{
     BuildError, Counts, ErrorHandler, ObjectDesc, ObjectHandle, PlaybackDesc, SceneBuilder,
 };
-use crate::model::ObjectProperties;
+use crate::model::{Object, ObjectProperties};
 use motile_timeline::Timeline;
 
 impl SceneBuilder {
@@ -30,7 +30,7 @@ impl SceneBuilder {
         desc: ObjectDesc,
         on_error: impl ErrorHandler,
     ) -> Result<ObjectHandle, BuildError> {
-        let mass = desc.total_mass();
+        let mass = desc.own_mass().unwrap_or(Object::DEFAULT_MASS);
         let ObjectDesc { position, velocity, radius, properties, .. } = desc;
         if let Some(playback) = &properties.playback {
             self.reserve_animators_with(playback, 1, on_error)?;
@@ -46,8 +46,8 @@ impl SceneBuilder {
         self.objects.reserve(additional);
     }
 
-    /// Checks a playback against its animation, and charges the copy budget for `count` objects or
-    /// muscles that use it. Returns whether the budget sufficed.
+    /// Checks a playback against its animation, and charges the copy budget for `count` objects,
+    /// muscles or servos that use it. Returns whether the budget sufficed.
     pub(crate) fn reserve_animators_with(
         &mut self,
         playback: &PlaybackDesc,

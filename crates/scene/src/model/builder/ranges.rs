@@ -62,6 +62,10 @@ pub const BOUNCE: ValueRange =
 pub const THRESHOLD: ValueRange =
     ValueRange { expected: "a force from 0 up, or infinity", contains: |x| x >= 0.0 };
 
+/// The half angle of the cone that limits a ball joint, in degrees.
+pub const CONE: ValueRange =
+    ValueRange { expected: "an angle above 0, up to 180", contains: |x| x > 0.0 && x <= 180.0 };
+
 pub const HARDENING: ValueRange =
     ValueRange { expected: "a number from 0 to below 1", contains: |x| (0.0..1.0).contains(&x) };
 

@@ -3,7 +3,8 @@
 //! They take plain values instead of descriptions, because the language also applies them to
 //! templates, and to blocks whose references do not resolve.
 
-use super::BuildError;
+use super::{BuildError, MAX_PULLEYS};
+use crate::model::JointKind;
 use glam::DVec3;
 
 /// The sine of the smallest angle between a camera's up direction and its line of sight.
@@ -25,6 +26,58 @@ pub fn check_muscle_yield(plays: bool, yield_force: Option<f64>) -> Result<(), B
 
 pub fn check_ends([a, b]: [usize; 2]) -> Result<(), BuildError> {
     forbid(a == b, BuildError::SelfConnection)
+}
+
+pub fn check_exclusive(
+    has_both: bool,
+    [first, second]: [&'static str; 2],
+) -> Result<(), BuildError> {
+    forbid(has_both, BuildError::Conflict { first, second })
+}
+
+pub fn check_pulley_count(count: usize) -> Result<(), BuildError> {
+    forbid(count > MAX_PULLEYS, BuildError::TooManyPulleys { max: MAX_PULLEYS })
+}
+
+/// Nothing could keep a rod or a spring that pushes on its pulley.
+pub fn check_pulleys(has_pulleys: bool, is_rope: bool) -> Result<(), BuildError> {
+    forbid(has_pulleys && !is_rope, BuildError::PulleyWithoutRope)
+}
+
+pub fn check_joined([first, last]: [usize; 2]) -> Result<(), BuildError> {
+    forbid(first == last, BuildError::SelfJoint)
+}
+
+/// Whether the joint has one degree of freedom, about or along its axis.
+pub fn is_axial(kind: JointKind) -> bool {
+    matches!(kind, JointKind::Hinge | JointKind::Slider)
+}
+
+pub fn check_joint_property(
+    kind: JointKind,
+    property: &'static str,
+    applies: bool,
+) -> Result<(), BuildError> {
+    let target = match kind {
+        JointKind::Hinge => "a hinge",
+        JointKind::Slider => "a slider",
+        JointKind::Ball => "a ball joint",
+        _ => "a weld",
+    };
+    forbid(!applies, BuildError::NotApplicable { property, target })
+}
+
+pub fn check_limit([least, most]: [f64; 2]) -> Result<(), BuildError> {
+    forbid(least > most, BuildError::LimitOutOfOrder)?;
+    forbid(least > 0.0 || most < 0.0, BuildError::LimitExcludesStart)
+}
+
+pub fn check_strength(has_strength: bool, is_driven: bool) -> Result<(), BuildError> {
+    forbid(has_strength && !is_driven, BuildError::StrengthWithoutMotor)
+}
+
+pub fn check_total_mass(has_total: bool, objects_have_mass: bool) -> Result<(), BuildError> {
+    forbid(has_total && objects_have_mass, BuildError::MassGivenTwice)
 }
 
 pub fn check_rope_count(count: usize) -> Result<(), BuildError> {

@@ -4,11 +4,11 @@ use super::batcher::Batcher;
 use super::desc::{AnimationStep, contact_setters};
 use super::handles::{BuilderTag, TaggedIndex};
 use super::{
-    Animation, AnimationDesc, AnimationHandle, BuildError, CameraDesc, CopyBudget, Counts, Grid,
-    IdTable, Limits, MAX_PLANES, ObjectHandle, PlaneDesc, PlaybackDesc, ShapeDesc, ranges,
+    Animation, AnimationDesc, AnimationHandle, BuildError, CameraDesc, CopyBudget, Counts, IdTable,
+    Limits, MAX_PLANES, ObjectHandle, PlaneDesc, PlaybackDesc, ShapeDesc, SurfaceDesc, ranges,
 };
 use crate::model::{
-    Connection, Graphics, Object, Plane, Scene, Settings, SpringProperties, Stagger,
+    Connection, Graphics, Grid, Joint, Object, Plane, Scene, Settings, SpringProperties, Stagger,
 };
 use glam::DVec3;
 use hashbrown::HashSet;
@@ -29,7 +29,7 @@ use std::{fmt, sync::Arc, time::Duration};
 /// let to_and_fro = PlaybackDesc::new(slide).ping_pong(true);
 /// let crane = builder.add(ObjectDesc::at([0.0, 0.0, 5.0]).id("crane").play(to_and_fro))?;
 /// let load = builder.add(ObjectDesc::at([0.0, 0.0, 2.0]).mass(20.0).radius(0.3))?;
-/// builder.connect(crane, load, ConnectionDesc::new().stiffness(5000.0).rope(true))?;
+/// builder.connect(crane, load, ConnectionDesc::new().rope(true))?;
 ///
 /// let mut stage = Stage::new(builder.build()?)?;
 /// stage.advance_to(Duration::from_secs(2))?;
@@ -57,12 +57,14 @@ pub struct SceneBuilder {
     pub(crate) animation_ids: IdTable,
     pub(crate) object_ids: IdTable,
     pub(crate) connection_ids: IdTable,
+    pub(crate) joint_ids: IdTable,
 
     pub(super) animations: Vec<Animation>,
     pub(super) objects: Batcher<Object>,
     pub(super) connections: Batcher<Connection>,
     /// `build` expands these, so that generated connections come after all single ones.
     pub(super) generated_connections: Vec<GeneratedConnections>,
+    pub(super) joints: Vec<Joint>,
     /// How many generators of each kind there are, indexed by `GeneratorKind`.
     pub(super) generator_counts: [usize; 4],
     pub(super) staggers: Vec<Stagger>,
@@ -81,6 +83,7 @@ pub struct GeneratedConnections {
     pub grid: Grid,
     pub first_object: usize,
     pub spring: SpringProperties,
+    pub surface: SurfaceDesc,
 }
 
 impl Scene {
@@ -107,10 +110,12 @@ impl SceneBuilder {
             animation_ids: IdTable::new("animation"),
             object_ids: IdTable::new("object"),
             connection_ids: IdTable::new("connection"),
+            joint_ids: IdTable::new("joint"),
             animations: Vec::new(),
             objects: Batcher::new(),
             connections: Batcher::new(),
             generated_connections: Vec::new(),
+            joints: Vec::new(),
             generator_counts: [0; 4],
             staggers: Vec::new(),
             charged_leaders: HashSet::new(),
@@ -178,7 +183,7 @@ impl SceneBuilder {
         self
     }
 
-    /// Adds an animation, which objects and muscles can then play.
+    /// Adds an animation, which objects, muscles and servos can then play.
     ///
     /// # Errors
     /// If the id is invalid or in use, there are no nodes, a node is invalid, or the animation is
@@ -303,6 +308,7 @@ impl SceneBuilder {
             self.animation_ids.truncate(animations);
             self.object_ids.truncate(objects);
             self.connection_ids.truncate(connections);
+            self.joint_ids.truncate(self.joints.len());
             debug_assert_eq!(self.animations.len(), animations, "a failed step added an animation");
             debug_assert_eq!(
                 self.connections.len(),
@@ -326,6 +332,7 @@ impl fmt::Debug for SceneBuilder {
             .field("animations", &self.animations.len())
             .field("objects", &self.counts.objects)
             .field("connections", &self.counts.connections)
+            .field("joints", &self.joints.len())
             .field("planes", &self.planes.len())
             .finish_non_exhaustive()
     }

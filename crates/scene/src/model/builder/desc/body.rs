@@ -10,14 +10,14 @@ impl ObjectDesc {
     /// Sets the mass in kilograms, which must be above 0. The default is 1. It replaces an earlier
     /// [`density`](Self::density).
     pub fn mass(mut self, mass: f64) -> Self {
-        self.mass = MassDesc::Mass(mass);
+        self.mass = Some(MassDesc::Mass(mass));
         self
     }
 
     /// Sets the mass from the volume that the shape encloses, in kg/m³. It replaces an earlier
     /// [`mass`](Self::mass).
     pub fn density(mut self, density: f64) -> Self {
-        self.mass = MassDesc::Density(density);
+        self.mass = Some(MassDesc::Density(density));
         self
     }
 
@@ -93,12 +93,12 @@ impl ObjectDesc {
         self
     }
 
-    /// The mass in kilograms.
-    pub(in crate::model::builder) fn total_mass(&self) -> f64 {
-        match self.mass {
+    /// The mass in kilograms, if it has been given a mass or a density.
+    pub(in crate::model::builder) fn own_mass(&self) -> Option<f64> {
+        self.mass.map(|mass| match mass {
             MassDesc::Mass(mass) => mass,
             MassDesc::Density(density) => density * self.volume(),
-        }
+        })
     }
 
     fn volume(&self) -> f64 {
@@ -121,17 +121,17 @@ impl ObjectDesc {
 
     /// Checks that the density gives a valid mass, if there is one.
     pub(crate) fn check_density(&self) -> Result<(), BuildError> {
-        let MassDesc::Density(density) = self.mass else { return Ok(()) };
+        let Some(MassDesc::Density(density)) = self.mass else { return Ok(()) };
         ranges::POSITIVE.check("density", [density])?;
         if self.volume() == 0.0 {
             return Err(BuildError::NeedsVolume { property: "density" });
         }
-        let mass = self.total_mass();
+        let mass = density * self.volume();
         ranges::POSITIVE.check("mass", [mass]).or(Err(BuildError::MassOutOfRange { mass }))
     }
 
     pub(super) fn validate_body(&self, is_free: bool) -> Result<(), BuildError> {
-        if let MassDesc::Mass(mass) = self.mass {
+        if let Some(MassDesc::Mass(mass)) = self.mass {
             ranges::POSITIVE.check("mass", [mass])?;
         }
         ranges::RADIUS.check("radius", [self.radius])?;

@@ -1,7 +1,8 @@
 //! The description of a generator: a rope, a cloth, a lattice or a cloud.
 
 use super::{ConnectionDesc, ObjectDesc};
-use crate::model::builder::{BuildError, CellRanges, Grid, padded, ranges, rules};
+use crate::model::builder::{BuildError, ranges, rules};
+use crate::model::{CellRanges, Grid, padded};
 use glam::DVec3;
 use std::{ops::Range, time::Duration};
 
@@ -28,6 +29,14 @@ impl GeneratorKind {
     pub fn connection_count(self, grid: Grid) -> usize {
         if self == Self::Cloud { 0 } else { grid.pair_count() }
     }
+}
+
+/// What the surface of a rope, a cloth or a lattice depends on.
+#[derive(Clone, Copy)]
+pub struct SurfaceDesc {
+    /// The whole extent along each axis of the grid.
+    pub size: DVec3,
+    pub thickness: Option<f64>,
 }
 
 /// Selects objects along one axis of a generator. A `usize` converts into [`Pick::Index`].
@@ -100,6 +109,8 @@ pub struct GeneratorDesc {
     pub(in crate::model::builder) speed: f64,
     pub(in crate::model::builder) seed: u64,
     pub(in crate::model::builder) stagger: Option<Duration>,
+    pub(in crate::model::builder) mass: Option<f64>,
+    thickness: Option<f64>,
     pub(in crate::model::builder) objects: ObjectDesc,
     pub(in crate::model::builder) connections: ConnectionDesc,
     pub(in crate::model::builder) pins: Vec<CellRanges>,
@@ -145,6 +156,8 @@ impl GeneratorDesc {
             speed: 0.0,
             seed: 0,
             stagger: None,
+            mass: None,
+            thickness: None,
             objects: ObjectDesc::default(),
             connections: ConnectionDesc::default(),
             pins: Vec::new(),
@@ -187,14 +200,32 @@ impl GeneratorDesc {
         self.require_cloud("speed")
     }
 
+    /// Sets the total mass in kilograms, in place of a mass or a density in
+    /// [`objects`](Self::objects). The objects share it evenly. Those of a [`part`](Self::part)
+    /// that has its own mass take no share, and add to the total.
+    pub fn mass(mut self, total: f64) -> Self {
+        self.mass = Some(total);
+        self
+    }
+
+    /// Sets the thickness in metres with which a rope, a cloth or a lattice collides. The default
+    /// follows from the spacing. With 0, only its objects collide.
+    pub fn thickness(mut self, thickness: f64) -> Self {
+        self.thickness = Some(thickness);
+        let applies = self.kind != GeneratorKind::Cloud;
+        self.require(applies, "thickness", "a cloud")
+    }
+
     /// Sets the properties of every object. The description must have no id and no position.
     pub fn objects(mut self, objects: ObjectDesc) -> Self {
         self.objects = objects;
         self
     }
 
-    /// Sets the properties of every connection. The description must have no id. A cloud has no
-    /// connections.
+    /// Sets the properties of every connection. The description must have no id, anchors or
+    /// pulleys. A cloud has no connections.
+    ///
+    /// With no stiffness, a rope or a cloth does not stretch, and a lattice is a firm jelly.
     pub fn connections(mut self, connections: ConnectionDesc) -> Self {
         self.connections = connections;
         let applies = self.kind != GeneratorKind::Cloud;
@@ -260,6 +291,16 @@ impl GeneratorDesc {
         self
     }
 
+    /// `None` for a cloud.
+    pub(crate) fn surface(&self) -> Option<SurfaceDesc> {
+        let size = match self.kind {
+            GeneratorKind::Rope => DVec3::X * self.position.distance(self.extent),
+            GeneratorKind::Cloth | GeneratorKind::Lattice => self.extent,
+            GeneratorKind::Cloud => return None,
+        };
+        Some(SurfaceDesc { size, thickness: self.thickness })
+    }
+
     /// The description of all objects, and then that of each part.
     pub(in crate::model::builder) fn object_descs(&self) -> impl Iterator<Item = &ObjectDesc> {
         [&self.objects].into_iter().chain(self.parts.iter().map(|(_, objects)| objects))
@@ -274,6 +315,9 @@ impl GeneratorDesc {
         ranges::LENGTH.check("radius", self.radius)?;
         ranges::LENGTH.check("speed", [self.speed])?;
         ranges::check_time("stagger", self.stagger)?;
+        ranges::POSITIVE.check("mass", self.mass)?;
+        ranges::LENGTH.check("thickness", self.thickness)?;
+        rules::check_total_mass(self.mass.is_some(), self.objects.own_mass().is_some())?;
         if self.kind == GeneratorKind::Rope {
             ranges::COORDINATE.check_vector("to", self.extent)?;
             rules::check_rope_count(self.grid.len())?;
@@ -290,6 +334,14 @@ impl GeneratorDesc {
         }
         if self.object_descs().any(|it| it.position != DVec3::ZERO) {
             return Err(BuildError::NotApplicable { property: "position", target });
+        }
+        if let Some(route) = &self.connections.spring.route {
+            let property = match route.anchors {
+                [Some(_), _] => "first_anchor",
+                [_, Some(_)] => "second_anchor",
+                _ => "over",
+            };
+            return Err(BuildError::NotApplicable { property, target });
         }
         self.object_descs().try_for_each(ObjectDesc::validate)?;
         self.connections.validate()

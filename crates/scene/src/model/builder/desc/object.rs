@@ -3,8 +3,7 @@
 use super::{PlaybackDesc, contact_setters, validate_contact};
 use crate::model::builder::{Animation, BuildError, ObjectHandle, ranges, rules};
 use crate::model::{
-    AttachmentKind, Object, ObjectAttachment, ObjectProperties, ObjectShape, PackedF64,
-    PhysicalProperties,
+    AttachmentKind, ObjectAttachment, ObjectProperties, ObjectShape, PackedF64, PhysicalProperties,
 };
 use glam::DVec3;
 
@@ -30,7 +29,8 @@ pub struct ObjectDesc {
     pub(in crate::model::builder) id: Option<String>,
     pub(in crate::model::builder) position: DVec3,
     pub(in crate::model::builder) velocity: DVec3,
-    pub(super) mass: MassDesc,
+    /// `None` leaves it to the default, or to a generator's total.
+    pub(super) mass: Option<MassDesc>,
     /// It is 0 unless the shape is a sphere.
     pub(in crate::model::builder) radius: f64,
     /// Whether any later shape is to be made hollow.
@@ -76,7 +76,7 @@ impl ObjectDesc {
             id: None,
             position: position.into(),
             velocity: DVec3::ZERO,
-            mass: MassDesc::Mass(Object::DEFAULT_MASS),
+            mass: None,
             radius: 0.0,
             is_hollow: false,
             has_stray_piece_colors: false,

@@ -1,4 +1,4 @@
-//! The description of how an object or a muscle plays an animation.
+//! The description of how an object, a muscle or a servo plays an animation.
 
 use crate::model::builder::{Animation, AnimationHandle, BuildError, ranges};
 use crate::model::{Looping, Playback, PlaybackOptions, StartPoint};
@@ -7,7 +7,8 @@ use std::time::Duration;
 /// Describes how an [object](crate::ObjectDesc::play) or a [muscle](crate::ConnectionDesc::muscle)
 /// plays an animation. An [`AnimationHandle`] converts into one that plays once, from time 0.
 ///
-/// A muscle takes only `looping`, `loop_count`, `ping_pong`, `speed` and `ease_back`.
+/// A muscle or a [servo](crate::JointDesc::servo) takes only `looping`, `loop_count`, `ping_pong`,
+/// `speed` and `ease_back`.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct PlaybackDesc {
@@ -100,7 +101,8 @@ impl PlaybackDesc {
         }
     }
 
-    pub(super) fn validate_for_muscle(&self) -> Result<(), BuildError> {
+    /// `target` is a muscle or a servo, in words.
+    pub(super) fn validate_for(&self, target: &'static str) -> Result<(), BuildError> {
         let options = &self.options;
         let object_only = [
             ("carry_on", options.carries_on),
@@ -109,7 +111,7 @@ impl PlaybackDesc {
             ("seek", options.start.is_some()),
         ];
         match object_only.into_iter().find(|&(_, is_set)| is_set) {
-            Some((property, _)) => Err(BuildError::NotApplicable { property, target: "a muscle" }),
+            Some((property, _)) => Err(BuildError::NotApplicable { property, target }),
             None => self.validate(),
         }
     }
@@ -138,7 +140,7 @@ impl PlaybackDesc {
         }
     }
 
-    pub(super) fn resolve(&self, all: &[Animation]) -> Playback {
+    pub(in crate::model::builder) fn resolve(&self, all: &[Animation]) -> Playback {
         Playback { timeline: self.animation(all).timeline().clone(), options: self.options.clone() }
     }
 }

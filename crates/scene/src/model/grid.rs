@@ -87,6 +87,30 @@ impl Grid {
         })
     }
 
+    /// The position among the whole grid's [`pairs`](Self::pairs) of two neighbouring cells, which
+    /// may be given in either order.
+    pub fn pair_index(self, [a, b]: [GridCell; 2]) -> usize {
+        let (first, second) = (a.min(b), a.max(b));
+        let own_offset = [0, 1, 2].map(|axis| second[axis] as isize - first[axis] as isize);
+        let own_rank = NEIGHBOUR_OFFSETS.iter().position(|&it| it == own_offset);
+        let own_rank = own_rank.expect("the cells are neighbours");
+        // The cells that have a neighbour at one offset form a box. This counts those that come
+        // before `first`, and `first` itself if the offset comes before its own.
+        let earlier = |(rank, offset): (usize, [isize; 3])| {
+            let (mut count, mut stride) = (usize::from(rank < own_rank), 1);
+            for axis in (0..3).rev() {
+                let start = usize::from(offset[axis] < 0);
+                let len = self.counts[axis] - offset[axis].unsigned_abs();
+                let is_inside = (start..start + len).contains(&first[axis]);
+                let layers = first[axis].saturating_sub(start).min(len);
+                count = layers * stride + if is_inside { count } else { 0 };
+                stride *= len;
+            }
+            count
+        };
+        NEIGHBOUR_OFFSETS.into_iter().enumerate().map(earlier).sum()
+    }
+
     /// The id of a cell's object, as in `flag.3.1`.
     pub fn object_id(self, generator: &str, cell: GridCell) -> String {
         format!("{generator}.{}", self.label(cell))
