@@ -8,10 +8,11 @@ use std::{fs::File, path::Path};
 use xshell::{Shell, cmd};
 
 /// Every crate that is published.
-const CRATES: [&str; 8] = [
+const CRATES: [&str; 9] = [
     "motile-math",
     "motile-timeline",
     "motile-physics",
+    "motile-map",
     "motile-scene",
     "motile-gltf",
     "motile-render",
