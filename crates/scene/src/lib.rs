@@ -39,12 +39,13 @@ mod runtime;
 mod lang;
 
 pub use glam::{DQuat, DVec3};
-pub use lang::{Mistake, SceneError, TimeError, parse_time, read_file};
+pub use lang::{Mistake, SceneError, SceneFiles, SceneFolder, TimeError, parse_time, read_file};
 pub use model::builder::{
     AnimationDesc, AnimationHandle, BuildError, CameraDesc, ConnectionDesc, ConnectionHandle,
-    GeneratorDesc, GeneratorHandle, JointDesc, JointHandle, ObjectDesc, ObjectHandle, Pick,
-    PlaneDesc, PlaybackDesc, SceneBuilder, ShapeDesc,
+    GeneratorDesc, GeneratorHandle, JointDesc, JointHandle, MapDesc, ObjectDesc, ObjectHandle,
+    Pick, PlaneDesc, PlaybackDesc, SceneBuilder, ShapeDesc,
 };
+pub use model::{Building, BuildingGroup, GameMap, GameMapError, GameModel, MapRegion};
 pub use model::{
     Camera, Connection, ConnectionLaw, Graphics, Joint, JointKind, Object, Plane, Scene, Shape,
     ShapeKind, SoftBody, SoftBodyKind, Surface, Triangle,

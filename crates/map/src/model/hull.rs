@@ -4,7 +4,7 @@ use super::parts::{Parts, area_vector};
 use super::weld::exact_key;
 use glam::DVec3;
 use motile_math::rotation::sin_cos;
-use motile_physics::{Collider, ShapeError};
+use motile_physics::{Collider, Geometry, ShapeError};
 
 /// A flat model, such as a sign, is made this thick.
 const MIN_THICKNESS: f64 = 0.02;
@@ -12,16 +12,17 @@ const MIN_THICKNESS: f64 = 0.02;
 const MIN_ASPECT: f64 = 1e-3;
 /// With more corners than this, only the outermost in each of the directions are kept.
 const MAX_CORNERS: usize = 1024;
-/// Enough for a sphere's hull to lie within 2% of its radius.
-const DIRECTIONS: u32 = 256;
+/// The cost of a contact grows with the corners of a hull, so it gets no more than this.
+const MAX_HULL_CORNERS: usize = 256;
+/// Beside the six of the axes. A sphere's hull then lies within 2% of its radius.
+const DIRECTIONS: u32 = MAX_HULL_CORNERS as u32 - 6;
 
 pub(super) fn hull(parts: &Parts, [min, max]: [DVec3; 2]) -> Result<Collider, ShapeError> {
     let mut points = Vec::from_iter(parts.corners());
     points.sort_unstable_by_key(|&point| exact_key(point));
     points.dedup();
     if points.len() > MAX_CORNERS {
-        let outermost = |direction| furthest(points.iter().copied(), direction);
-        points = directions().filter_map(outermost).collect();
+        points = outermost(&points);
     }
     points.extend(directions().filter_map(|direction| {
         let spheres = parts.spheres.iter();
@@ -44,7 +45,17 @@ pub(super) fn hull(parts: &Parts, [min, max]: [DVec3; 2]) -> Result<Collider, Sh
             break;
         }
     }
-    Some(Collider::hull(points)?).filter(|hull| hull.volume() > 0.0).ok_or(ShapeError::FlatHull)
+    let mut hull = Collider::hull(points)?;
+    if let Geometry::Hull { vertices, .. } = hull.geometry()
+        && vertices.len() > MAX_HULL_CORNERS
+    {
+        hull = Collider::hull(outermost(vertices))?;
+    }
+    Some(hull).filter(|hull| hull.volume() > 0.0).ok_or(ShapeError::FlatHull)
+}
+
+fn outermost(points: &[DVec3]) -> Vec<DVec3> {
+    directions().filter_map(|direction| furthest(points.iter().copied(), direction)).collect()
 }
 
 fn furthest(points: impl Iterator<Item = DVec3>, direction: DVec3) -> Option<DVec3> {

@@ -11,6 +11,7 @@ mod blocks;
 mod context;
 mod decode;
 mod diagnostics;
+mod files;
 mod lexer;
 mod lower;
 mod parse;
@@ -20,5 +21,6 @@ mod templates;
 mod time;
 
 pub use diagnostics::{Mistake, SceneError};
+pub use files::{SceneFiles, SceneFolder};
 pub use parse::read_file;
 pub use time::{TimeError, parse_time};

@@ -1,10 +1,10 @@
 //! The entry points of the language: reading a file, and parsing it.
 
 use super::decode::{MAX_FILE_BYTES, Source};
+use super::files::{NoFiles, SceneFiles, read_up_to};
 use super::{SceneError, blocks::Document, lower::lower};
 use crate::model::{FileEncoding, Scene, builder::Limits};
-use std::io::{self, Read};
-use std::{fs::File, path::Path};
+use std::{io, path::Path};
 
 impl Scene {
     /// The size of the largest file that can be parsed: 1 GiB.
@@ -40,22 +40,48 @@ impl Scene {
         bytes: impl AsRef<[u8]>,
         max_generated: usize,
     ) -> Result<Self, SceneError> {
+        Self::parse_with(bytes, max_generated, &mut NoFiles)
+    }
+
+    /// Like [`parse_bounded`](Self::parse_bounded), for a scene that may name other files, as a
+    /// `map` block does. The other two methods read no file, and report such a name as a mistake.
+    ///
+    /// ```no_run
+    /// use motile_scene::{Scene, SceneFolder, read_file};
+    ///
+    /// let path = std::path::Path::new("scenes/gate.scene");
+    /// let scene = Scene::parse_with(read_file(path)?, usize::MAX, &mut SceneFolder::of(path))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn parse_with(
+        bytes: impl AsRef<[u8]>,
+        max_generated: usize,
+        files: &mut dyn SceneFiles,
+    ) -> Result<Self, SceneError> {
         let source = Source::decode(bytes.as_ref())?;
         let uncertain_word = source.uncertain_word().map(Box::from);
         let file_encoding = FileEncoding { encoding: source.encoding, uncertain_word };
-        match parse_text(&source.text, Limits { generated: max_generated, ..Limits::DEFAULT }) {
+        match parse_text(
+            &source.text,
+            Limits { generated: max_generated, ..Limits::DEFAULT },
+            files,
+        ) {
             Ok(scene) => Ok(Self { file_encoding, ..scene }),
             Err(error) => Err(error.with_encoding_help(file_encoding.warning())),
         }
     }
 }
 
-fn parse_text(source: &str, limits: Limits) -> Result<Scene, SceneError> {
+fn parse_text(
+    source: &str,
+    limits: Limits,
+    files: &mut dyn SceneFiles,
+) -> Result<Scene, SceneError> {
     let (document, log) = Document::read(source, limits);
     if log.is_closed() {
         return Err(log.finish(source).expect_err("a fatal error closed the log"));
     }
-    lower(document, source, log, limits)
+    lower(document, source, log, limits, files)
 }
 
 /// Reads a file for [`Scene::parse`], like [`std::fs::read`] but with a limit on its size.
@@ -67,15 +93,7 @@ fn parse_text(source: &str, limits: Limits) -> Result<Scene, SceneError> {
 /// If the file cannot be read, memory for it cannot be allocated, or it is larger than
 /// [`Scene::MAX_BYTES`]. In the last case nothing is read.
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    const MAX_SIZE: u64 = MAX_FILE_BYTES as u64;
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    let size = file.metadata()?.len();
-    if size > MAX_SIZE {
-        return Err(io::Error::other("it is larger than 1 GiB, the most for a scene"));
-    }
-    bytes.try_reserve_exact(size as usize)?;
-    file.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    read_up_to(path, MAX_FILE_BYTES, || "it is larger than 1 GiB, the most for a scene".into())
 }
 
 #[cfg(test)]
@@ -90,7 +108,7 @@ mod tests {
 
     /// The line and the message of the error, if there is one. There must not be more.
     fn only_error(text: &str) -> Option<(usize, String)> {
-        let error = parse_text(text, SMALL).err()?;
+        let error = parse_text(text, SMALL, &mut NoFiles).err()?;
         assert_eq!(error.count(), 1, "{error}");
         Some((error.mistakes()[0].line(), error.mistakes()[0].to_string()))
     }

@@ -1,6 +1,7 @@
 //! The distinct shapes of a file. Objects that are written with the same shape share one collider.
 
-use crate::model::ObjectShape;
+use super::lexer::Span;
+use crate::model::{GameModel, ObjectShape};
 use glam::DVec3;
 use hashbrown::HashMap;
 use motile_physics::{Collider, Piece, ShapeError};
@@ -39,6 +40,9 @@ pub struct ShapePool {
     indices: HashMap<Box<[u64]>, ShapeIndex>,
     /// The key being looked up. It is kept, so that a repeated shape allocates nothing.
     key: Vec<u64>,
+    /// The id and the place of each `gamemodel`. The map that has them may come later in the file.
+    pub game_model_uses: Vec<(i32, Span)>,
+    pub game_models: HashMap<i32, GameModel>,
 }
 
 impl ShapePool {

@@ -6,9 +6,11 @@
 pub mod builder;
 mod connection;
 mod encoding;
+mod game_map;
 mod graphics;
 mod grid;
 mod joint;
+mod map_region;
 mod object;
 mod object_shape;
 mod playback;
@@ -18,9 +20,11 @@ mod storage;
 
 pub use connection::{Connection, ConnectionLaw, RestLengthChange, Route, SpringProperties};
 pub use encoding::FileEncoding;
+pub use game_map::{GameMap, GameMapError, GameModel};
 pub use graphics::{Camera, Graphics, Shape, ShapeKind};
 pub use grid::{CellRanges, Grid, GridCell, cells_in, padded};
 pub use joint::{Joint, JointKind, JointProperties};
+pub use map_region::{Building, BuildingGroup, MapRegion};
 pub use object::{
     AttachmentKind, ContactProperties, Object, ObjectAttachment, ObjectProperties,
     PhysicalProperties, Plane,

@@ -1,7 +1,8 @@
 //! The scene and its global settings.
 
 use super::{
-    Connection, ContactProperties, FileEncoding, Graphics, Joint, Object, Plane, SoftBody, Stagger,
+    Connection, ContactProperties, FileEncoding, Graphics, Joint, MapRegion, Object, Plane,
+    SoftBody, Stagger,
 };
 use glam::DVec3;
 use motile_timeline::Timeline;
@@ -16,6 +17,7 @@ pub struct Scene {
     pub(crate) joints: Vec<Joint>,
     pub(crate) soft_bodies: Vec<SoftBody>,
     pub(crate) planes: Vec<Plane>,
+    pub(crate) map: Option<MapRegion>,
     pub(crate) graphics: Graphics,
     /// The animations that have an id.
     pub(crate) animations: Vec<(Box<str>, Timeline)>,
@@ -65,6 +67,11 @@ impl Scene {
     /// The planes, in the order in which they were added.
     pub fn planes(&self) -> &[Plane] {
         &self.planes
+    }
+
+    /// The region of the game's map, if the scene has one.
+    pub fn map(&self) -> Option<&MapRegion> {
+        self.map.as_ref()
     }
 
     /// How the scene should be drawn.

@@ -103,6 +103,8 @@ pub enum Partner {
     Object(usize),
     /// The plane at this index of [`Scene::planes`].
     Plane(usize),
+    /// A building of [`Scene::map`].
+    Map,
 }
 
 impl<'a> Event<'a> {
@@ -123,6 +125,7 @@ impl<'a> Event<'a> {
             }
             physics::EventKind::Hit { object, partner, speed, .. } => {
                 let partner = match partner {
+                    physics::Part::Object(id) if id.index() >= scene.objects.len() => Partner::Map,
                     physics::Part::Object(id) => Partner::Object(id.index()),
                     physics::Part::Plane(id) => Partner::Plane(id.index()),
                     _ => return None,

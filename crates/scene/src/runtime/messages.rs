@@ -86,6 +86,8 @@ pub enum NoticeKind {
     /// Two shapes start with an overlap of over a tenth of the smaller one. They were moved apart,
     /// or a spring contact pushes them apart.
     StartsOverlapping,
+    /// An entry of an editor's file is not in the map, or the map has nothing in the region.
+    LeftOutOfMap,
 }
 
 impl Notice {
@@ -102,6 +104,14 @@ impl Notice {
     pub(super) fn guessed_encoding(scene: &Scene) -> Option<Self> {
         let text = scene.file_encoding.warning()?;
         Some(Self { time: Duration::ZERO, kind: NoticeKind::GuessedEncoding, text })
+    }
+
+    pub(super) fn left_out_of_map(scene: &Scene) -> Option<Self> {
+        let map = scene.map.as_ref()?;
+        let is_empty = map.buildings.is_empty() && map.radius > 0.0;
+        let nothing = || "the map has nothing here; check its `around` and `radius`".into();
+        let text = map.source.warning.clone().or_else(|| is_empty.then(nothing))?;
+        Some(Self { time: Duration::ZERO, kind: NoticeKind::LeftOutOfMap, text })
     }
 
     /// The warning for a sphere whose centre is in a plane, if their contact is a spring.
@@ -132,7 +142,10 @@ impl Notice {
             EventKind::TooSoft(a, b) => {
                 let pair = describe(Part::Pair(a, b), scene);
                 let text = "are too soft to stop each other and pass through";
-                let advice = match [a, b].iter().all(|id| can_break(&scene.objects[id.index()])) {
+                let advice = match [a, b]
+                    .iter()
+                    .all(|id| scene.objects.get(id.index()).is_some_and(can_break))
+                {
                     true => "raise their `k`",
                     false => SOFT_CONTACT_ADVICE,
                 };
@@ -141,6 +154,12 @@ impl Notice {
             EventKind::Sunk(object, plane) => {
                 let part = describe(Part::OnPlane(object, plane), scene);
                 (NoticeKind::Sunk, format!("{part} has sunk out of sight; {SOFT_CONTACT_ADVICE}"))
+            }
+            EventKind::StartsOverlapping(part @ Part::Pair(a, b))
+                if is_map(a, scene) || is_map(b, scene) =>
+            {
+                let text = format!("{} overlap; check its `position`", describe(part, scene));
+                (NoticeKind::StartsOverlapping, text)
             }
             EventKind::StartsOverlapping(part @ Part::Pair(a, b)) => {
                 let [a, b] = [a, b].map(|id| &scene.objects[id.index()]);
@@ -171,7 +190,9 @@ impl Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
-            NoticeKind::GuessedEncoding => formatter.write_str(&self.text),
+            NoticeKind::GuessedEncoding | NoticeKind::LeftOutOfMap => {
+                formatter.write_str(&self.text)
+            }
             _ => write!(formatter, "at {} s {}", self.time.as_secs_f64(), self.text),
         }
     }
@@ -194,9 +215,18 @@ fn has_stiffness(object: &Object, scene: &Scene) -> bool {
     object.properties.physical.contact.stiffness.or(scene.settings.contact.stiffness).is_some()
 }
 
+/// The world has the map's buildings after the scene's objects.
+fn is_map(id: ObjectId, scene: &Scene) -> bool {
+    id.index() >= scene.objects.len()
+}
+
 fn describe(part: Part, scene: &Scene) -> String {
     let object = |id: ObjectId| quoted(scene.objects[id.index()].id());
     match part {
+        Part::Object(id) if is_map(id, scene) => "the map".into(),
+        Part::Pair(id, map) | Part::Pair(map, id) if is_map(map, scene) => {
+            format!("{} and the map", describe(Part::Object(id), scene))
+        }
         Part::Object(id) => format!("object {}", object(id)),
         Part::Connection(id) => {
             format!("connection {}", quoted(scene.connections[id.index()].id()))

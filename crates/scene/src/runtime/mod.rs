@@ -6,6 +6,7 @@ mod animators;
 mod events;
 mod interaction;
 mod kinematic;
+mod map;
 mod messages;
 mod stage;
 mod state;

@@ -55,7 +55,11 @@ impl Stage {
 
         let attachments = scene.objects.iter().filter_map(|it| it.properties.attachment);
         let parents = Arc::new(attachments.map(|it| it.parent as usize).collect());
-        let notices = [Notice::guessed_encoding(&scene), Notice::starts_in_plane(&scene)];
+        let notices = [
+            Notice::guessed_encoding(&scene),
+            Notice::starts_in_plane(&scene),
+            Notice::left_out_of_map(&scene),
+        ];
         Ok(Self {
             objects_by_animator: Arc::new(objects_by_animator.collect()),
             notices: notices.into_iter().flatten().collect(),

@@ -72,6 +72,7 @@ impl SceneWorld {
         for plane in &scene.planes {
             builder.add_plane(physics_plane(plane))?;
         }
+        super::map::add_buildings(&mut builder, scene)?;
         debug_assert!(
             objects.iter().enumerate().all(|(index, id)| id.index() == index),
             "the world numbers objects as the scene does"

@@ -52,7 +52,11 @@ impl BodyDraft {
     /// reported at `template_span`.
     pub fn check(&self, template_span: Option<Span>, cx: &mut LoweringContext) {
         let needs_volume = self.density.is_some() || self.hollow == Some(true);
-        if !needs_volume || matches!(self.shape, Some(ColliderDraft::Invalid)) {
+        let is_invalid = match self.shape {
+            Some(ColliderDraft::GameModel(id)) => !cx.shapes.game_models.contains_key(&id),
+            shape => matches!(shape, Some(ColliderDraft::Invalid)),
+        };
+        if !needs_volume || is_invalid {
             return;
         }
         let desc = self.apply_to(ObjectDesc::default(), cx);
@@ -68,6 +72,9 @@ impl BodyDraft {
             Some(ColliderDraft::Radius(radius)) => desc.radius(radius),
             Some(ColliderDraft::Pooled(index)) => {
                 desc.shared_shape(cx.shapes.get(index, self.hollow == Some(true)))
+            }
+            Some(ColliderDraft::GameModel(id)) => {
+                cx.shapes.game_models.get(&id).into_iter().fold(desc, ObjectDesc::game_model)
             }
             Some(ColliderDraft::Invalid) | None => desc,
         }

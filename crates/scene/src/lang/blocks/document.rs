@@ -1,9 +1,9 @@
 //! The top level of a file.
 
 use super::{
-    AnimationDraft, ConnectionDraft, GeneratorDraft, JointDraft, ObjectDraft, PackedDrafts,
-    connection::CONNECTION, global::GlobalDraft, graphics::GraphicsDraft, object::OBJECT,
-    plane::PlaneDraft,
+    AnimationDraft, ConnectionDraft, GeneratorDraft, JointDraft, MapDraft, ObjectDraft,
+    PackedDrafts, connection::CONNECTION, global::GlobalDraft, graphics::GraphicsDraft,
+    object::OBJECT, plane::PlaneDraft,
 };
 use crate::lang::diagnostics::DiagnosticLog;
 use crate::lang::parser::{Keyword, KeywordTable, Parser};
@@ -23,6 +23,7 @@ pub struct Document {
     pub joints: PackedDrafts<JointDraft>,
     pub joint_templates: Vec<JointDraft>,
     pub planes: Vec<PlaneDraft>,
+    pub map: Option<MapDraft>,
     pub generators: Vec<GeneratorDraft>,
     /// The shapes that the objects and their templates refer to.
     pub shapes: ShapePool,
@@ -54,6 +55,7 @@ static SCENE: KeywordTable<Document> = KeywordTable::<Document>::new(&[
     Keyword::many("cloth", |parser, it| it.read_generator(parser, GeneratorKind::Cloth)),
     Keyword::many("lattice", |parser, it| it.read_generator(parser, GeneratorKind::Lattice)),
     Keyword::many("cloud", |parser, it| it.read_generator(parser, GeneratorKind::Cloud)),
+    Keyword::once("map", |parser, it| it.map = Some(MapDraft::read(parser))),
     Keyword::many("graphics", |parser, it| it.graphics.read(parser)),
 ]);
 

@@ -61,6 +61,7 @@ const KEYWORDS: &[Keyword<ObjectDraft>] = &[
     Keyword::once("capsule", |parser, it| it.body.shape = ColliderDraft::read_capsule(parser)),
     Keyword::once("hull", |parser, it| it.body.shape = ColliderDraft::read_hull(parser)),
     Keyword::many("piece", |parser, _| ColliderDraft::read_piece(parser)),
+    Keyword::once("gamemodel", |parser, it| it.body.shape = ColliderDraft::read_game_model(parser)),
     Keyword::once("hollow", |parser, it| it.body.hollow = parser.value(&BOOLEAN)),
     Keyword::once("solid", |parser, it| it.solid = parser.value(&BOOLEAN)),
     Keyword::once("gsource", |parser, it| it.gravity_source = parser.value(&BOOLEAN)),

@@ -1,15 +1,18 @@
-//! The blocks that give an object its shape: `radius`, `box`, `cylinder`, `capsule`, `hull` and
-//! `piece`. The shapes of a `graphics` block are only drawn, and are read elsewhere.
+//! The blocks that give an object its shape: `radius`, `box`, `cylinder`, `capsule`, `hull`,
+//! `piece` and `gamemodel`. The shapes of a `graphics` block are only drawn, and are read elsewhere.
 
 use crate::lang::diagnostics::Diagnostic;
-use crate::lang::parser::values::{COLOR_CHANNEL, COORDINATE, RADIUS};
+use crate::lang::parser::values::{COLOR_CHANNEL, COORDINATE, RADIUS, ValueType};
 use crate::lang::parser::{Keyword, KeywordTable, Parser, SeenKeywords};
 use crate::lang::shape_pool::{PieceEntry, Primitive, ShapeIndex};
 use glam::DVec3;
 use motile_physics::{Collider, ShapeError};
 use serde::{Deserialize, Serialize};
 
-const SHAPE_KEYWORDS: [&str; 6] = ["radius", "box", "cylinder", "capsule", "hull", "piece"];
+const SHAPE_KEYWORDS: [&str; 7] =
+    ["radius", "box", "cylinder", "capsule", "hull", "piece", "gamemodel"];
+
+const MODEL_ID: ValueType<i32> = ValueType::new("a model's id", |token| token.text.parse().ok());
 
 const BOX_USAGE: &str =
     "give the lengths of its edges along x, y and z, as in `box { 2 1 0.5 }` or `box { 1 1 1 }`";
@@ -25,6 +28,8 @@ pub enum ColliderDraft {
     /// A sphere, or a point if the radius is 0.
     Radius(f64),
     Pooled(ShapeIndex),
+    /// A key of the pool's game models. If it is missing there, an error has been reported.
+    GameModel(i32),
     /// An error has been reported. Errors that follow from the lack of a shape are not.
     Invalid,
 }
@@ -52,6 +57,12 @@ impl ColliderDraft {
     pub fn read_hull(parser: &mut Parser) -> Option<Self> {
         let coordinates = parser.points(Collider::MAX_HULL_POINTS, HULL_USAGE);
         Self::pooled(parser, Primitive::Hull, coordinates)
+    }
+
+    pub fn read_game_model(parser: &mut Parser) -> Option<Self> {
+        let Some(id) = parser.value(&MODEL_ID) else { return Some(Self::Invalid) };
+        parser.shapes.game_model_uses.push((id, parser.block.span));
+        Some(Self::GameModel(id))
     }
 
     /// Reads a `piece` into the parser's list. [`finish`](Self::finish) joins them.
@@ -168,8 +179,12 @@ fn check_one_shape<T>(parser: &mut Parser, table: &KeywordTable<T>, seen: &SeenK
     shapes.sort_by_key(|(_, span)| span.start());
     let ((first, _), (second, span), block) = (shapes[0], shapes[1], parser.block.keyword);
     parser.log.add(span, || {
+        let help = match [first, second].contains(&"gamemodel") {
+            true => "keep one",
+            false => "keep one, or put each in a `piece` of its own to join them",
+        };
         Diagnostic::new(format!("this `{block}` has two shapes: `{first}` and `{second}`"))
-            .help("keep one, or put each in a `piece` of its own to join them")
+            .help(help)
     });
     false
 }

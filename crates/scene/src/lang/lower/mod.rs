@@ -8,11 +8,13 @@ mod animations;
 mod connections;
 mod generators;
 mod joints;
+mod map;
 mod objects;
 
 use super::blocks::Document;
 use super::context::LoweringContext;
 use super::diagnostics::{DiagnosticLog, SceneError};
+use super::files::SceneFiles;
 use super::lexer::Span;
 use crate::model::Scene;
 use crate::model::builder::{Counts, Limits, SceneBuilder};
@@ -23,6 +25,7 @@ pub fn lower(
     source: &str,
     log: DiagnosticLog,
     limits: Limits,
+    files: &mut dyn SceneFiles,
 ) -> Result<Scene, SceneError> {
     let builder = SceneBuilder::with_limits(limits);
     let builder = document.graphics.configure(document.global.configure(builder));
@@ -32,12 +35,17 @@ pub fn lower(
     // Each step may refer to the results of the earlier ones. The order also decides which block
     // is blamed for exceeding the copy budget.
     animations::lower(&mut document, &mut cx);
+    let game_map = document.map.as_ref().and_then(|draft| map::load(draft, files, &mut cx));
+    map::find_models(document.map.is_some(), game_map.as_ref(), &mut cx);
     let (objects, connections) = (document.objects.ids.len(), document.connections.ids.len());
     let written = Counts { objects, connections, generated: 0 };
     let may_generate = generators::check_limits(&document.generators, written, limits, &mut cx.log);
     let generated = objects::lower(&mut document, may_generate, &mut cx);
     connections::lower(&mut document, &generated, &mut cx);
     joints::lower(&mut document, &mut cx);
+    if let Some((draft, game_map)) = document.map.as_ref().zip(game_map) {
+        map::set_region(draft, &game_map, &mut cx);
+    }
     let camera = document.graphics.camera.to_desc(&mut cx);
     let shapes = document.graphics.shapes.into_iter();
     let shapes: Vec<_> = shapes.filter_map(|shape| shape.to_desc(&mut cx)).collect();

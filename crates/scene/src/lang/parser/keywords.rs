@@ -11,7 +11,7 @@ use crate::lang::lexer::{Span, TokenKind};
 use crate::lang::shape_pool::ShapePool;
 
 /// [`SeenKeywords`] has a span and one of its 64 bits for each keyword of a table.
-const MAX_KEYWORDS: usize = 40;
+const MAX_KEYWORDS: usize = 41;
 
 /// Reads the contents of a keyword's braces into a `T`. It must consume them exactly once, with a
 /// method such as [`Parser::blocks`], [`Parser::value`] or [`Parser::list`].

@@ -51,6 +51,7 @@ impl SceneBuilder {
             joints: self.joints,
             soft_bodies,
             planes: self.planes,
+            map: self.map,
             graphics: Graphics { shapes, ..self.graphics },
             animations: animations.collect(),
             staggers: self.staggers,

@@ -8,7 +8,8 @@ use super::{
     Limits, MAX_PLANES, ObjectHandle, PlaneDesc, PlaybackDesc, ShapeDesc, SurfaceDesc, ranges,
 };
 use crate::model::{
-    Connection, Graphics, Grid, Joint, Object, Plane, Scene, Settings, SpringProperties, Stagger,
+    Connection, Graphics, Grid, Joint, MapRegion, Object, Plane, Scene, Settings, SpringProperties,
+    Stagger,
 };
 use glam::DVec3;
 use hashbrown::HashSet;
@@ -71,6 +72,7 @@ pub struct SceneBuilder {
     /// The leaders whose paths have been charged to `copy_budget`.
     pub(super) charged_leaders: HashSet<usize>,
     pub(super) planes: Vec<Plane>,
+    pub(super) map: Option<MapRegion>,
     /// Everything but the shapes, whose defaults are known only in `build`.
     pub(super) graphics: Graphics,
     pub(super) shapes: Vec<ShapeDesc>,
@@ -120,6 +122,7 @@ impl SceneBuilder {
             staggers: Vec::new(),
             charged_leaders: HashSet::new(),
             planes: Vec::new(),
+            map: None,
             graphics: Graphics::default(),
             shapes: Vec::new(),
         }

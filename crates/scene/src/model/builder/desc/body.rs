@@ -1,8 +1,8 @@
 //! The part of an object's description that gives its shape and its mass.
 
 use super::object::{MassDesc, ObjectDesc};
-use crate::model::ObjectShape;
 use crate::model::builder::{BuildError, ranges};
+use crate::model::{GameModel, ObjectShape};
 use motile_physics::{Collider, Geometry};
 use std::f64::consts::PI;
 
@@ -29,7 +29,7 @@ impl ObjectDesc {
         // `validate_body` reports a radius that a collider refuses.
         let shell = self.is_hollow.then(|| Collider::sphere(radius).ok()).flatten();
         self.properties.shape = shell.map(|sphere| ObjectShape::new(sphere.hollow(true)));
-        self.radius = radius;
+        (self.radius, self.properties.shape_unless_free) = (radius, None);
         self
     }
 
@@ -53,8 +53,18 @@ impl ObjectDesc {
         };
         let is_plain_sphere = radius.is_some() && !collider.is_hollow();
         self.properties.shape = (!is_plain_sphere).then(|| ObjectShape::new(collider));
-        self.radius = radius.unwrap_or(0.0);
+        (self.radius, self.properties.shape_unless_free) = (radius.unwrap_or(0.0), None);
         self
+    }
+
+    /// Gives it the collision of one of the game's models, in place of any earlier shape or radius.
+    /// If the object is free, its shape is the model's convex hull. Its position is the model's
+    /// origin, as in the game.
+    pub fn game_model(self, model: &GameModel) -> Self {
+        let mut desc = self.shape(model.hull.clone());
+        let exact = (model.exact != model.hull).then(|| ObjectShape::new(model.exact.clone()));
+        desc.properties.shape_unless_free = exact;
+        desc
     }
 
     /// Sets whether its shape has the inertia of a thin shell, as a football has. A hollow cylinder
@@ -89,7 +99,7 @@ impl ObjectDesc {
     pub(crate) fn shared_shape(mut self, shape: &ObjectShape) -> Self {
         debug_assert!(!matches!(shape.collider.geometry(), Geometry::Sphere { .. }));
         (self.radius, self.is_hollow) = (0.0, shape.collider.is_hollow());
-        self.properties.shape = Some(shape.clone());
+        (self.properties.shape, self.properties.shape_unless_free) = (Some(shape.clone()), None);
         self
     }
 

@@ -46,6 +46,8 @@ pub struct ObjectPropertiesDesc {
     orientation: Option<DVec3>,
     color: Option<[f32; 3]>,
     pub(super) shape: Option<ObjectShape>,
+    /// It replaces `shape` if the object is not free.
+    pub(super) shape_unless_free: Option<ObjectShape>,
     pub playback: Option<PlaybackDesc>,
     pub parent: Option<ObjectHandle>,
     /// How it follows `parent`.
@@ -225,7 +227,8 @@ impl ObjectPropertiesDesc {
     /// Like `==`, but in constant time. Large shapes match only if they are clones of one another.
     pub fn is_same(&self, other: &Self) -> bool {
         let shapes = self.shape.as_ref().zip(other.shape.as_ref());
-        shapes.is_none_or(|(a, b)| a.is_cheap_to_compare(b)) && self == other
+        let others = self.shape_unless_free.as_ref().zip(other.shape_unless_free.as_ref());
+        shapes.into_iter().chain(others).all(|(a, b)| a.is_cheap_to_compare(b)) && self == other
     }
 
     pub fn resolve(&self, animations: &[Animation]) -> ObjectProperties {
@@ -234,10 +237,12 @@ impl ObjectPropertiesDesc {
             ParentLink::Upright(pivot) => AttachmentKind::Upright(pivot.as_vec3()),
             ParentLink::Trail(gap) => AttachmentKind::Trail(gap.map(|gap| gap as f32)),
         };
+        let is_free = !self.is_fixed && self.playback.is_none() && self.parent.is_none();
+        let exact = self.shape_unless_free.as_ref().filter(|_| !is_free);
         ObjectProperties {
             orientation: self.orientation.unwrap_or_default(),
             color: self.color,
-            shape: self.shape.clone(),
+            shape: exact.or(self.shape.as_ref()).cloned(),
             playback: self.playback.as_ref().map(|playback| playback.resolve(animations)),
             attachment: self.parent.map(|it| ObjectAttachment { parent: it.index() as u32, kind }),
             is_fixed: self.is_fixed,
