@@ -10,7 +10,7 @@ use crate::{csv, examples, viewing};
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use clap_complete::Shell;
-use motile_scene::{Scene, Stage, read_file};
+use motile_scene::{Scene, SceneFolder, Stage, read_file};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::{num::NonZeroUsize, process::ExitCode, thread, time::Duration};
@@ -94,7 +94,7 @@ fn start_stage(path: &Path) -> Result<Stage, CommandError> {
 fn load_stage(path: &Path) -> Result<Stage, CommandError> {
     let bytes = read_file(path).with_context(|| format!("cannot read {}", path.display()))?;
     let name = path.to_string_lossy();
-    let scene = Scene::parse(&bytes).map_err(|error| CommandError::Scene(error.report(&name)))?;
+    let scene = Scene::parse_with(&bytes, usize::MAX, &mut SceneFolder::of(path)).map_err(|error| CommandError::Scene(error.report(&name)))?;
     // The text can take as much memory as the stage, so it is freed before the stage is built.
     drop(bytes);
     if scene.objects().is_empty() {

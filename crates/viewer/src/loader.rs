@@ -40,7 +40,7 @@ impl SceneSource {
             Self::File(file) => {
                 let name = file.name();
                 let bytes = file.read().map_err(|error| format!("cannot read {name}: {error}"))?;
-                (name, Scene::parse(bytes))
+                (name, Scene::parse_with(bytes, usize::MAX, &mut file.folder()))
             }
         };
         let scene = scene.map_err(|error| error.report(&name))?;

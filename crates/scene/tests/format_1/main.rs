@@ -10,9 +10,10 @@ use std::collections::BTreeSet;
 
 type Check = fn(&str) -> Result<(), String>;
 
-const REFERENCES: [(&str, Check); 3] = [
+const REFERENCES: [(&str, Check); 4] = [
     (include_str!("every_keyword.scene"), meaning::check_reference),
     (include_str!("hard_defaults.scene"), meaning::check_assertions),
+    (include_str!("map.scene"), meaning::check_assertions),
     (include_str!("spring_defaults.scene"), meaning::check_assertions),
 ];
 

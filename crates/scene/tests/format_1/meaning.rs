@@ -1,13 +1,27 @@
 //! Checks the `//>` assertions in the reference scene's comments, and its settings and graphics.
 
-use motile_scene::{DVec3, Scene, ShapeKind, Stage, parse_time};
-use std::{fmt::Debug, time::Duration};
+use motile_scene::{DVec3, Scene, SceneFiles, ShapeKind, Stage, parse_time};
+use std::{fmt::Debug, io, time::Duration};
 
 /// The assertions have five decimals, and a timeline's numbers have seven digits.
 const TOLERANCE: f64 = 1e-4;
 
+/// The files that `map.scene` names.
+struct Files;
+
+impl SceneFiles for Files {
+    fn read(&mut self, name: &str, _: usize) -> io::Result<Vec<u8>> {
+        match name {
+            "yard.cadb" => Ok(motile_map::generate::yard().to_bytes()),
+            "crate.pwn" => Ok("CreateObject(1224, 30.0, 30.0, 10.5, 0.0, 0.0, 0.0);".into()),
+            _ => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
 fn stage(text: &str) -> Result<Stage, String> {
-    let scene = Scene::parse(text).map_err(|error| error.to_string())?;
+    let scene =
+        Scene::parse_with(text, usize::MAX, &mut Files).map_err(|error| error.to_string())?;
     Stage::new(scene).map_err(|error| error.to_string())
 }
 

@@ -11,6 +11,7 @@ mod generators;
 mod graphics;
 mod interaction;
 mod limits;
+mod maps;
 mod physics;
 mod playback;
 mod scripted_shapes;

@@ -20,11 +20,14 @@ impl SceneFiles for Files {
             "ColAndreas.cadb" => generate::yard().to_bytes(),
             "cut.cadb" => generate::yard().to_bytes()[..100].into(),
             "forest.cadb" => {
-                let trees = ModelData { spheres: vec![[0.0, 0.0, 0.0, 1.0]; 8000], ..ModelData::new(1) };
+                let trees =
+                    ModelData { spheres: vec![[0.0, 0.0, 0.0, 1.0]; 8000], ..ModelData::new(1) };
                 MapFile::default().model(trees).place(1, [0.0; 3], [0.0; 3]).to_bytes()
             }
             "maps/mine.pwn" => LIST.into(),
-            "faulty.pwn" => format!("{LIST}\nCreateObject(GATE);\nCreateObject(7,0,0,0,0,0,0);").into(),
+            "faulty.pwn" => {
+                format!("{LIST}\nCreateObject(GATE);\nCreateObject(7,0,0,0,0,0,0);").into()
+            }
             "unknown.pwn" => "\nCreateObject(7,0,0,0,0,0,0);".into(),
             "notes.txt" => "Paint the gate.".into(),
             _ => return Err(io::Error::other("no such file")),
@@ -120,18 +123,28 @@ fn the_builder_makes_the_same_scene() {
 fn each_mistake_is_reported_once_where_it_is_written() {
     let many_lists = format!("map {{ {}\nobjects {{ b }} }}", "objects { a } ".repeat(64));
     let models = (0..1000).map(|id| format!("object {{ gamemodel {{ {id} }} }} "));
-    let many_models = format!("map {{ }} {}\nobject {{ gamemodel {{ -1 }} }}", String::from_iter(models));
+    let many_models =
+        format!("map {{ }} {}\nobject {{ gamemodel {{ -1 }} }}", String::from_iter(models));
     for (text, expected) in [
         ("map {\n file { \"a.cadb\" } }", "2:9 cannot read `a.cadb`: no such file"),
-        ("map { file { cut.cadb } } object { gamemodel { 1 } density { 1 } }", "1:14 cannot use `cut.cadb`: the file is cut short"),
-        ("map { file { notes.txt } }", "1:14 cannot use `notes.txt`: this is not a ColAndreas file"),
+        (
+            "map { file { cut.cadb } } object { gamemodel { 1 } density { 1 } }",
+            "1:14 cannot use `cut.cadb`: the file is cut short",
+        ),
+        (
+            "map { file { notes.txt } }",
+            "1:14 cannot use `notes.txt`: this is not a ColAndreas file",
+        ),
         ("map { objects { a.pwn } }", "1:17 cannot read `a.pwn`"),
         ("map { objects { cut.cadb } }", "1:17 cannot use `cut.cadb`: this is not a text file"),
         ("map { file { forest.cadb } }", "1:1 a scene has at most 1000000 triangles in its map"),
         ("map { radius { -1 } }", "1:16 `radius` needs a number from 0"),
         ("map { } map { }", "1:9 `map` is given twice"),
         ("object { gamemodel { 980 } }", "1:10 `gamemodel` needs a `map`"),
-        ("map { } object { gamemodel { 5 } hollow { true } }", "1:18 the map has no collision for model 5"),
+        (
+            "map { } object { gamemodel { 5 } hollow { true } }",
+            "1:18 the map has no collision for model 5",
+        ),
         ("map { } object { gamemodel { gate } }", "1:30 `gamemodel` needs a model's id"),
         ("map { } object { gamemodel { 980 } radius { 1 } }", "1:36 this `object` has two shapes"),
         (&many_lists, "2:11 a `map` has at most 64 files"),
@@ -148,11 +161,23 @@ fn each_mistake_is_reported_once_where_it_is_written() {
 #[test]
 fn what_is_missing_from_the_map_or_starts_in_it_gets_a_warning() {
     for (text, kind, expected) in [
-        ("map { objects { faulty.pwn } }", NoticeKind::LeftOutOfMap, "2 entries are left out of the map, such as faulty.pwn:3: CreateObject"),
-        ("map { objects { unknown.pwn } }", NoticeKind::LeftOutOfMap, "unknown.pwn:2 is left out: the map has no collision for model 7"),
+        (
+            "map { objects { faulty.pwn } }",
+            NoticeKind::LeftOutOfMap,
+            "2 entries are left out of the map, such as faulty.pwn:3: CreateObject",
+        ),
+        (
+            "map { objects { unknown.pwn } }",
+            NoticeKind::LeftOutOfMap,
+            "unknown.pwn:2 is left out: the map has no collision for model 7",
+        ),
         ("map { objects { notes.txt } }", NoticeKind::LeftOutOfMap, "notes.txt creates no object"),
         ("map { around { 900 0 0 } }", NoticeKind::LeftOutOfMap, "the map has nothing here"),
-        ("map { } object { radius { 1 } position { 10 -20 17 } }", NoticeKind::StartsOverlapping, "at 0 s object `#1` and the map overlap"),
+        (
+            "map { } object { radius { 1 } position { 10 -20 17 } }",
+            NoticeKind::StartsOverlapping,
+            "at 0 s object `#1` and the map overlap",
+        ),
     ] {
         let mut stage = stage(text);
         _ = stage.advance_to(ms(10)).unwrap();

@@ -8,8 +8,11 @@ use crate::lang::files::SceneFiles;
 use crate::model::GameMap;
 use crate::model::builder::MapDesc;
 use motile_map::{MAX_LIST_BYTES, MAX_MAP_BYTES};
+use std::collections::HashSet;
 
 const DEFAULT_FILE: &str = "ColAndreas.cadb";
+/// Each takes up to some milliseconds to build, however short the scene is.
+const MAX_MODELS: usize = 1000;
 
 /// Reads the block's files. `None` means that an error has been reported.
 pub fn load(
@@ -49,7 +52,13 @@ fn unusable(name: &str, cause: impl std::fmt::Display) -> Diagnostic {
 
 /// Call this before the objects are lowered. `map` is `None` if the block has an error.
 pub fn find_models(has_block: bool, map: Option<&GameMap>, cx: &mut LoweringContext) {
-    for (id, span) in std::mem::take(&mut cx.shapes.game_model_uses) {
+    let (uses, mut ids) = (std::mem::take(&mut cx.shapes.game_model_uses), HashSet::new());
+    let is_past_limit = |(id, _): &&(i32, _)| ids.insert(*id) && ids.len() > MAX_MODELS;
+    if let Some(&(_, span)) = uses.iter().find(is_past_limit) {
+        let message = format!("a scene has at most {MAX_MODELS} different models in `gamemodel`");
+        return cx.log.add(span, || Diagnostic::new(message));
+    }
+    for (id, span) in uses {
         match map.map(|map| map.model(id)) {
             Some(Ok(model)) => _ = cx.shapes.game_models.insert(id, model),
             Some(Err(error)) => cx.log.add(span, || Diagnostic::new(error.to_string())),

@@ -72,6 +72,11 @@ impl FileHandle {
     pub(crate) fn read(&self) -> io::Result<Vec<u8>> {
         motile_scene::read_file(&self.0)
     }
+
+    /// Reads the files that a scene in this file names. Only a task may use it.
+    pub(crate) fn folder(&self) -> impl motile_scene::SceneFiles {
+        motile_scene::SceneFolder::of(&self.0)
+    }
 }
 
 /// Watches a file for changes until it is dropped.
