@@ -71,7 +71,7 @@ def object_errors(row: CsvRow) -> Errors:
 def rod_end_error(rows: list[CsvRow]) -> float:
     """Returns the maximum distance from the centre of a rod's end to the nearest object.
 
-    A rod is the mesh of a connection. Each of its ends is four consecutive vertices.
+    A rod is the mesh of a plain connection. Each of its ends is four consecutive vertices.
     """
     objects = kdtree.KDTree(len(rows))
     for index, row in enumerate(rows):

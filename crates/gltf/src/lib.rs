@@ -21,7 +21,9 @@
 //!
 //! - Each object is a root node, named by its id. These nodes come first, in the scene's order.
 //!   Objects of the same shape and colours share a mesh.
-//! - Connections, lines, triangles and arrows are skinned meshes, whose joints follow the objects.
+//! - Connections, ropes, cloths, lattices, lines, triangles and arrows are skinned meshes, whose
+//!   joints follow the objects.
+//! - The glyphs of the scene's own joints are children of the objects' nodes.
 //! - Planes are rectangles under the motion, and there is one camera.
 //! - One animation moves all of them. Its keyframes are linear, and stay within the
 //!   [tolerance](ExportOptions::tolerance) at all times, not only at frames.

@@ -13,7 +13,9 @@ use crate::recording::{ObjectTrack, RecordedMotion};
 use crate::sampling::{TrackSampler, rotation_of, rotation_tolerance, translation_of};
 use glam::DVec3;
 use motile_math::y_up;
-use motile_scene::{Event, EventKind, Object, RunError, Scene, Stage};
+use motile_scene::{
+    ConnectionLaw, Event, EventKind, Object, RunError, Scene, SoftBody, Stage, appearance,
+};
 use std::{collections::HashMap, time::Duration};
 
 /// In metres.
@@ -57,6 +59,7 @@ pub struct Recorder {
     objects: Vec<Option<TrackSampler>>,
     arrow_tips: Vec<KeyframeReducer<DVec3>>,
     break_times: HashMap<usize, Duration>,
+    joint_break_times: HashMap<usize, Duration>,
     last_sample_time: Duration,
     /// The latest time for the next sample. It comes sooner if a physics step ends first.
     sample_deadline: Duration,
@@ -100,6 +103,7 @@ impl Recorder {
             objects: objects.collect(),
             arrow_tips: tips.collect(),
             break_times: HashMap::new(),
+            joint_break_times: HashMap::new(),
             last_sample_time: Duration::ZERO,
             sample_deadline: Duration::ZERO,
             step_position: if can_collide(stage.scene()) {
@@ -156,8 +160,12 @@ impl Recorder {
         };
         let result = match stage.advance_toward(target, max_steps) {
             Ok(mut events) => events.try_for_each(|event| {
-                if let EventKind::Break(connection) = event.kind {
-                    self.break_times.insert(connection, event.time);
+                match event.kind {
+                    EventKind::Break(index) => _ = self.break_times.insert(index, event.time),
+                    EventKind::JointBreak(index) => {
+                        _ = self.joint_break_times.insert(index, event.time)
+                    }
+                    _ => {}
                 }
                 on_event(event)
             }),
@@ -253,14 +261,32 @@ impl Recorder {
             tracks: tracks.collect(),
             arrow_tips: self.arrow_tips.into_iter().map(KeyframeReducer::finish).collect(),
             break_times: self.break_times,
+            joint_break_times: self.joint_break_times,
+            string_lengths: string_lengths(stage),
         }
     }
 }
 
+/// A string whose length changes is left out, because only its last length is known here.
+fn string_lengths(stage: &Stage) -> HashMap<usize, f64> {
+    let routes = appearance::routes(stage.scene()).into_iter().filter(|it| it.has_constant_length);
+    routes
+        .filter_map(|it| Some((it.connection, stage.connection(it.connection)?.1.rest_length)))
+        .collect()
+}
+
+/// Whether a velocity can jump: at a contact, at a joint's limit, or when a string comes taut.
 fn can_collide(scene: &Scene) -> bool {
     let has_surface = |object: &Object| object.is_solid() && reach(object) > 0.0;
     scene.objects().iter().any(Object::is_free)
-        && (!scene.planes().is_empty() || scene.objects().iter().any(has_surface))
+        && (!scene.planes().is_empty()
+            || scene.objects().iter().any(has_surface)
+            || !scene.joints().is_empty()
+            || scene
+                .connections()
+                .iter()
+                .any(|it| !matches!(it.law(), ConnectionLaw::Spring { .. }))
+            || scene.soft_bodies().iter().any(SoftBody::has_surface))
 }
 
 fn default_tolerance(stage: &Stage) -> f64 {

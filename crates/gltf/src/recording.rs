@@ -13,6 +13,10 @@ pub struct RecordedMotion {
     pub arrow_tips: Vec<KeyframeCurve<DVec3>>,
     /// The time at which each broken connection broke, by the connection's index.
     pub break_times: HashMap<usize, Duration>,
+    /// The same for joints.
+    pub joint_break_times: HashMap<usize, Duration>,
+    /// The rest length of each string that may sag, by the connection's index.
+    pub string_lengths: HashMap<usize, f64>,
 }
 
 pub struct ObjectTrack {

@@ -6,6 +6,7 @@
 use crate::shape_meshes::ShapeMeshes;
 use bytemuck::{Pod, Zeroable};
 use glam::{DQuat, DVec3};
+use motile_scene::appearance::TubeRing;
 use std::{ops::Range, sync::Arc};
 
 /// Red, green and blue, in sRGB.
@@ -101,6 +102,29 @@ pub struct ConeInstance {
     pub is_unlit: u8,
 }
 
+/// A piece of a tube, in render space. Consecutive pieces share a ring, so a bend has no gap.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct TubeInstance {
+    /// The rings' centres and radii, and the colour.
+    pub cone: ConeInstance,
+    /// For each ring, the quaternion that turns Z to the tube's direction, in 32,767ths.
+    pub frames: [[i16; 4]; 2],
+}
+
+/// A two-sided triangle of a smooth surface, in render space.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SurfaceInstance {
+    /// Half of a cell of a grid. The cell's diagonal runs from the first vertex to the last.
+    pub vertices: [[f32; 3]; 3],
+    /// Unit vectors in 127ths. They are on the side from which the vertices run counter-clockwise,
+    /// unless the fourth byte is negative.
+    pub normals: [[i8; 4]; 3],
+    /// The colour of the quarter of the cell at each vertex. The fourth byte is padding.
+    pub colors: [[u8; 4]; 3],
+}
+
 /// A two-sided triangle, in render space.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -131,6 +155,10 @@ pub struct DrawList {
     pub(crate) shadow_blur: f64,
     /// Cylinders, lines and the parts of arrows.
     pub cones: Vec<ConeInstance>,
+    /// Ropes, coils and slack strings.
+    pub tubes: Vec<TubeInstance>,
+    /// Cloths, and the outsides of lattices.
+    pub surfaces: Vec<SurfaceInstance>,
     /// Opaque triangles.
     pub triangles: Vec<TriangleInstance>,
     /// Triangles that are alpha-blended last, in this order, without sorting by depth.
@@ -149,6 +177,8 @@ impl DrawList {
             meshes: Arc::default(),
             shadow_blur: 0.0,
             cones: Vec::new(),
+            tubes: Vec::new(),
+            surfaces: Vec::new(),
             triangles: Vec::new(),
             translucent_triangles: Vec::new(),
         }
@@ -211,6 +241,25 @@ impl DrawList {
         let cap_apex = head_base - direction * head_length * 0.05;
         self.cone([(cap_apex, 0.0), (head_base, head_radius)], color);
         self.cone([(head_base, head_radius), (tip, 0.0)], color);
+    }
+
+    /// Adds the piece of a tube between two rings.
+    pub(crate) fn tube_piece(&mut self, rings: [TubeRing; 2], color: Color) {
+        let ends = rings.map(|ring| self.cone_end(ring.center, ring.radius));
+        let frames = rings.map(|ring| ring.frame.to_array().map(|it| (it * 32767.0) as i16));
+        self.tubes.push(TubeInstance { cone: ConeInstance { ends, color, is_unlit: 0 }, frames });
+    }
+
+    /// Adds a triangle of a smooth surface. Each corner has a position, a unit normal and a colour.
+    /// `is_reversed` says that they run clockwise about the normals.
+    pub(crate) fn surface(&mut self, corners: [(DVec3, DVec3, Color); 3], is_reversed: bool) {
+        let winding = if is_reversed { -1.0 } else { 1.0 };
+        let packed = |normal: DVec3| normal.extend(winding).to_array().map(|it| (it * 127.0) as i8);
+        self.surfaces.push(SurfaceInstance {
+            vertices: corners.map(|(position, ..)| self.space.point(position)),
+            normals: corners.map(|(_, normal, _)| packed(normal)),
+            colors: corners.map(|(.., [r, g, b])| [r, g, b, 0]),
+        });
     }
 
     /// Adds an opaque triangle.

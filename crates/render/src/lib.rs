@@ -54,17 +54,19 @@ mod fixtures;
 
 pub use camera::{OrbitCamera, PerspectiveCamera, look_rotation, tan_half_fov};
 pub use draw_list::{
-    Color, ConeInstance, DrawList, PosedInstance, RenderSpace, ShapeInstance, TriangleInstance,
+    Color, ConeInstance, DrawList, PosedInstance, RenderSpace, ShapeInstance, SurfaceInstance,
+    TriangleInstance, TubeInstance,
 };
 pub use error::RenderError;
-pub use frame::RenderFrame;
+pub use frame::{JointPose, RenderFrame};
 pub use framing::{fit_camera, scene_camera};
 pub use gpu::{GpuContext, RenderTarget, device_descriptor, instance_descriptor};
 pub use metrics::{steps_per_slice, strain};
 pub use offscreen::OffscreenRenderer;
 pub use prepass::{Prepass, SceneExtent};
 pub use style::{
-    ArrowStyle, LineStyle, ObjectStyle, SceneStyle, SolidStyle, TriangleStyle, palette,
+    ArrowStyle, JointStyle, LineStyle, ObjectStyle, SceneStyle, SoftBodyStyle, SolidStyle,
+    TriangleStyle, palette,
 };
 pub use time_series::TimeSeries;
 pub use trails::{Trails, draw_trail};

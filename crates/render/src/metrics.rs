@@ -1,6 +1,8 @@
 //! Numbers that are derived from a scene: the cost of its steps, and the strain of its connections.
 
-use motile_scene::{Collider, ConnectionState, DVec3, Geometry, Object, Scene, Stage};
+use motile_scene::{
+    Collider, Connection, ConnectionLaw, ConnectionState, DVec3, Geometry, Object, Scene, Stage,
+};
 
 /// This many work units take a few milliseconds.
 const WORK_PER_SLICE: usize = 50_000;
@@ -12,6 +14,11 @@ const MAX_OBJECTS_EXAMINED: usize = 251;
 /// An object's collider, unless the object is a point or a sphere.
 pub(crate) fn solid_shape(object: &Object) -> Option<&Collider> {
     object.collider().filter(|collider| !matches!(collider.geometry(), Geometry::Sphere { .. }))
+}
+
+/// Whether a connection keeps its length, so that its load shows in its force and not its strain.
+pub(crate) fn is_inextensible(connection: &Connection) -> bool {
+    matches!(connection.law(), ConnectionLaw::Rod | ConnectionLaw::String)
 }
 
 /// The number of objects and connections, or 1 if there are none.
@@ -27,7 +34,8 @@ pub(crate) fn work_of_step(stage: &Stage) -> usize {
     })
 }
 
-/// One unit for each object and each connection, and more for each rigid body that is awake.
+/// One unit for each object and each connection, and more for each joint and for each rigid body
+/// that is awake. An object of a rope or a surface that collides counts as a rigid body.
 fn work_per_step(scene: &Scene, is_awake: impl Fn(usize) -> bool) -> usize {
     let objects = scene.objects();
     // In a cloth or a lattice, the springs set the number of steps and most of their cost.
@@ -36,10 +44,16 @@ fn work_per_step(scene: &Scene, is_awake: impl Fn(usize) -> bool) -> usize {
         let has_shape = object.collider().is_some() || (spheres_count && object.radius() > 0.0);
         has_shape && object.is_free() && object.is_solid()
     };
+    let is_on_surface = |index: usize| {
+        let bodies = scene.soft_bodies();
+        let body = bodies.get(bodies.partition_point(|body| body.objects().end <= index));
+        body.is_some_and(|body| body.objects().contains(&index) && body.has_surface())
+    };
     let stride = objects.len().div_ceil(MAX_OBJECTS_EXAMINED).max(1);
     let examined = (0..objects.len()).step_by(stride);
-    let awake = examined.filter(|&index| is_rigid(&objects[index]) && is_awake(index)).count();
-    item_count(scene) + awake * stride * WORK_PER_RIGID_BODY
+    let rigid = examined.filter(|&index| is_rigid(&objects[index]) || is_on_surface(index));
+    let awake = rigid.filter(|&index| is_awake(index)).count();
+    item_count(scene) + (awake * stride + scene.joints().len()) * WORK_PER_RIGID_BODY
 }
 
 /// The number of physics steps that take a few milliseconds, for a loop that must stay responsive.

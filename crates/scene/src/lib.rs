@@ -35,6 +35,10 @@ mod model;
 // Running a scene. This layer does not depend on the language.
 mod runtime;
 
+// The geometry that pictures and glTF share.
+#[doc(hidden)]
+pub mod appearance;
+
 // The scene language, which turns text into builder calls.
 mod lang;
 

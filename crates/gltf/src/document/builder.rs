@@ -2,10 +2,11 @@
 
 use crate::container::GlbContainer;
 use crate::keyframes::{KeyframeCurve, KeyframeValue};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
 use gltf_json::material::{PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Animation, Index, Material, Mesh, Node};
 use std::{collections::HashMap, time::Duration};
@@ -15,6 +16,9 @@ pub type Srgb = [f32; 3];
 
 /// The colour of an object for which the scene gives none.
 pub const DEFAULT_OBJECT_COLOR: Srgb = [0.55, 0.65, 0.8];
+
+/// The same for a connection or a line.
+pub const LINE_COLOR: Srgb = [0.45, 0.47, 0.5];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Sidedness {
@@ -28,6 +32,13 @@ pub enum Sidedness {
 pub struct AnimatedTranslation {
     pub start: DVec3,
     /// `None` if the translation is constant.
+    sampler: Option<Index<Sampler>>,
+}
+
+/// The same for a rotation.
+#[derive(Clone, Copy)]
+pub struct AnimatedRotation {
+    pub start: DQuat,
     sampler: Option<Index<Sampler>>,
 }
 
@@ -68,6 +79,15 @@ impl DocumentBuilder {
         }
     }
 
+    pub fn add_rotation(&mut self, curve: &KeyframeCurve<DQuat>) -> AnimatedRotation {
+        AnimatedRotation { start: curve.first(), sampler: self.add_sampler_unless_constant(curve) }
+    }
+
+    pub fn set_rotation(&mut self, node: Index<Node>, rotation: AnimatedRotation) {
+        self.node_mut(node).rotation = Some(UnitQuaternion(self.container.narrow(rotation.start)));
+        self.add_channel(node, Property::Rotation, rotation.sampler);
+    }
+
     /// As [`add_node`](Self::add_node), for a node that follows `motion`.
     pub fn add_moving_node(&mut self, motion: AnimatedTranslation, name: String) -> Index<Node> {
         let translation = Some(self.container.narrow(motion.start));
@@ -77,17 +97,20 @@ impl DocumentBuilder {
     }
 
     /// Scales `nodes` and their children to zero at `time`. Core glTF cannot animate visibility.
+    /// The nodes must all have the same scale.
     pub fn hide_at(&mut self, nodes: &[Index<Node>], time: Duration) {
-        let mut scale = KeyframeCurve::new(DVec3::ONE, 1.0);
-        // The scale at time 0 must be 1 even if the node is hidden at once: that is the bind pose.
-        scale.line_to_jump(time.max(Duration::from_nanos(1)), DVec3::ONE, DVec3::ZERO);
+        let start = nodes.first().and_then(|&node| self.node_mut(node).scale);
+        let start = start.map_or(DVec3::ONE, |scale| scale.map(f64::from).into());
+        let mut scale = KeyframeCurve::new(start, 1.0);
+        // The scale at time 0 must be kept even if the node is hidden at once: it is the bind pose.
+        scale.line_to_jump(time.max(Duration::from_nanos(1)), start, DVec3::ZERO);
         let sampler = self.add_sampler_unless_constant(&scale);
         for &node in nodes {
             self.add_channel(node, Property::Scale, sampler);
         }
     }
 
-    pub fn add_sampler_unless_constant<V: KeyframeValue + Into<[f64; N]>, const N: usize>(
+    fn add_sampler_unless_constant<V: KeyframeValue + Into<[f64; N]>, const N: usize>(
         &mut self,
         curve: &KeyframeCurve<V>,
     ) -> Option<Index<Sampler>> {
@@ -95,7 +118,7 @@ impl DocumentBuilder {
     }
 
     /// Animates a property of `node`. It does nothing if `sampler` is `None`.
-    pub fn add_channel(
+    fn add_channel(
         &mut self,
         node: Index<Node>,
         property: Property,

@@ -57,7 +57,7 @@ pub fn add(
     match camera.mount() {
         Some(object) => {
             let child = document.add_node(node);
-            document.node_mut(object_nodes[object]).children = Some(vec![child]);
+            document.node_mut(object_nodes[object]).children.get_or_insert_default().push(child);
         }
         None => document.add_root_node(node),
     }

@@ -36,6 +36,11 @@ impl SceneDimensions {
                 scenery.push(bounds);
             }
         }
+        let pulleys = scene.connections().iter().flat_map(|it| it.pulleys()).copied();
+        let on_world = scene.joints().iter().filter(|joint| joint.objects().0.is_none());
+        let fixed_points =
+            pulleys.chain(on_world.map(|joint| joint.anchors()[0])).map(y_up::vector);
+        let motion = fixed_points.map(|point| (point, point)).fold(motion, union);
         let limit = MAX_FRAMED_RATIO * (motion.1 - motion.0).max(DVec3::ZERO).length();
         scenery.retain(|(min, max)| limit == 0.0 || min.distance(*max) <= limit);
         let (min, max) = scenery.into_iter().fold(motion, union);

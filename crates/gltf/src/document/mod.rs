@@ -3,20 +3,23 @@
 
 mod builder;
 mod camera;
+mod derived_motion;
 mod dimensions;
+mod fittings;
 mod planes;
+mod routes;
 mod skinned_shapes;
 mod skins;
+mod soft_bodies;
 mod solids;
 mod spheres;
+mod tubes;
 
 use crate::container::GlbContainer;
 use crate::extent::solid_shape;
 use crate::recording::RecordedMotion;
 use builder::DocumentBuilder;
 use dimensions::SceneDimensions;
-use gltf_json::animation::Property;
-use gltf_json::scene::UnitQuaternion;
 use motile_scene::Scene;
 use solids::SolidMeshCache;
 use spheres::{SphereMeshCache, SurfaceStyle, spheres_by_object};
@@ -38,8 +41,8 @@ pub fn build(scene: &Scene, recording: &RecordedMotion, name: &str) -> GlbContai
         let translation = document.add_translation(&track.translation);
         let node = document.add_moving_node(translation, object.id().into());
         debug_assert_eq!(node.value(), nodes.len(), "the objects' nodes come first");
-        let rotation_sampler = document.add_sampler_unless_constant(&track.rotation);
-        document.add_channel(node, Property::Rotation, rotation_sampler);
+        let rotation = document.add_rotation(&track.rotation);
+        document.set_rotation(node, rotation);
         let mesh = match solid_shape(object) {
             None => sphere_cache.mesh(&mut document, &spheres),
             Some(collider) => {
@@ -49,15 +52,14 @@ pub fn build(scene: &Scene, recording: &RecordedMotion, name: &str) -> GlbContai
                 solid_cache.mesh(&mut document, appearance, mounted_spheres)
             }
         };
-        let rotation = UnitQuaternion(document.container.narrow(track.rotation.first()));
         document.node_mut(node).mesh = mesh;
-        document.node_mut(node).rotation = Some(rotation);
         document.make_root(node);
         nodes.push(node);
         translations.push(translation);
     }
 
     skinned_shapes::add(&mut document, scene, recording, &translations, &dimensions);
+    fittings::add(&mut document, scene, recording, &nodes, dimensions.diagonal);
     for (plane, number) in scene.planes().iter().zip(1..) {
         planes::add(&mut document, plane, number, &dimensions);
     }

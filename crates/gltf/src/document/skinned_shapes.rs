@@ -1,17 +1,20 @@
-//! The shapes that stretch between objects: connections, lines, triangles and arrows.
+//! The shapes that stretch between objects: connections, soft bodies, lines, triangles and arrows.
 //!
-//! Each is skinned to joints that reuse the objects' translation samplers, so it adds no keyframes
-//! unless it breaks or is an arrow.
+//! A line or a triangle is skinned to joints that reuse the objects' translation samplers, so it adds
+//! no keyframes unless it breaks.
 
-use super::builder::{AnimatedTranslation, DEFAULT_OBJECT_COLOR, DocumentBuilder, Srgb};
+use super::builder::{
+    AnimatedTranslation, DEFAULT_OBJECT_COLOR, DocumentBuilder, LINE_COLOR, Srgb,
+};
 use super::dimensions::SceneDimensions;
+use super::routes::RouteBuilder;
 use super::skins::{SkinBuilder, SkinJoint};
+use super::soft_bodies;
 use crate::recording::RecordedMotion;
 use gltf_json::{Index, Node};
-use motile_scene::{Scene, ShapeKind};
+use motile_scene::{Scene, ShapeKind, appearance};
 use std::{collections::HashMap, time::Duration};
 
-const LINE_COLOR: Srgb = [0.45, 0.47, 0.5];
 const VELOCITY_COLOR: Srgb = [0.2, 0.7, 0.3];
 const FORCE_COLOR: Srgb = [0.78, 0.18, 0.63];
 /// Where an arrow's head starts, as a fraction of the arrow's length.
@@ -32,15 +35,12 @@ pub fn add(
         document,
         scene,
         translations,
-        skins: SkinBuilder::default(),
+        skins: SkinBuilder::new("skin"),
         shared_joints: vec![None; translations.len()],
         skeleton: Vec::new(),
     };
     if scene.graphics().draws_everything() {
-        for (index, connection) in scene.connections().iter().enumerate() {
-            let break_time = recording.break_times.get(&index).copied();
-            builder.add_line(connection.ends(), break_time, dimensions.rod_radius, LINE_COLOR);
-        }
+        builder.add_everything(recording, dimensions);
     }
     if !scene.graphics().shapes().is_empty() {
         builder.add_shapes(recording, dimensions.rod_radius);
@@ -64,6 +64,30 @@ struct SkinnedShapeBuilder<'a> {
 }
 
 impl SkinnedShapeBuilder<'_> {
+    /// Adds every connection, as part of a smooth body, along its route, or else as a plain rod.
+    fn add_everything(&mut self, recording: &RecordedMotion, dimensions: &SceneDimensions) {
+        let Self { document, scene, translations, skeleton, .. } = self;
+        let mut is_drawn = vec![false; scene.connections().len()];
+        for body in appearance::smooth_bodies(scene) {
+            is_drawn[body.connections()].fill(true);
+            skeleton.extend(soft_bodies::add(document, (scene, body), recording, translations));
+        }
+        let mut routes =
+            RouteBuilder::new(document, scene, recording, translations, dimensions.rod_radius);
+        for route in appearance::routes(scene) {
+            is_drawn[route.connection] = true;
+            routes.add_route(&route);
+        }
+        routes.add_slider_links(dimensions.diagonal);
+        skeleton.extend(routes.finish());
+        for (index, connection) in
+            self.scene.connections().iter().enumerate().filter(|it| !is_drawn[it.0])
+        {
+            let break_time = recording.break_times.get(&index).copied();
+            self.add_line(connection.ends(), break_time, dimensions.rod_radius, LINE_COLOR);
+        }
+    }
+
     /// Adds the shapes of the scene's `graphics` block. A line or a triangle disappears when the
     /// connections along one of its edges have all broken.
     fn add_shapes(&mut self, recording: &RecordedMotion, rod_radius: f64) {

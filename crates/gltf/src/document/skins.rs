@@ -3,14 +3,17 @@
 //! A joint shares its object's translation but not its rotation, because a spinning ball would
 //! otherwise twist the rods that end in it. So a rod's cross-section cannot rotate either. The rod
 //! is a tetrahedron swept from end to end, which has thickness in whichever direction it points.
-//! The meshes have no normals, because none would stay correct as the joints move.
+//! These meshes have no normals, because none would stay correct as the joints move. A smooth mesh
+//! has them, and needs joints that turn with it.
 
-use super::builder::{AnimatedTranslation, DocumentBuilder, Sidedness, Srgb, primitive};
+use super::builder::{
+    AnimatedRotation, AnimatedTranslation, DocumentBuilder, Sidedness, Srgb, primitive,
+};
 use crate::container::VERTEX_BUFFER;
-use glam::{DMat4, DVec3};
+use glam::{DMat4, DQuat, DVec3};
 use gltf_json::mesh::{Mode, Semantic};
 use gltf_json::{Index, Material, Node, Skin};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// Some renderers accept no more joints in one skin, and a joint's index then fits a `u8`.
 const MAX_JOINTS_PER_SKIN: usize = 256;
@@ -23,13 +26,28 @@ pub struct SkinJoint {
     pub node: Index<Node>,
     /// The position at time 0, which is the bind pose.
     bind_position: DVec3,
+    bind_rotation: DQuat,
 }
 
 impl SkinJoint {
     /// Adds the joint's node, to which the caller must give a parent.
     pub fn new(document: &mut DocumentBuilder, motion: AnimatedTranslation, name: String) -> Self {
-        Self { node: document.add_moving_node(motion, name), bind_position: motion.start }
+        let node = document.add_moving_node(motion, name);
+        Self { node, bind_position: motion.start, bind_rotation: DQuat::IDENTITY }
     }
+
+    pub fn turning(self, document: &mut DocumentBuilder, rotation: AnimatedRotation) -> Self {
+        document.set_rotation(self.node, rotation);
+        Self { bind_rotation: rotation.start, ..self }
+    }
+}
+
+/// A vertex of a smooth mesh at time 0, with Y up, and the weight of each of its part's joints.
+#[derive(Clone, Copy)]
+pub struct SmoothVertex<const N: usize> {
+    pub position: DVec3,
+    pub normal: DVec3,
+    pub weights: [f32; N],
 }
 
 /// A cross-section of a rod: the fraction of the way from its first joint to its second, and the
@@ -37,11 +55,13 @@ impl SkinJoint {
 pub type RodSection = (f32, f64);
 
 /// Collects geometry into a skin, and starts a new skin whenever one has too many joints.
-#[derive(Default)]
 pub struct SkinBuilder {
+    /// Each skin is named by this and its number.
+    name: String,
     joints: Vec<SkinJoint>,
-    /// The map is ordered so that the output is deterministic.
-    primitives: BTreeMap<Index<Material>, SkinnedPrimitive>,
+    /// The key has whether there are normals. The map is ordered so that the output is
+    /// deterministic.
+    primitives: BTreeMap<(Index<Material>, bool), SkinnedPrimitive>,
 }
 
 /// The geometry of one material. The first three vectors have one entry for each vertex.
@@ -51,9 +71,59 @@ struct SkinnedPrimitive {
     joints: Vec<[u8; 4]>,
     weights: Vec<[f32; 4]>,
     indices: Vec<u32>,
+    /// It is empty unless the geometry is smooth.
+    normals: Vec<DVec3>,
+    /// The smooth vertices, by their first joint and the bits of their position and normal.
+    shared_vertices: HashMap<(u8, [[u64; 3]; 2]), u32>,
 }
 
 impl SkinBuilder {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), joints: Vec::new(), primitives: BTreeMap::new() }
+    }
+
+    /// Adds a part of a smooth mesh. It shares the vertices that an earlier part has.
+    pub fn add_smooth<const N: usize>(
+        &mut self,
+        document: &mut DocumentBuilder,
+        joints: [SkinJoint; N],
+        (vertices, indices): (&[SmoothVertex<N>], &[u32]),
+        color: Srgb,
+    ) {
+        let (joints, primitive) = self.reserve(document, joints, color, true);
+        let place = |&SmoothVertex { position, normal, weights }: &SmoothVertex<N>| {
+            let first_joint = joints[weights.iter().position(|&it| it > 0.0).unwrap_or(0)];
+            let key = (first_joint, [position, normal].map(|it| it.to_array().map(f64::to_bits)));
+            let next = primitive.positions.len() as u32;
+            let index = *primitive.shared_vertices.entry(key).or_insert(next);
+            if index == next {
+                primitive
+                    .add_vertex::<N>(position, std::array::from_fn(|n| (joints[n], weights[n])));
+                primitive.normals.push(normal);
+            }
+            index
+        };
+        let placed: Vec<_> = vertices.iter().map(place).collect();
+        primitive.indices.extend(indices.iter().map(|&index| placed[index as usize]));
+    }
+
+    /// Adds a rod along the quadratic Bézier curve of three joints, which is a parabola.
+    pub fn add_curved_rod(
+        &mut self,
+        document: &mut DocumentBuilder,
+        joints: [SkinJoint; 3],
+        radius: f64,
+        color: Srgb,
+    ) {
+        // With a power of two, the weights are exact and add up to 1.
+        const PIECES: u8 = 16;
+        let sections = (0..=PIECES).map(|piece| {
+            let t = f32::from(piece) / f32::from(PIECES);
+            ([(1.0 - t) * (1.0 - t), 2.0 * t * (1.0 - t), t * t], radius)
+        });
+        self.sweep(document, joints, sections, color);
+    }
+
     /// Adds the part of a rod between two cross-sections.
     pub fn add_rod(
         &mut self,
@@ -62,18 +132,33 @@ impl SkinBuilder {
         sections: [RodSection; 2],
         color: Srgb,
     ) {
-        let ([a, b], primitive) = self.reserve(document, ends, color);
+        self.sweep(document, ends, sections.map(|(t, radius)| ([1.0 - t, t], radius)), color);
+    }
+
+    /// Each cross-section has the weights of the joints, and a radius.
+    fn sweep<const N: usize>(
+        &mut self,
+        document: &mut DocumentBuilder,
+        joints: [SkinJoint; N],
+        sections: impl IntoIterator<Item = ([f32; N], f64)>,
+        color: Srgb,
+    ) {
+        let (indices, primitive) = self.reserve(document, joints, color, false);
         let first_vertex = primitive.positions.len() as u32;
-        for (t, radius) in sections {
-            let center = ends[0].bind_position.lerp(ends[1].bind_position, t.into());
+        for (weights, radius) in sections {
+            let center: DVec3 =
+                (0..N).map(|n| joints[n].bind_position * f64::from(weights[n])).sum();
             for corner in TETRAHEDRON_VERTICES.map(DVec3::from) {
                 let position = center + corner * radius * 0.5_f64.sqrt();
-                primitive.add_vertex(position, [(a, 1.0 - t), (b, t)]);
+                primitive
+                    .add_vertex::<N>(position, std::array::from_fn(|n| (indices[n], weights[n])));
             }
         }
         // Each edge of the tetrahedron sweeps out one quad.
-        let quads = TETRAHEDRON_EDGES.into_iter().flat_map(|[p, q]| [p, q, q + 4, p, q + 4, p + 4]);
-        primitive.indices.extend(quads.map(|index| first_vertex + index));
+        let quads = TETRAHEDRON_EDGES.map(|[p, q]| [p, q, q + 4, p, q + 4, p + 4]);
+        for section in (first_vertex..primitive.positions.len() as u32 - 4).step_by(4) {
+            primitive.indices.extend(quads.as_flattened().iter().map(|index| section + index));
+        }
     }
 
     /// Adds a triangle, scaled about its centroid. A `scale` above 1 counts as 1, because it would
@@ -85,7 +170,7 @@ impl SkinBuilder {
         scale: f64,
         color: Srgb,
     ) {
-        let (joint_indices, primitive) = self.reserve(document, corners, color);
+        let (joint_indices, primitive) = self.reserve(document, corners, color, false);
         let centroid = corners.iter().map(|corner| corner.bind_position).sum::<DVec3>() / 3.0;
         let scale = scale.min(1.0);
         let other_weight = ((1.0 - scale) / 3.0) as f32;
@@ -105,6 +190,7 @@ impl SkinBuilder {
         document: &mut DocumentBuilder,
         joints: [SkinJoint; N],
         color: Srgb,
+        is_smooth: bool,
     ) -> ([u8; N], &mut SkinnedPrimitive) {
         if self.joints.len() + N > MAX_JOINTS_PER_SKIN {
             self.flush(document);
@@ -118,17 +204,18 @@ impl SkinBuilder {
         });
         debug_assert!(self.joints.len() <= MAX_JOINTS_PER_SKIN, "a joint's index fits a u8");
         let material = document.material(color, Sidedness::DoubleSided);
-        (indices, self.primitives.entry(material).or_default())
+        (indices, self.primitives.entry((material, is_smooth)).or_default())
     }
 
     /// Adds the current skin to the document, with its mesh and a root node that holds both.
     pub fn flush(&mut self, document: &mut DocumentBuilder) {
-        let Self { joints, primitives } = std::mem::take(self);
+        let (joints, primitives) =
+            (std::mem::take(&mut self.joints), std::mem::take(&mut self.primitives));
         if joints.is_empty() {
             return;
         }
         let container = &mut document.container;
-        let primitives = primitives.into_iter().map(|(material, geometry)| {
+        let primitives = primitives.into_iter().map(|((material, is_smooth), geometry)| {
             let positions: Vec<_> =
                 geometry.positions.iter().map(|&position| container.narrow(position)).collect();
             let attributes = [
@@ -139,16 +226,23 @@ impl SkinBuilder {
                 (Semantic::Joints(0), container.add_accessor(&geometry.joints, VERTEX_BUFFER)),
                 (Semantic::Weights(0), container.add_accessor(&geometry.weights, VERTEX_BUFFER)),
             ];
+            let normals = is_smooth.then(|| {
+                let normals: Vec<_> =
+                    geometry.normals.iter().map(|&it| container.narrow(it)).collect();
+                (Semantic::Normals, container.add_accessor(&normals, VERTEX_BUFFER))
+            });
             let indices = container.add_indices(&geometry.indices);
-            primitive(Mode::Triangles, attributes, indices, material)
+            primitive(Mode::Triangles, attributes.into_iter().chain(normals), indices, material)
         });
         let primitives = primitives.collect();
-        let name = format!("skin {}", container.json.skins.len() + 1);
+        let name = format!("{} {}", self.name, container.json.skins.len() + 1);
         let mesh = Some(document.add_mesh(&name, primitives));
 
         let container = &mut document.container;
         let inverse_bind_matrix = |joint: &SkinJoint| {
-            container.narrow(DMat4::from_translation(-joint.bind_position).to_cols_array())
+            let inverse = joint.bind_rotation.inverse();
+            let matrix = DMat4::from_rotation_translation(inverse, inverse * -joint.bind_position);
+            container.narrow(matrix.to_cols_array())
         };
         let matrices: Vec<_> = joints.iter().map(inverse_bind_matrix).collect();
         let skin = Skin {

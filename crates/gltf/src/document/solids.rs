@@ -206,7 +206,7 @@ impl PieceIndices {
 }
 
 /// The mesh of a shape that is not a compound.
-fn tessellate(geometry: &Geometry, is_hollow: bool) -> TriangleMesh {
+pub fn tessellate(geometry: &Geometry, is_hollow: bool) -> TriangleMesh {
     match geometry {
         &Geometry::Sphere { radius } => TriangleMesh::capsule(radius, 0.0),
         &Geometry::Cuboid { size } => TriangleMesh::cuboid(size),

@@ -11,7 +11,7 @@ use crate::recording::{ObjectTrack, RecordedMotion};
 use glam::DVec3;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::{Accessor, Index, Mesh};
-use motile_scene::{Scene, ShapeKind};
+use motile_scene::{Scene, ShapeKind, SoftBody, appearance};
 use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 
@@ -60,7 +60,7 @@ impl SurfaceStyle {
 }
 
 /// The spheres to draw around each object: its `sphere` shapes, or one default sphere if the scene
-/// draws everything and the object has no other shape.
+/// draws everything and the object has no other shape. A point of a smooth body has none.
 pub fn spheres_by_object(
     scene: &Scene,
     recording: &RecordedMotion,
@@ -79,7 +79,12 @@ pub fn spheres_by_object(
             Some(_) => Vec::new(),
             None => vec![sphere(index, 1.0, None, graphics.is_wireframe())],
         };
-        return (0..count).map(default_sphere).collect();
+        let mut spheres: Vec<_> = (0..count).map(default_sphere).collect();
+        let smooth_objects = appearance::smooth_bodies(scene).flat_map(SoftBody::objects);
+        for index in smooth_objects.filter(|&it| appearance::is_point(&scene.objects()[it])) {
+            spheres[index].clear();
+        }
+        return spheres;
     }
     let mut spheres = vec![Vec::new(); count];
     for shape in graphics.shapes() {

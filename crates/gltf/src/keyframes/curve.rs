@@ -37,6 +37,14 @@ impl<V: KeyframeValue> KeyframeCurve<V> {
         self.values[self.values.len() - 1]
     }
 
+    /// The value that a player shows at a time, in seconds.
+    pub fn value_at(&self, seconds: f64) -> V {
+        let next = self.times.partition_point(|&time| f64::from(time) <= seconds).max(1);
+        let Some(&end) = self.times.get(next) else { return self.last() };
+        let [start, end] = [self.times[next - 1], end].map(f64::from);
+        self.values[next - 1].interpolate(self.values[next], (seconds - start) / (end - start))
+    }
+
     pub fn is_constant(&self) -> bool {
         self.values.iter().all(|&value| value == self.first())
     }

@@ -2,8 +2,10 @@
 //! with a separate run of the scene and with theory.
 
 mod api;
+mod mechanisms;
 mod motion;
 mod player;
 mod shapes;
+mod soft_bodies;
 mod solids;
 mod support;

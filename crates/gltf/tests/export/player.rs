@@ -70,8 +70,17 @@ impl GltfPlayer {
         y_up_to_z_up() * DQuat::from_mat4(&self.world_matrix(node, time)) * y_up_to_z_up().inverse()
     }
 
+    pub fn is_visible(&self, node: &Node, time: f64) -> bool {
+        self.world_matrix(node, time).determinant() != 0.0
+    }
+
     /// The triangles of all skinned meshes, except those that have collapsed to zero area.
     pub fn skinned_triangles(&self, time: f64) -> Vec<[DVec3; 3]> {
+        self.skinned_faces(time).into_iter().map(|face| face.map(|corner| corner.0)).collect()
+    }
+
+    /// The same, with each corner's normal if it has one.
+    pub fn skinned_faces(&self, time: f64) -> Vec<[(DVec3, Option<DVec3>); 3]> {
         let (blob, mut triangles) = (self.file.blob.as_deref(), Vec::new());
         for (skin, mesh) in self.file.nodes().filter_map(|node| node.skin().zip(node.mesh())) {
             let inverse_binds = skin.reader(|_| blob).read_inverse_bind_matrices().unwrap();
@@ -83,10 +92,13 @@ impl GltfPlayer {
                 let reader = primitive.reader(|_| blob);
                 let joints = reader.read_joints(0).unwrap().into_u16();
                 let weights = reader.read_weights(0).unwrap().into_f32();
+                let mut normals = reader.read_normals().into_iter().flatten().map(Vec3::from);
                 let skinned = |(rest, (joints, weights)): ([f32; 3], ([u16; 4], [f32; 4]))| {
                     let weighted = |n: usize| matrices[joints[n] as usize] * f64::from(weights[n]);
                     let matrix: DMat4 = (0..4).map(weighted).sum();
-                    y_up_to_z_up() * matrix.transform_point3(Vec3::from(rest).as_dvec3())
+                    let position = matrix.transform_point3(Vec3::from(rest).as_dvec3());
+                    let normal = normals.next().map(|it| matrix.transform_vector3(it.as_dvec3()));
+                    (y_up_to_z_up() * position, normal.map(|it| y_up_to_z_up() * it.normalize()))
                 };
                 let vertices = reader.read_positions().unwrap().zip(joints.zip(weights));
                 let vertices: Vec<_> = vertices.map(skinned).collect();
@@ -95,7 +107,8 @@ impl GltfPlayer {
                 triangles.extend(corners.as_chunks::<3>().0);
             }
         }
-        triangles.retain(|[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).length() > 1e-12);
+        triangles
+            .retain(|[a, b, c]: &[(DVec3, _); 3]| (b.0 - a.0).cross(c.0 - a.0).length() > 1e-12);
         triangles
     }
 

@@ -10,7 +10,7 @@ const BREAKING: &str = "global { duration { 2s } }
     object { id { a } fixed { true } }
     object { id { b } position { 1 0 0 } velocity { 1 0 0 } spin { 0 0 900 } radius { 0.1 } mass { 1e9 } }
     object { id { c } position { 0 1 0 } fixed { true } }
-    connection { connect { a b } k { 2 } tolerance { 1 } }";
+    connection { connect { a b } rope { true } k { 2 } tolerance { 1 } }";
 
 /// The bounding box of the visible skinned triangles, or `None` if there are none.
 fn skinned_bounds(player: &GltfPlayer, time: f64) -> Option<(DVec3, DVec3)> {
@@ -56,13 +56,14 @@ fn a_scaled_triangle_shrinks_about_its_centroid() {
 
 #[test]
 fn a_connection_that_breaks_at_time_0_vanishes_immediately() {
-    let player = export(&BREAKING.replace("k { 2 }", "k { 2 } length { 9 }"));
+    let player = export(&BREAKING.replace("k { 2 }", "k { 2 } length { 0.1 }"));
     assert_eq!(skinned_bounds(&player, 1e-6), None);
 }
 
 #[test]
 fn a_mesh_with_over_256_joints_is_split_into_skins_and_is_complete() {
-    let scene = "rope { to { 599 0 0 } count { 600 } objects { velocity { 0 0 1 } } }";
+    let scene =
+        "rope { to { 599 0 0 } count { 600 } thickness { 0 } objects { velocity { 0 0 1 } } }";
     let player = export_until(scene, Duration::from_secs(2));
     assert!(player.file.skins().all(|skin| skin.joints().count() <= 256));
     let triangles = player.skinned_triangles(2.0);

@@ -1,15 +1,22 @@
 //! Builds the draw list of one instant, from a stage's state and its scene's style.
 
+mod joints;
+mod lines;
+mod soft_bodies;
 #[cfg(test)]
 mod tests;
+mod tubes;
+
+pub use joints::JointPose;
 
 use crate::camera::{OrbitCamera, PerspectiveCamera};
 use crate::draw_list::DrawList;
 use crate::metrics::strain;
-use crate::style::{ObjectGlyph, SceneStyle, SolidParts, SolidStyle, palette};
+use crate::style::{LineStyle, ObjectGlyph, SceneStyle, SolidParts, SolidStyle, palette};
 use glam::{DQuat, DVec3};
+use motile_scene::appearance::RouteLook;
 use motile_scene::{ObjectState, Stage};
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 const WALL_OPACITY: u8 = 70;
 
@@ -26,6 +33,10 @@ pub struct RenderFrame {
     pub solid_rotations: Vec<DQuat>,
     /// The strain of each connection, or `None` if it is broken.
     pub strains: Vec<Option<f32>>,
+    /// The pose of each of [`SceneStyle::joints`], or `None` if it is broken.
+    pub joints: Vec<Option<JointPose>>,
+    /// The centre line of each of the style's routes.
+    route_paths: Vec<Vec<DVec3>>,
     /// The pose of the object on which the camera is mounted, or else the identity.
     camera_mount: (DVec3, DQuat),
 }
@@ -50,7 +61,11 @@ impl RenderFrame {
         draw_objects(&mut list, style, &states);
         draw_solids(&mut list, style, &states);
         draw_arrows(&mut list, style, &states);
-        draw_lines(&mut list, style, &positions, &strains);
+        let joints = joints::draw(&mut list, style, stage, &states);
+        let route_paths = lines::draw(&mut list, style, stage, &states, &strains);
+        for body in &style.soft_bodies {
+            soft_bodies::draw(&mut list, body, &positions, &strains);
+        }
         draw_triangles(&mut list, style, &positions, &strains);
         draw_walls(&mut list, style);
         draw_extras(&mut list);
@@ -62,6 +77,8 @@ impl RenderFrame {
             positions,
             solid_rotations: style.solids.iter().map(|it| states[it.object].quaternion()).collect(),
             strains,
+            joints,
+            route_paths,
             camera_mount: camera_mount.unwrap_or_default(),
         }
     }
@@ -70,6 +87,21 @@ impl RenderFrame {
     pub fn solid(&self, object: usize) -> Option<(&SolidStyle, DQuat)> {
         let index = self.style.solids.binary_search_by_key(&object, |solid| solid.object).ok()?;
         Some((&self.style.solids[index], self.solid_rotations[index]))
+    }
+
+    /// The points that one of [`SceneStyle::lines`] runs through, and its radius about them. For a
+    /// coil, these are its axis and its outer radius.
+    pub fn line_path(&self, line: &LineStyle) -> (Cow<'_, [DVec3]>, f64) {
+        match line.route {
+            None => (line.ends.map(|end| self.positions[end]).to_vec().into(), line.radius),
+            Some(route) => {
+                let radius = match self.style.routes[route].look {
+                    RouteLook::Coil(coil) if line.radius > 0.0 => coil.radius,
+                    _ => line.radius,
+                };
+                (Cow::Borrowed(&self.route_paths[route]), radius)
+            }
+        }
     }
 
     /// The camera in world space, for an image whose width is `aspect` times its height. If the
@@ -100,7 +132,7 @@ fn draw_objects(list: &mut DrawList, style: &SceneStyle, states: &[ObjectState])
 }
 
 fn draw_solids(list: &mut DrawList, style: &SceneStyle, states: &[ObjectState]) {
-    let SolidParts { parts, meshes, is_wireframe } = &style.solid_parts;
+    let SolidParts { parts, meshes, is_wireframe, .. } = &style.solid_parts;
     (list.meshes, list.shadow_blur) = (Arc::clone(meshes), style.extent.shadow_blur());
     for part in parts {
         let (position, rotation) = pose(&states[part.object]);
@@ -123,23 +155,6 @@ fn draw_arrows(list: &mut DrawList, style: &SceneStyle, states: &[ObjectState]) 
         let state = &states[arrow.object];
         let vector = if arrow.shows_force { state.force } else { state.velocity };
         list.arrow(state.position, vector * arrow.scale, arrow.radius, arrow.color);
-    }
-}
-
-fn draw_lines(
-    list: &mut DrawList,
-    style: &SceneStyle,
-    positions: &[DVec3],
-    strains: &[Option<f32>],
-) {
-    for line in &style.lines {
-        let Some(strain) = line.connection.map_or(Some(0.0), |index| strains[index]) else {
-            continue;
-        };
-        let by_strain =
-            || palette::strain_color(f64::from(strain) / style.extent.full_scale_strain);
-        let ends = line.ends.map(|end| positions[end]);
-        list.cylinder(ends, line.radius, line.color.unwrap_or_else(by_strain));
     }
 }
 

@@ -1,7 +1,10 @@
 //! The table of draw batches. Each batch is one instanced draw call however large the scene is,
 //! except that shapes take one for each mesh.
 
-use crate::draw_list::{ConeInstance, DrawList, PosedInstance, ShapeInstance, TriangleInstance};
+use crate::draw_list::{
+    ConeInstance, DrawList, PosedInstance, ShapeInstance, SurfaceInstance, TriangleInstance,
+    TubeInstance,
+};
 use crate::shape_meshes::ShapeVertex;
 use std::ops::Range;
 use wgpu::PrimitiveTopology::{self, TriangleList, TriangleStrip};
@@ -14,17 +17,21 @@ pub enum InstanceKind {
     Cubes,
     Shapes,
     Cones,
+    Tubes,
+    Surfaces,
     Triangles,
     TranslucentTriangles,
 }
 
 impl InstanceKind {
     /// In the order of the discriminants, which index the vertex buffers.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Spheres,
         Self::Cubes,
         Self::Shapes,
         Self::Cones,
+        Self::Tubes,
+        Self::Surfaces,
         Self::Triangles,
         Self::TranslucentTriangles,
     ];
@@ -35,6 +42,8 @@ impl InstanceKind {
             Self::Cubes => bytemuck::cast_slice(&list.cubes),
             Self::Shapes => bytemuck::cast_slice(&list.shapes),
             Self::Cones => bytemuck::cast_slice(&list.cones),
+            Self::Tubes => bytemuck::cast_slice(&list.tubes),
+            Self::Surfaces => bytemuck::cast_slice(&list.surfaces),
             Self::Triangles => bytemuck::cast_slice(&list.triangles),
             Self::TranslucentTriangles => bytemuck::cast_slice(&list.translucent_triangles),
         }
@@ -47,10 +56,20 @@ impl InstanceKind {
             &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4];
         const SHAPE: &[VertexAttribute] =
             &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Unorm8x4];
+        const TUBE: &[VertexAttribute] = &vertex_attr_array![
+            0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Snorm16x4, 4 => Snorm16x4
+        ];
+        const SURFACE: &[VertexAttribute] = &vertex_attr_array![
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x3,
+            3 => Snorm8x4, 4 => Snorm8x4, 5 => Snorm8x4,
+            6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4
+        ];
         let (stride, attributes) = match self {
             Self::Spheres | Self::Cubes => (size_of::<PosedInstance>(), TWO_VEC4_AND_COLOR),
             Self::Shapes => (size_of::<ShapeInstance>(), SHAPE),
             Self::Cones => (size_of::<ConeInstance>(), TWO_VEC4_AND_COLOR),
+            Self::Tubes => (size_of::<TubeInstance>(), TUBE),
+            Self::Surfaces => (size_of::<SurfaceInstance>(), SURFACE),
             Self::Triangles | Self::TranslucentTriangles => {
                 (size_of::<TriangleInstance>(), THREE_VEC3_AND_COLOR)
             }
@@ -81,6 +100,7 @@ pub enum BatchMaterial {
     MappedShadow,
     Background,
     Shape,
+    Surface,
     SphereImpostor,
     Opaque,
     Translucent,
@@ -122,20 +142,24 @@ const CUBE: (PrimitiveTopology, u32) = (TriangleList, 36);
 const CONE: (PrimitiveTopology, u32) = (TriangleStrip, 18);
 
 /// The batches in drawing order. `ground.wgsl` explains why the shadows precede the background.
-pub const BATCHES: [DrawBatch; 15] = {
+pub const BATCHES: [DrawBatch; 19] = {
     use BatchMaterial::*;
     use InstanceKind::*;
     [
         batch(Some(Shapes), "vs_shape_height", MESH, ShapeHeight),
+        batch(Some(Surfaces), "vs_surface_height", TRIANGLE, ShapeHeight),
         batch(Some(Spheres), "vs_disc_height", QUAD, DiscHeight),
         batch(Some(Cubes), "vs_disc_height", QUAD, DiscHeight),
         batch(None, "vs_ground_under_map", QUAD, MappedShadow),
         batch(Some(Spheres), "vs_blob_shadow", QUAD, Shadow),
         batch(Some(Cubes), "vs_blob_shadow", QUAD, Shadow),
         batch(Some(Cones), "vs_cone_shadow", QUAD, Shadow),
+        batch(Some(Tubes), "vs_cone_shadow", QUAD, Shadow),
         batch(Some(Triangles), "vs_triangle_shadow", TRIANGLE, Shadow),
         batch(None, "vs_background", QUAD, Background),
         batch(Some(Shapes), "vs_shape", MESH, Shape),
+        batch(Some(Surfaces), "vs_surface", TRIANGLE, Surface),
+        batch(Some(Tubes), "vs_tube", CONE, Opaque),
         batch(Some(Cubes), "vs_cube", CUBE, Opaque),
         batch(Some(Cones), "vs_cone", CONE, Opaque),
         batch(Some(Triangles), "vs_triangle", TRIANGLE, Opaque),
@@ -164,7 +188,7 @@ pub fn draw_calls(list: &DrawList) -> impl Iterator<Item = DrawCall> {
                 instances: run.clone(),
                 indices: Some(list.meshes.index_range(*mesh)),
             }));
-        } else if !(serves_shapes && list.shapes.is_empty()) {
+        } else if !(serves_shapes && list.shapes.is_empty() && list.surfaces.is_empty()) {
             let count =
                 |kind: InstanceKind| kind.bytes(list).len() / kind.layout().array_stride as usize;
             calls.push(DrawCall { batch, instances: 0..instances.map_or(1, count), indices: None });
@@ -187,9 +211,10 @@ mod tests {
             ));
             draw_calls(&frame.draw_list).map(|call| call.instances.len()).collect::<Vec<_>>()
         };
-        // The calls draw sphere shadows, cone shadows, the background, cones and spheres.
-        assert_eq!(calls(10), [10, 9, 1, 9, 10]);
-        assert_eq!(calls(100_000), [100_000, 99_999, 1, 99_999, 100_000]);
+        // The calls draw sphere shadows, tube shadows, the background, tubes and spheres. A short
+        // rope has four pieces between two objects, and each end has two more.
+        assert_eq!(calls(10), [10, 40, 1, 40, 10]);
+        assert_eq!(calls(100_000), [100_000, 100_003, 1, 100_003, 100_000]);
     }
 
     #[test]

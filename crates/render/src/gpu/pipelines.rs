@@ -15,6 +15,7 @@ const SHADERS: &str = concat!(
     include_str!("shaders/height_map.wgsl"),
     include_str!("shaders/meshes.wgsl"),
     include_str!("shaders/shapes.wgsl"),
+    include_str!("shaders/soft_bodies.wgsl"),
     include_str!("shaders/spheres.wgsl"),
 );
 
@@ -165,6 +166,7 @@ fn fragment_state(
             ColorWrites::ALL,
         ),
         BatchMaterial::Shape => (Some("fs_shape"), None, ColorWrites::COLOR),
+        BatchMaterial::Surface => (Some("fs_surface"), None, ColorWrites::COLOR),
         BatchMaterial::SphereImpostor => (Some("fs_sphere"), None, ColorWrites::COLOR),
         BatchMaterial::Opaque => (Some("fs_mesh"), None, ColorWrites::COLOR),
         BatchMaterial::Translucent => {

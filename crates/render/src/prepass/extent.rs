@@ -26,6 +26,8 @@ pub struct PrepassSamples {
     pub arrows: Vec<(DVec3, DVec3)>,
     /// The absolute strains of connections, where they are above rounding error.
     pub strains: Vec<f64>,
+    /// The absolute forces of rods and strings, where they are not 0.
+    pub forces: Vec<f64>,
     /// The rest lengths of connections, where they are not 0.
     pub rest_lengths: Vec<f64>,
 }
@@ -41,6 +43,8 @@ pub struct SceneExtent {
     pub(crate) ground_z: f64,
     /// The strain at which a connection's colour saturates: the 97th percentile of those sampled.
     pub full_scale_strain: f64,
+    /// The same for the force of a rod or a string, in newtons.
+    pub full_scale_force: f64,
     /// The radius with which an object of radius 0 is drawn.
     pub(crate) marker_radius: f64,
     /// It is infinite if no connection has a rest length.
@@ -77,6 +81,7 @@ impl SceneExtent {
             max,
             ground_z: 0.0,
             full_scale_strain: quantile(samples.strains.clone(), 0.97).unwrap_or(0.1),
+            full_scale_force: quantile(samples.forces.clone(), 0.97).unwrap_or(1.0),
             marker_radius: 0.0,
             median_rest_length: quantile(samples.rest_lengths.clone(), 0.5)
                 .unwrap_or(f64::INFINITY),

@@ -10,7 +10,9 @@ mod scenery;
 pub use extent::SceneExtent;
 pub(crate) use extent::is_floor;
 
-use crate::metrics::{item_count, solid_shape, steps_per_slice, strain, work_of_step};
+use crate::metrics::{
+    is_inextensible, item_count, solid_shape, steps_per_slice, strain, work_of_step,
+};
 use extent::PrepassSamples;
 use glam::DVec3;
 use motile_scene::{Object, ObjectState, Stage};
@@ -43,14 +45,20 @@ impl Prepass {
     /// Prepares to run from the stage's time to `end`, or until `budget` is spent.
     ///
     /// Each physics step costs one unit of the budget for each object and each connection, and 50
-    /// more for each rigid body that is awake. Work is counted and not timed, so that a scene is
+    /// more for each joint and each awake rigid body. Work is counted and not timed, so that a scene is
     /// framed alike on every machine.
     pub fn new(stage: Stage, end: Duration, budget: usize) -> Self {
         let intervals = (budget / 100 / item_count(stage.scene())).clamp(2, MAX_SAMPLE_INTERVALS);
         let fixed_shapes = (stage.objects().enumerate())
             .filter(|(_, (object, _))| is_scenery(object))
             .filter_map(|(index, (object, state))| Some((index, oriented_box(object, &state)?)));
-        let samples = PrepassSamples { fixed_shapes: fixed_shapes.collect(), ..Default::default() };
+        let pulleys = stage.scene().connections().iter().flat_map(|it| it.pulleys()).copied();
+        let anchors = stage.joints().map(|(_, state)| state.anchors[0]);
+        let samples = PrepassSamples {
+            fixed_shapes: fixed_shapes.collect(),
+            authored: pulleys.chain(anchors).map(|point| (point, None)).collect(),
+            ..Default::default()
+        };
         let mut prepass = Self { stage, end, intervals, samples_taken: 0, budget, samples };
         prepass.take_sample();
         prepass
@@ -128,9 +136,11 @@ impl Prepass {
         }
         samples.arrows.extend(stage.arrows().take(MAX_ITEMS_PER_SAMPLE));
         let connections = strided_indices(stage.connections().len(), *samples_taken);
-        for (_, state) in connections.filter_map(|index| stage.connection(index)) {
+        for (connection, state) in connections.filter_map(|index| stage.connection(index)) {
             let strain = strain(&state).abs();
-            if strain > STRAIN_NOISE {
+            if is_inextensible(connection) {
+                samples.forces.extend(Some(state.force.abs()).filter(|&force| force > 0.0));
+            } else if strain > STRAIN_NOISE {
                 samples.strains.push(strain);
             }
             if state.rest_length > 0.0 {

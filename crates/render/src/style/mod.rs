@@ -1,18 +1,24 @@
 //! The style of a scene: its `graphics` block, with defaults for every size and colour that the
 //! block leaves out.
 
+mod mechanisms;
 pub mod palette;
+mod soft_bodies;
 mod solids;
 mod walls;
 
-pub(crate) use solids::SolidParts;
+pub use mechanisms::JointStyle;
+pub use soft_bodies::SoftBodyStyle;
 pub use solids::SolidStyle;
+pub(crate) use solids::{FittingOwner, SolidParts};
 
 use crate::draw_list::Color;
-use crate::metrics::solid_shape;
+use crate::metrics::{is_inextensible, solid_shape};
 use crate::prepass::SceneExtent;
 use glam::DVec3;
-use motile_scene::{Camera, Collider, Object, Scene, Shape, ShapeKind};
+use mechanisms::Mechanisms;
+use motile_scene::appearance::{self, Route, RouteLook, STRING_SCALE};
+use motile_scene::{Camera, Collider, Connection, Object, Scene, Shape, ShapeKind};
 use std::collections::HashMap;
 
 /// Everything about a scene's appearance that does not change while it runs.
@@ -37,6 +43,16 @@ pub struct SceneStyle {
     pub(crate) solid_parts: SolidParts,
     /// The connections and `line` shapes.
     pub lines: Vec<LineStyle>,
+    /// The paths of the lines that are not straight between two positions.
+    pub(crate) routes: Vec<Route>,
+    /// One for each of the scene's joints, or none if the scene lists its shapes.
+    pub joints: Vec<JointStyle>,
+    /// The ropes, cloths and lattices that are drawn smooth.
+    pub soft_bodies: Vec<SoftBodyStyle>,
+    /// Whether those are drawn as objects and connections instead.
+    pub shows_mesh: bool,
+    /// Whether any line is coloured by its strain, and whether any is by its force.
+    pub has_load_colors: [bool; 2],
     /// The `triangle` shapes.
     pub triangles: Vec<TriangleStyle>,
     /// The `vector` shapes.
@@ -64,7 +80,7 @@ pub(crate) enum ObjectGlyph {
     Marker,
 }
 
-/// A cylinder that is drawn between two objects.
+/// A bar, a coil or a string that is drawn between two objects.
 #[derive(Debug)]
 pub struct LineStyle {
     /// The indices of the two objects.
@@ -73,8 +89,22 @@ pub struct LineStyle {
     pub connection: Option<usize>,
     /// A radius of 0 gives a line that is about a pixel wide.
     pub radius: f64,
-    /// `None` colours the line by its strain.
-    pub(crate) color: Option<Color>,
+    pub(crate) color: LineColor,
+    /// An index into the style's routes.
+    pub(crate) route: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LineColor {
+    Plain(Color),
+    ByStrain,
+    ByForce,
+}
+
+impl LineColor {
+    fn by_load(connection: &Connection) -> Self {
+        if is_inextensible(connection) { Self::ByForce } else { Self::ByStrain }
+    }
 }
 
 /// A triangle that is drawn between three objects.
@@ -105,8 +135,15 @@ pub struct ArrowStyle {
 impl SceneStyle {
     /// The style of `scene`, whose prepass gave `extent`.
     pub fn new(scene: &Scene, extent: SceneExtent) -> Self {
+        Self::with_mesh(scene, extent, false)
+    }
+
+    /// As [`new`](Self::new). With `shows_mesh`, no rope, cloth or lattice is drawn smooth.
+    pub fn with_mesh(scene: &Scene, extent: SceneExtent, shows_mesh: bool) -> Self {
         let graphics = scene.graphics();
-        let (solids, solid_parts) = solids::styles(scene, &extent);
+        let Mechanisms { routes, joints, fittings } = Mechanisms::new(scene, extent.size());
+        let (solids, solid_parts) = solids::styles(scene, &extent, fittings);
+        let smooth_bodies = appearance::smooth_bodies(scene).filter(|_| !shows_mesh);
         let mut style = Self {
             solids,
             solid_parts,
@@ -118,6 +155,11 @@ impl SceneStyle {
             has_free_objects: scene.objects().iter().any(Object::is_free),
             objects: Vec::new(),
             lines: Vec::new(),
+            routes,
+            joints,
+            soft_bodies: smooth_bodies.map(|body| SoftBodyStyle::new(scene, body)).collect(),
+            shows_mesh,
+            has_load_colors: [false; 2],
             triangles: Vec::new(),
             arrows: Vec::new(),
         };
@@ -131,19 +173,39 @@ impl SceneStyle {
                 style.add_shape(scene, shape, &connections_by_ends);
             }
         }
+        style.has_load_colors = [LineColor::ByStrain, LineColor::ByForce]
+            .map(|color| style.lines.iter().any(|line| line.color == color));
         style
+    }
+
+    /// The smooth body that has the object with this index.
+    pub fn soft_body_of(&self, object: usize) -> Option<&SoftBodyStyle> {
+        let index = self.soft_bodies.partition_point(|body| body.objects.end <= object);
+        self.soft_bodies.get(index).filter(|body| body.objects.contains(&object))
     }
 
     fn add_all_objects_and_connections(&mut self, scene: &Scene) {
         let is_wireframe = scene.graphics().is_wireframe();
-        let objects =
-            scene.objects().iter().enumerate().filter(|(_, object)| solid_shape(object).is_none());
+        let objects = scene.objects().iter().enumerate().filter(|&(index, object)| {
+            let is_hidden = appearance::is_point(object) && self.soft_body_of(index).is_some();
+            solid_shape(object).is_none() && !is_hidden
+        });
         self.objects =
             objects.map(|(index, object)| self.object_style(index, object, is_wireframe)).collect();
         for (index, connection) in scene.connections().iter().enumerate() {
             let ends = connection.ends();
-            let radius = self.line_radius(scene, ends, is_wireframe);
-            self.lines.push(LineStyle { ends, connection: Some(index), radius, color: None });
+            if self.soft_body_of(ends[0]).is_some_and(|body| body.connections.contains(&index)) {
+                continue;
+            }
+            let route = self.routes.binary_search_by_key(&index, |route| route.connection).ok();
+            let bar_radius = self.line_radius(scene, ends, is_wireframe);
+            let radius = match route.map(|route| self.routes[route].look) {
+                Some(RouteLook::Coil(coil)) if bar_radius > 0.0 => coil.wire_radius(),
+                _ if route.is_some() && connection.is_rope() => STRING_SCALE * bar_radius,
+                _ => bar_radius,
+            };
+            let color = LineColor::by_load(connection);
+            self.lines.push(LineStyle { ends, connection: Some(index), radius, color, route });
         }
     }
 
@@ -165,7 +227,11 @@ impl SceneStyle {
             ShapeKind::Line(ends) => {
                 let radius = self.line_radius(scene, ends, is_wireframe) * scale;
                 let connection = connection_between(ends);
-                self.lines.push(LineStyle { ends, connection, radius, color });
+                let by_load = connection.map_or(LineColor::Plain(palette::UNSTRAINED), |index| {
+                    LineColor::by_load(&scene.connections()[index])
+                });
+                let color = color.map_or(by_load, LineColor::Plain);
+                self.lines.push(LineStyle { ends, connection, radius, color, route: None });
             }
             ShapeKind::Triangle(corners @ [a, b, c]) => {
                 let edges = [[a, b], [b, c], [c, a]].map(connection_between);

@@ -16,7 +16,7 @@ pub(crate) const WALL_EDGE: Color = [105, 120, 145];
 /// The same colour as `GROUND` in `ground.wgsl`. Trails fade to it.
 pub(crate) const GROUND: Color = [221, 223, 226];
 
-const FREE_OBJECT: Color = [60, 160, 175];
+pub(super) const FREE_OBJECT: Color = [60, 160, 175];
 const FIXED_OBJECT: Color = [105, 110, 122];
 /// Floors and ramps are large, and a paler colour keeps them behind what moves on them.
 const FIXED_SHAPE: Color = [186, 190, 198];

@@ -8,6 +8,7 @@ use crate::prepass::SceneExtent;
 use crate::shape_meshes::ShapeMeshes;
 use glam::{DQuat, DVec3};
 use motile_math::mesh::TriangleMesh;
+use motile_scene::appearance::Fitting;
 use motile_scene::{Collider, Geometry, Object, Scene};
 use std::{collections::HashMap, sync::Arc};
 
@@ -39,6 +40,22 @@ pub(crate) struct SolidPart {
     pub is_round: bool,
 }
 
+/// What a fitting stands for. A joint's fittings vanish when it breaks, but a pulley stays.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FittingOwner {
+    Joint(usize),
+    Pulley,
+}
+
+#[derive(Debug)]
+pub(crate) struct FittingPart {
+    pub owner: FittingOwner,
+    pub fitting: Fitting,
+    /// As in [`SolidPart`].
+    pub mesh: Option<usize>,
+    pub size: MeshSize,
+}
+
 /// What is drawn for a scene's shapes.
 #[derive(Debug)]
 pub(crate) struct SolidParts {
@@ -46,10 +63,16 @@ pub(crate) struct SolidParts {
     pub parts: Vec<SolidPart>,
     pub meshes: Arc<ShapeMeshes>,
     pub is_wireframe: bool,
+    /// The parts of joints and pulleys, which use the same meshes and are sorted likewise.
+    pub fittings: Vec<FittingPart>,
 }
 
 /// No keyword of `graphics` draws these shapes, so they are drawn whatever that block lists.
-pub fn styles(scene: &Scene, extent: &SceneExtent) -> (Vec<SolidStyle>, SolidParts) {
+pub fn styles(
+    scene: &Scene,
+    extent: &SceneExtent,
+    fittings: Vec<(FittingOwner, Fitting)>,
+) -> (Vec<SolidStyle>, SolidParts) {
     let (mut solids, mut parts, mut cache) = (Vec::new(), Vec::new(), MeshCache::default());
     for (index, object) in scene.objects().iter().enumerate() {
         let Some(collider) = solid_shape(object) else { continue };
@@ -58,8 +81,14 @@ pub fn styles(scene: &Scene, extent: &SceneExtent) -> (Vec<SolidStyle>, SolidPar
         add_parts(&mut parts, &mut cache, (index, object), collider);
     }
     parts.sort_by_key(|part| part.mesh);
+    let fittings = fittings.into_iter().map(|(owner, fitting)| {
+        let (mesh, size) = cache.mesh_and_size(&fitting.geometry, false);
+        FittingPart { owner, fitting, mesh, size }
+    });
+    let mut fittings: Vec<_> = fittings.collect();
+    fittings.sort_by_key(|part| part.mesh);
     let (meshes, is_wireframe) = (Arc::new(cache.meshes), scene.graphics().is_wireframe());
-    (solids, SolidParts { parts, meshes, is_wireframe })
+    (solids, SolidParts { parts, meshes, is_wireframe, fittings })
 }
 
 fn add_parts(

@@ -39,6 +39,7 @@ impl PlaybackController {
     /// It starts playing, unless the scene has no duration.
     pub fn new(stage: Stage, style: Arc<SceneStyle>, settings: PlaybackSettings) -> Self {
         debug_assert!(stage.time().is_zero(), "playback starts at time 0");
+        let style = with_mesh(style, &stage, settings.shows_mesh);
         Self {
             recording: PlaybackRecording::new(&stage, settings.selection),
             timeline_end: stage.duration(),
@@ -83,8 +84,9 @@ impl PlaybackController {
             PlaybackCommand::SetSettings(settings) => {
                 self.settings = settings;
                 self.recording.select(settings.selection);
+                self.set_style(Arc::clone(&self.style));
             }
-            PlaybackCommand::SetStyle(style) => self.style = style,
+            PlaybackCommand::SetStyle(style) => self.set_style(style),
         }
     }
 
@@ -141,6 +143,10 @@ impl PlaybackController {
     pub fn copy_initial_stage(&self) -> StageCopy {
         let stage = self.history.initial_stage().clone();
         StageCopy { trails: self.settings.shows_trails.then(|| Trails::new(&stage)), stage }
+    }
+
+    fn set_style(&mut self, style: Arc<SceneStyle>) {
+        self.style = with_mesh(style, self.history.stage(), self.settings.shows_mesh);
     }
 
     fn time(&self) -> Duration {
@@ -204,5 +210,12 @@ impl PlaybackController {
             self.timeline_end = self.time().max(self.history.stage().duration());
         }
         self.error = result.err().map(|error| format!("Cannot drag: {error}"));
+    }
+}
+
+fn with_mesh(style: Arc<SceneStyle>, stage: &Stage, shows_mesh: bool) -> Arc<SceneStyle> {
+    match style.shows_mesh == shows_mesh {
+        true => style,
+        false => Arc::new(SceneStyle::with_mesh(stage.scene(), style.extent.clone(), shows_mesh)),
     }
 }

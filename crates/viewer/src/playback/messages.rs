@@ -21,12 +21,20 @@ pub struct PlaybackSettings {
     pub speed: f64,
     pub at_end: EndBehavior,
     pub shows_trails: bool,
+    /// Whether ropes, cloths and lattices are drawn as objects and connections.
+    pub shows_mesh: bool,
     pub selection: Option<Selection>,
 }
 
 impl Default for PlaybackSettings {
     fn default() -> Self {
-        Self { speed: 1.0, at_end: EndBehavior::Repeat, shows_trails: false, selection: None }
+        Self {
+            speed: 1.0,
+            at_end: EndBehavior::Repeat,
+            shows_trails: false,
+            shows_mesh: false,
+            selection: None,
+        }
     }
 }
 

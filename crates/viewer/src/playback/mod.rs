@@ -14,5 +14,5 @@ mod tests;
 
 pub use history::DragTarget;
 pub use messages::{EndBehavior, PlaybackCommand, PlaybackSettings, PlaybackSnapshot, StageCopy};
-pub use selection::{Selection, SelectionDetails};
+pub use selection::{Neighbour, Selection, SelectionDetails};
 pub use task::PlaybackHandle;

@@ -2,15 +2,16 @@
 
 use super::selection::{Selection, SelectionDetails};
 use motile_render::{DrawList, TimeSeries, Trails, draw_trail};
-use motile_scene::{ConnectionState, ObjectState, Stage, Totals};
+use motile_scene::{ConnectionState, JointState, ObjectState, Stage, Totals};
 use std::time::Duration;
 
-/// The data of the plots. `object` and `connection` are empty unless one of that kind is selected.
+/// The data of the plots. All but `totals` are empty unless one of that kind is selected.
 #[derive(Clone, Debug)]
 pub struct PlotSeries {
     pub totals: TimeSeries<Totals>,
     pub object: TimeSeries<ObjectState>,
     pub connection: TimeSeries<ConnectionState>,
+    pub joint: TimeSeries<JointState>,
 }
 
 /// All of its series have the same sample times.
@@ -24,7 +25,7 @@ impl PlaybackRecording {
     pub fn new(stage: &Stage, selection: Option<Selection>) -> Self {
         let totals = TimeSeries::for_duration(stage.duration());
         let (object, connection) = (totals.with_same_interval(), totals.with_same_interval());
-        let plots = PlotSeries { totals, object, connection };
+        let plots = PlotSeries { joint: totals.with_same_interval(), totals, object, connection };
         let mut recording = Self { plots, trails: Trails::new(stage), selection };
         recording.record(stage);
         recording
@@ -35,6 +36,7 @@ impl PlaybackRecording {
         if std::mem::replace(&mut self.selection, selection) != selection {
             self.plots.object = self.plots.totals.with_same_interval();
             self.plots.connection = self.plots.totals.with_same_interval();
+            self.plots.joint = self.plots.totals.with_same_interval();
         }
     }
 
@@ -53,11 +55,14 @@ impl PlaybackRecording {
         self.trails.record(stage);
         self.plots.totals.record_with(time, || stage.totals());
         match self.selection_details(stage) {
-            Some(SelectionDetails::Object(_, state)) => {
+            Some(SelectionDetails::Object(_, state, _)) => {
                 self.plots.object.record_with(time, || state)
             }
             Some(SelectionDetails::Connection(.., state)) => {
                 self.plots.connection.record_with(time, || state);
+            }
+            Some(SelectionDetails::Joint(.., state)) => {
+                self.plots.joint.record_with(time, || state)
             }
             None => {}
         }
@@ -68,6 +73,7 @@ impl PlaybackRecording {
         self.plots.totals.truncate_after(time);
         self.plots.object.truncate_after(time);
         self.plots.connection.truncate_after(time);
+        self.plots.joint.truncate_after(time);
     }
 
     /// In a large scene only some objects have trails, but the selected object always has one.

@@ -1,18 +1,23 @@
 //! The inspector panel: the values and plots of the selection, and the energy of the whole scene.
 
-use super::plots::{self, PlottedQuantity};
-use crate::playback::{PlaybackSnapshot, SelectionDetails};
+use super::plots::{self, PlottedQuantities};
+use crate::playback::{Neighbour, PlaybackSnapshot, Selection, SelectionDetails};
 use eframe::egui::{self, Color32, Ui};
 use glam::DVec3;
-use motile_render::{palette, strain};
-use motile_scene::{Collider, Geometry, Object};
+use motile_render::{SceneStyle, palette, strain};
+use motile_scene::{Collider, Geometry, Joint, JointKind, JointState, Object};
 
-pub fn show(ui: &mut Ui, snapshot: &PlaybackSnapshot, plotted: &mut PlottedQuantity) {
+pub fn show(
+    ui: &mut Ui,
+    snapshot: &PlaybackSnapshot,
+    plotted: &mut PlottedQuantities,
+    selection: &mut Option<Selection>,
+) {
     ui.spacing_mut().interact_size.y = 17.0;
     ui.add_space(4.0);
     match &snapshot.selected {
-        None => _ = ui.weak("Click an object or a connection to see its values."),
-        Some(SelectionDetails::Object(object, state)) => {
+        None => _ = ui.weak("Click an object, a connection or a joint to see its values."),
+        Some(SelectionDetails::Object(object, state, joints)) => {
             ui.heading(format!("Object {}", object.id()));
             let mut rows = vec![
                 ("Position, m", format_vector(state.position)),
@@ -24,7 +29,10 @@ pub fn show(ui: &mut Ui, snapshot: &PlaybackSnapshot, plotted: &mut PlottedQuant
             ];
             rows.extend(shape_rows(object));
             show_table(ui, "object", &rows);
-            plots::show_object(ui, snapshot, plotted);
+            if !joints.is_empty() {
+                show_neighbours(ui, "Joints:", joints, selection);
+            }
+            plots::show_object(ui, snapshot, &mut plotted.object);
         }
         Some(SelectionDetails::Connection(connection, [a, b], state)) => {
             ui.heading(format!("Connection {}", connection.id()));
@@ -41,15 +49,71 @@ pub fn show(ui: &mut Ui, snapshot: &PlaybackSnapshot, plotted: &mut PlottedQuant
             show_table(ui, "connection", &rows);
             plots::show_connection(ui, snapshot);
         }
+        Some(SelectionDetails::Joint(joint, objects, state)) => {
+            ui.heading(format!("Joint {}", joint.id()));
+            let title = match (state.is_broken, objects.len()) {
+                (false, 1) => "Joins the world and",
+                (false, _) => "Joins",
+                (true, 1) => "Broken, between the world and",
+                (true, _) => "Broken, between",
+            };
+            show_neighbours(ui, title, objects, selection);
+            show_table(ui, "joint", &joint_rows(joint, state));
+            plots::show_joint(ui, snapshot, joint.kind(), &mut plotted.joint);
+        }
     }
     if snapshot.frame.style.has_free_objects {
         ui.separator();
         show_energy(ui, snapshot);
     }
-    if !snapshot.frame.strains.is_empty() {
+    if snapshot.frame.style.has_load_colors.contains(&true) {
         ui.separator();
-        show_strain_legend(ui, snapshot.frame.style.extent.full_scale_strain);
+        show_load_legend(ui, &snapshot.frame.style);
     }
+}
+
+/// Buttons that move the selection. They reach a joint that is hidden inside a shape.
+fn show_neighbours(
+    ui: &mut Ui,
+    title: &str,
+    neighbours: &[Neighbour],
+    selection: &mut Option<Selection>,
+) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(title);
+        for (id, neighbour) in neighbours {
+            if ui.small_button(id).clicked() {
+                *selection = Some(*neighbour);
+            }
+        }
+    });
+}
+
+fn joint_rows(joint: &Joint, state: &JointState) -> Vec<(&'static str, String)> {
+    let angular = Some(["Angle, °", "Speed, °/s", "Limits, °"]);
+    let (name, labels) = match joint.kind() {
+        JointKind::Hinge => ("hinge", angular),
+        JointKind::Slider => ("slider", Some(["Distance, m", "Speed, m/s", "Limits, m"])),
+        JointKind::Ball => ("ball", angular),
+        _ => ("weld", None),
+    };
+    let mut rows =
+        vec![("Type", if joint.is_driven() { format!("{name}, driven") } else { name.into() })];
+    if let Some([position, speed, limits]) = labels {
+        rows.extend([
+            (position, format_number(state.position)),
+            (speed, format_number(state.speed)),
+        ]);
+        rows.extend(joint.limit().map(|limit| (limits, limit.map(format_number).join(" "))));
+        rows.extend(joint.cone().map(|cone| ("Cone, °", format_number(cone))));
+        rows.push(("Axis", format_vector(state.axis)));
+    }
+    rows.extend([
+        ("Anchor, m", format_vector(state.anchors[1])),
+        ("Force, N", format_vector(state.force)),
+        ("Torque, N·m", format_vector(state.torque)),
+    ]);
+    rows
 }
 
 /// The kind of shape, and its size.
@@ -102,17 +166,22 @@ fn show_table(ui: &mut Ui, id: &str, rows: &[(&str, String)]) {
     });
 }
 
-fn show_strain_legend(ui: &mut Ui, full_scale_strain: f64) {
-    let percent = 100.0 * full_scale_strain;
+fn show_load_legend(ui: &mut Ui, style: &SceneStyle) {
+    // These decimals give at least two significant digits.
+    let rounded =
+        |value: f64| format!("{value:.*}", (1.0 - value.log10().floor()).max(0.0) as usize);
+    let [by_strain, by_force] = style.has_load_colors;
+    let strain = format!("a strain of {}%", rounded(100.0 * style.extent.full_scale_strain));
+    let force = format!("{} N in a rod or a string", rounded(style.extent.full_scale_force));
+    let scales: Vec<_> =
+        by_strain.then_some(strain).into_iter().chain(by_force.then_some(force)).collect();
     ui.horizontal_wrapped(|ui| {
         for (label, [r, g, b]) in
             [("Stretched", palette::TENSION), ("Squeezed", palette::COMPRESSION)]
         {
             ui.colored_label(Color32::from_rgb(r, g, b), label);
         }
-        // These decimals give at least two significant digits.
-        let decimals = (1.0 - percent.log10().floor()).max(0.0) as usize;
-        ui.weak(format!("fullest at a strain of {percent:.decimals$}%"));
+        ui.weak(format!("fullest at {}", scales.join(", or ")));
     });
 }
 

@@ -16,7 +16,7 @@ use eframe::egui::{self, Context, Key, Ui};
 use message_overlay::MessageOverlay;
 use motile_render::SceneStyle;
 use motile_scene::Stage;
-use plots::PlottedQuantity;
+use plots::PlottedQuantities;
 use std::{sync::Arc, time::Duration};
 use transport::TransportBar;
 use viewport::Viewport;
@@ -33,7 +33,7 @@ pub struct SceneView {
     /// The settings that the playback task was last sent.
     sent_settings: PlaybackSettings,
     shows_inspector: bool,
-    plotted: PlottedQuantity,
+    plotted: PlottedQuantities,
     transport: TransportBar,
     viewport: Viewport,
 }
@@ -49,7 +49,7 @@ impl SceneView {
             settings: PlaybackSettings::default(),
             sent_settings: PlaybackSettings::default(),
             shows_inspector: true,
-            plotted: PlottedQuantity::Position,
+            plotted: PlottedQuantities::default(),
             transport: TransportBar::default(),
             viewport: Viewport::default(),
         }
@@ -89,6 +89,12 @@ impl SceneView {
                 "D: a left drag pulls objects",
             ),
             (&mut self.settings.shows_trails, "Trails", Key::T, "T"),
+            (
+                &mut self.settings.shows_mesh,
+                "Mesh",
+                Key::M,
+                "M: the objects and connections of ropes, cloths and lattices",
+            ),
             (&mut self.shows_inspector, "Plots", Key::P, "P: values and plots"),
         ] {
             *toggle ^= is_pressed(ui, key);
@@ -121,7 +127,7 @@ impl SceneView {
         if self.shows_inspector {
             egui::Panel::right("values").default_size(290.0).min_size(250.0).show(ui, |ui| {
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    inspector::show(ui, snapshot, &mut self.plotted);
+                    inspector::show(ui, snapshot, &mut self.plotted, &mut self.settings.selection);
                 });
             });
         }

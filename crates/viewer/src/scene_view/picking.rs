@@ -1,10 +1,10 @@
-//! Picking: finds the object or connection under the pointer, on the CPU. Spheres, points and lines
-//! are projected onto the screen, and other shapes are hit with a ray.
+//! Picking: finds the object, connection or joint under the pointer, on the CPU. Spheres, points,
+//! lines and joints are projected onto the screen, and other shapes are hit with a ray.
 
 use crate::playback::Selection;
 use eframe::egui::{Pos2, Rect, vec2};
 use glam::{DVec2, DVec3};
-use motile_render::{LineStyle, PerspectiveCamera, RenderFrame};
+use motile_render::{PerspectiveCamera, RenderFrame};
 
 /// How far the pointer may be from a shape and still pick it, in egui's points.
 const PICK_TOLERANCE: f32 = 6.0;
@@ -45,8 +45,8 @@ impl ScreenProjection {
     }
 
     /// The two ends of a line, if both are in front of the camera.
-    pub fn project_line(&self, frame: &RenderFrame, line: &LineStyle) -> Option<[ScreenCircle; 2]> {
-        let [a, b] = line.ends.map(|end| self.project_sphere(frame.positions[end], line.radius));
+    pub fn project_line(&self, ends: [DVec3; 2], radius: f64) -> Option<[ScreenCircle; 2]> {
+        let [a, b] = ends.map(|end| self.project_sphere(end, radius));
         Some([a?, b?])
     }
 
@@ -60,8 +60,8 @@ impl ScreenProjection {
         Some([a?.center, b?.center])
     }
 
-    /// The nearest shape under the pointer, other than a sphere. A shape that contains the camera
-    /// is not drawn, and is not hit.
+    /// The nearest shape or surface under the pointer, other than a sphere. A shape that contains
+    /// the camera is not drawn, and is not hit.
     pub fn cast_ray(&self, frame: &RenderFrame, pointer: Pos2) -> Option<RayHit> {
         // With this length, the ray's parameter is the depth.
         let direction = self.camera.rotation * self.camera_ray(pointer);
@@ -72,6 +72,7 @@ impl ScreenProjection {
             let (depth, _) = solid.collider.cast_ray(eye, direction).filter(|hit| hit.0 > 0.0)?;
             Some(RayHit { object: solid.object, local_point: eye + direction * depth, depth })
         });
+        let hits = hits.chain(surface_hits(frame, self.camera.eye, direction));
         hits.min_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 
@@ -90,7 +91,7 @@ impl ScreenProjection {
         self.camera.unproject(self.to_ndc(position), depth)
     }
 
-    /// The object or connection nearest to the pointer. If it is over both, the object wins.
+    /// What is nearest to the pointer. If it is over an object and a connection, the object wins.
     /// A shape under the pointer hides what is behind it, and yields to whatever is in front.
     pub fn pick(&self, frame: &RenderFrame, pointer: Pos2) -> Option<Selection> {
         let hit = self.cast_ray(frame, pointer);
@@ -99,7 +100,9 @@ impl ScreenProjection {
         let hits = (object.map(|(score, index)| (score, Selection::Object(index))).into_iter())
             .chain(connection.map(|(score, index)| (score, Selection::Connection(index))));
         let nearest = hits.min_by(|(a, _), (b, _)| a.distance.total_cmp(&b.distance));
-        nearest.map(|(_, selection)| selection).or(hit.map(|hit| Selection::Object(hit.object)))
+        (self.best_joint(frame, pointer, hit, nearest).map(Selection::Joint))
+            .or(nearest.map(|(_, selection)| selection))
+            .or(hit.map(|hit| Selection::Object(hit.object)))
     }
 
     pub fn pick_object(&self, frame: &RenderFrame, pointer: Pos2) -> Option<usize> {
@@ -130,18 +133,10 @@ impl ScreenProjection {
             (circle.radius < PICK_TOLERANCE).then_some((solid.object, radius))
         });
         let candidates = spheres.chain(points.map(|object| (object, 0.0))).chain(tiny_solids);
-        best_within_tolerance(
-            hit,
-            candidates.filter_map(|(object, radius)| {
-                let circle = self.project_sphere(frame.positions[object], radius)?;
-                let distance =
-                    circle.center.distance(pointer) - circle.radius.max(PICK_TOLERANCE / 2.0);
-                Some((
-                    PickScore { distance: distance.max(0.0), depth: circle.depth - radius },
-                    object,
-                ))
-            }),
-        )
+        let scores = candidates.filter_map(|(object, radius)| {
+            Some((self.score_sphere(frame.positions[object], radius, pointer)?, object))
+        });
+        best_within_tolerance(hit, scores.chain(self.rope_candidates(frame, pointer)))
     }
 
     fn best_connection(
@@ -154,18 +149,101 @@ impl ScreenProjection {
             hit,
             frame.style.lines.iter().filter_map(|line| {
                 let connection = line.connection.filter(|&index| frame.strains[index].is_some())?;
-                let [a, b] = self.project_line(frame, line)?;
-                // `t` gives the point of the segment that is closest to the pointer.
-                let segment = b.center - a.center;
-                let t = ((pointer - a.center).dot(segment) / segment.length_sq().max(1e-6))
-                    .clamp(0.0, 1.0);
-                let distance = (a.center + segment * t).distance(pointer) - a.radius.max(b.radius);
-                // The reciprocal of the depth is linear on the screen.
-                let depth = ((1.0 - f64::from(t)) / a.depth + f64::from(t) / b.depth).recip();
-                Some((PickScore { distance: distance.max(0.0), depth }, connection))
+                let (path, radius) = frame.line_path(line);
+                let segments = path.windows(2).filter_map(|pair| {
+                    Some((self.score_segment([pair[0], pair[1]], radius, pointer)?.0, connection))
+                });
+                best_within_tolerance(hit, segments)
             }),
         )
     }
+
+    /// The joint under the pointer, unless `rival` is nearer to it. A joint is often inside its own
+    /// objects, so they hide only the margin around its glyph.
+    fn best_joint(
+        &self,
+        frame: &RenderFrame,
+        pointer: Pos2,
+        hit: Option<RayHit>,
+        rival: Option<(PickScore, Selection)>,
+    ) -> Option<usize> {
+        let joints = frame.style.joints.iter().zip(&frame.joints).enumerate();
+        let candidates = joints.filter_map(|(index, (style, pose))| {
+            let score = self.score_sphere((*pose)?.position, 1.5 * style.radius, pointer)?;
+            let shows_through =
+                |object| score.distance == 0.0 && style.objects.contains(&Some(object));
+            let is_hidden =
+                hit.is_some_and(|hit| hit.depth < score.depth && !shows_through(hit.object));
+            let is_beaten = rival.is_some_and(|(rival_score, rival)| {
+                rival_score < score && !matches!(rival, Selection::Object(it) if shows_through(it))
+            });
+            (!is_hidden && !is_beaten).then_some((score, index))
+        });
+        best_within_tolerance(None, candidates).map(|(_, index)| index)
+    }
+
+    /// Each intact segment of each rope, with its object that is nearer to the pointer.
+    fn rope_candidates(
+        &self,
+        frame: &RenderFrame,
+        pointer: Pos2,
+    ) -> impl Iterator<Item = (PickScore, usize)> {
+        let ropes = frame.style.soft_bodies.iter().filter(|body| body.is_rope);
+        ropes.flat_map(move |rope| {
+            let segments = rope.objects.clone().zip(rope.connections.clone());
+            segments.filter_map(move |(first, connection)| {
+                frame.strains[connection]?;
+                let ends = [first, first + 1].map(|object| frame.positions[object]);
+                let (score, t) = self.score_segment(ends, rope.radius, pointer)?;
+                Some((score, first + usize::from(t > 0.5)))
+            })
+        })
+    }
+
+    fn score_sphere(&self, center: DVec3, radius: f64, pointer: Pos2) -> Option<PickScore> {
+        let circle = self.project_sphere(center, radius)?;
+        let distance = circle.center.distance(pointer) - circle.radius.max(PICK_TOLERANCE / 2.0);
+        Some(PickScore { distance: distance.max(0.0), depth: circle.depth - radius })
+    }
+
+    /// It also returns the fraction of the way along the segment that is closest to the pointer.
+    fn score_segment(
+        &self,
+        ends: [DVec3; 2],
+        radius: f64,
+        pointer: Pos2,
+    ) -> Option<(PickScore, f32)> {
+        let [a, b] = self.project_line(ends, radius)?;
+        let segment = b.center - a.center;
+        let t = ((pointer - a.center).dot(segment) / segment.length_sq().max(1e-6)).clamp(0.0, 1.0);
+        let distance = (a.center + segment * t).distance(pointer) - a.radius.max(b.radius);
+        // The reciprocal of the depth is linear on the screen.
+        let depth = ((1.0 - f64::from(t)) / a.depth + f64::from(t) / b.depth).recip();
+        Some((PickScore { distance: distance.max(0.0), depth }, t))
+    }
+}
+
+/// Where a ray meets a smooth surface. The hit's object is the nearest corner of the triangle.
+///
+/// Möller and Trumbore 1997, "Fast, minimum storage ray-triangle intersection".
+fn surface_hits(frame: &RenderFrame, eye: DVec3, direction: DVec3) -> impl Iterator<Item = RayHit> {
+    let meshes = frame.style.soft_bodies.iter().map(|body| &body.mesh);
+    let faces = meshes.flat_map(|mesh| mesh.faces.iter().map(move |face| (mesh, face)));
+    faces.filter_map(move |(mesh, face)| {
+        face.connections.iter().try_for_each(|&it| frame.strains[it].map(drop))?;
+        let objects = face.vertices.map(|vertex| mesh.objects[vertex]);
+        let [a, b, c] = objects.map(|object| frame.positions[object]);
+        let (p, q) = (direction.cross(c - a), (eye - a).cross(b - a));
+        let [u, v, depth] =
+            [p.dot(eye - a), q.dot(direction), q.dot(c - a)].map(|it| it / p.dot(b - a));
+        let weights = DVec3::new(1.0 - u - v, u, v);
+        // The margin keeps a ray along a shared edge from missing both triangles.
+        (weights.cmpge(DVec3::splat(-1e-9)).all() && depth > 0.0).then(|| RayHit {
+            object: objects[weights.max_position()],
+            local_point: DVec3::ZERO,
+            depth,
+        })
+    })
 }
 
 /// Scores compare by distance and then by depth. The lower score wins.

@@ -5,16 +5,33 @@ use eframe::egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridMark, Line, Plot, VLine};
 use glam::DVec3;
 use motile_render::TimeSeries;
-use motile_scene::{ObjectState, Totals};
+use motile_scene::{JointKind, ObjectState, Totals};
 use std::ops::RangeInclusive;
 
 /// From the colour-blind-safe palette of Okabe and Ito 2008, "Color Universal Design".
 const COLORS: [Color32; 3] =
     [Color32::from_rgb(213, 94, 0), Color32::from_rgb(0, 158, 115), Color32::from_rgb(0, 114, 178)];
 
+/// What the user has chosen to plot, for each kind of selection that offers a choice.
+#[derive(Default)]
+pub struct PlottedQuantities {
+    pub object: PlottedQuantity,
+    pub joint: JointQuantity,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum JointQuantity {
+    #[default]
+    Position,
+    Speed,
+    Force,
+    Torque,
+}
+
 /// The vector that is plotted for a selected object.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum PlottedQuantity {
+    #[default]
     Position,
     Velocity,
     Force,
@@ -51,6 +68,39 @@ pub fn show_object(ui: &mut Ui, snapshot: &PlaybackSnapshot, quantity: &mut Plot
 
 pub fn show_connection(ui: &mut Ui, snapshot: &PlaybackSnapshot) {
     show_plot(ui, snapshot, &snapshot.plots.connection, &["tension"], |state, _| state.force);
+}
+
+pub fn show_joint(
+    ui: &mut Ui,
+    snapshot: &PlaybackSnapshot,
+    kind: JointKind,
+    quantity: &mut JointQuantity,
+) {
+    use JointQuantity::*;
+    let is_slider = kind == JointKind::Slider;
+    if kind == JointKind::Weld && matches!(quantity, Position | Speed) {
+        *quantity = Force;
+    }
+    ui.horizontal(|ui| {
+        if kind != JointKind::Weld {
+            ui.selectable_value(quantity, Position, if is_slider { "Distance" } else { "Angle" });
+            ui.selectable_value(quantity, Speed, "Speed");
+        }
+        ui.selectable_value(quantity, Force, "Force");
+        ui.selectable_value(quantity, Torque, "Torque");
+    });
+    let names: &[_] = match quantity {
+        Position if is_slider => &["distance"],
+        Position => &["angle"],
+        Speed => &["speed"],
+        Force | Torque => &["x", "y", "z"],
+    };
+    show_plot(ui, snapshot, &snapshot.plots.joint, names, |state, axis| match quantity {
+        Position => state.position,
+        Speed => state.speed,
+        Force => state.force[axis],
+        Torque => state.torque[axis],
+    });
 }
 
 /// Draws a line for each of `names`. `value` gets a sample and the index of the line.

@@ -12,6 +12,8 @@ use motile_scene::Camera;
 use std::sync::Arc;
 
 const HIGHLIGHT: Color32 = Color32::from_rgb(255, 190, 0);
+/// The length of the line along a selected joint's axis, as a fraction of the scene's size.
+const AXIS_HIGHLIGHT_LENGTH: f64 = 0.3;
 /// The time constant, in seconds, of the camera's exponential approach to the scene's own camera.
 const CAMERA_SMOOTHING_TIME: f64 = 0.12;
 
@@ -229,9 +231,23 @@ fn paint_highlight(
             // A broken connection has no strain, and is not drawn.
             frame.strains.get(index).copied().flatten()?;
             let line = frame.style.lines.iter().find(|line| line.connection == Some(index))?;
-            let [a, b] = screen.project_line(frame, line)?;
-            let stroke = Stroke::new(2.0 * a.radius + 5.0, HIGHLIGHT.gamma_multiply(0.6));
-            painter.line_segment([a.center, b.center], stroke);
+            let (path, radius) = frame.line_path(line);
+            for pair in path.windows(2) {
+                let [a, b] = screen.project_line([pair[0], pair[1]], radius)?;
+                let stroke = Stroke::new(2.0 * a.radius + 5.0, HIGHLIGHT.gamma_multiply(0.6));
+                painter.line_segment([a.center, b.center], stroke);
+            }
+        }
+        Selection::Joint(index) => {
+            let (pose, style) = ((*frame.joints.get(index)?)?, &frame.style.joints[index]);
+            let circle = screen.project_sphere(pose.position, style.radius)?;
+            let stroke = Stroke::new(2.5, HIGHLIGHT);
+            painter.circle_stroke(circle.center, circle.radius * 1.8 + 4.0, stroke);
+            if style.has_axis {
+                let half = pose.axis * AXIS_HIGHLIGHT_LENGTH / 2.0 * frame.style.extent.size();
+                let ends = screen.project_segment([pose.position - half, pose.position + half])?;
+                painter.line_segment(ends, stroke);
+            }
         }
     }
     Some(())

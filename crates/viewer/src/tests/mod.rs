@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod camera_controls;
+mod mechanisms;
 mod pages;
 mod scene_view;
 mod solids;

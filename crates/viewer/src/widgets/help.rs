@@ -18,7 +18,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Scene",
         &[
-            ("Click", "Select an object or a connection"),
+            ("Click", "Select an object, a connection or a joint"),
             ("Middle drag, Ctrl or Cmd + left drag", "Pull an object that is under the pointer"),
             ("D", "Let a plain left drag pull objects"),
             ("Space", "Play or pause"),
@@ -26,6 +26,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
             ("Up and down arrows", "Faster and slower"),
             ("R", "Restart, and undo all pulling"),
             ("T, P", "Trails, and the panel of values and plots"),
+            ("M", "Show ropes, cloths and lattices as objects and connections"),
         ],
     ),
     (

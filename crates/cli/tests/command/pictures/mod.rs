@@ -3,6 +3,7 @@
 
 mod errors;
 mod image;
+mod soft_bodies;
 mod solids;
 mod stills;
 mod video;

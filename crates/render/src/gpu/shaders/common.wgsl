@@ -86,9 +86,14 @@ fn triangle_vertex(triangle: TriangleInstance, index: u32) -> vec3f {
 // A hemispherical ambient term and a key light that moves with the camera leave no side dark.
 // The input and the result are sRGB, which is approximated by a gamma of 2.2.
 fn shade(color: vec3f, normal: vec3f, from_eye: vec3f) -> vec3f {
+    return shade_with_gloss(color, normal, from_eye, 0.22);
+}
+
+// `gloss` is the brightness of the highlight.
+fn shade_with_gloss(color: vec3f, normal: vec3f, from_eye: vec3f, gloss: f32) -> vec3f {
     let to_light = normalize(view.up * 0.75 - view.right * 0.45 - view.forward * 0.6);
     let diffuse = 0.36 + 0.15 * normal.z + 0.7 * max(dot(normal, to_light), 0.0);
     let half_vector = normalize(to_light - normalize(from_eye));
-    let specular = 0.22 * pow(max(dot(normal, half_vector), 1e-4), 60.0);
+    let specular = gloss * pow(max(dot(normal, half_vector), 1e-4), 60.0);
     return pow(pow(max(color, vec3f(1e-4)), vec3f(2.2)) * diffuse + specular, vec3f(1.0 / 2.2));
 }

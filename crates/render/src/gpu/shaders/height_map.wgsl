@@ -1,7 +1,7 @@
-// The shadows that shapes cast and receive, from a shadow map (Williams 1978, "Casting curved
+// The shadows that shapes and surfaces cast and receive, from a shadow map (Williams 1978, "Casting curved
 // shadows on curved surfaces"). The light is straight above, so the map holds heights.
 //
-// A scene without shapes does not use it. ground.wgsl has the shadows of everything else.
+// A scene without them does not use it. ground.wgsl has the shadows of everything else.
 
 // The map covers this much of render space on each side of the origin. The scene needs 0.5.
 const MAP_HALF_WIDTH = 0.75;

@@ -1,6 +1,10 @@
 //! Tests of the draw lists that scenes produce. They need no graphics driver.
 
+mod mechanisms;
+mod soft_bodies;
+
 use super::*;
+use crate::draw_list::ShapeInstance;
 use crate::fixtures::{first_frame, frame_at, stage, style};
 use crate::view::View;
 
@@ -10,11 +14,18 @@ fn to_world(frame: &RenderFrame, [x, y, z]: [f32; 3]) -> DVec3 {
     space.origin + glam::vec3(x, y, z).as_dvec3() * space.unit
 }
 
+/// The start of the first piece of tube, and the end of each.
+fn tube_points(frame: &RenderFrame) -> Vec<DVec3> {
+    let tubes = &frame.draw_list.tubes;
+    let ends = [tubes[0].cone.ends[0]].into_iter().chain(tubes.iter().map(|it| it.cone.ends[1]));
+    ends.map(|[x, y, z, _]| to_world(frame, [x, y, z])).collect()
+}
+
 #[test]
 fn without_shapes_everything_is_drawn_and_points_become_markers() {
     let frame = first_frame(
         "object { id { a } radius { 1 } color { 1 0 0.2 } } object { id { b } position { 3 0 0 } }
-         connection { connect { a b } }",
+         connection { connect { a b } k { 1e6 } }",
     );
     let DrawList { spheres, cubes, cones, .. } = &*frame.draw_list;
     assert_eq!([spheres.len(), cubes.len(), cones.len()], [1, 1, 1]);
@@ -49,10 +60,12 @@ fn tension_is_red_compression_is_blue_and_a_slack_rope_is_grey() {
     let frame = first_frame(
         "object { id { a } fixed { true } } object { id { b } fixed { true } position { 1 0 0 } }
          connection { connect { a b } length { 0.5 } } connection { connect { a b } length { 2 } }
-         connection { connect { a b } length { 2 } rope { true } }",
+         connection { connect { a b } length { 2 } rope { true } k { 100 } }",
     );
     assert_eq!(frame.strains, [Some(1.0), Some(-0.5), Some(0.0)]);
-    let colors: Vec<_> = frame.draw_list.cones.iter().map(|cone| cone.color).collect();
+    let coils = frame.draw_list.tubes.iter().map(|tube| &tube.cone);
+    let mut colors: Vec<_> = coils.chain(&frame.draw_list.cones).map(|cone| cone.color).collect();
+    colors.dedup();
     assert_eq!([colors[0], colors[2]], [palette::TENSION, palette::UNSTRAINED]);
     assert!(colors[1][2] > 200 && colors[1][0] < 100);
 }

@@ -1,0 +1,23 @@
+//! Draws a tube along a polyline.
+
+use crate::draw_list::{Color, DrawList};
+use glam::{DQuat, DVec3};
+use motile_scene::appearance::{TubeRing, curve_frames, end_cap};
+
+/// Adds a tube with a dome at each end. `color` is given the index of a segment.
+pub fn draw(list: &mut DrawList, points: &[DVec3], radius: f64, color: impl Fn(usize) -> Color) {
+    let frames = curve_frames(points, DQuat::IDENTITY);
+    let mut rings =
+        points.iter().zip(frames).map(|(&center, frame)| TubeRing { center, frame, radius });
+    let Some(mut previous) = rings.next() else { return };
+    let [shoulder, tip] = end_cap(previous, -1.0);
+    list.tube_piece([tip, shoulder], color(0));
+    list.tube_piece([shoulder, previous], color(0));
+    for (segment, ring) in rings.enumerate() {
+        list.tube_piece([previous, ring], color(segment));
+        previous = ring;
+    }
+    let ([shoulder, tip], last) = (end_cap(previous, 1.0), points.len().saturating_sub(2));
+    list.tube_piece([previous, shoulder], color(last));
+    list.tube_piece([shoulder, tip], color(last));
+}
