@@ -3,16 +3,25 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use motile_scene::{Scene, SceneError, Stage};
-use std::time::Duration;
+use motile_scene::{Scene, SceneError, SceneFiles, Stage};
+use std::{io, time::Duration};
 
 // These keep a run to a few milliseconds.
 const MAX_SCENE_SIZE: usize = 64;
 const MAX_STEPS: u64 = 8;
 const MAX_EVENTS: usize = 50;
 
+/// Every file that a scene names is the small generated map.
+struct Yard;
+
+impl SceneFiles for Yard {
+    fn read(&mut self, _: &str, _: usize) -> io::Result<Vec<u8>> {
+        Ok(motile_map::generate::yard().to_bytes())
+    }
+}
+
 fuzz_target!(|bytes: &[u8]| {
-    match Scene::parse_bounded(bytes, MAX_SCENE_SIZE).map(Stage::new) {
+    match Scene::parse_with(bytes, MAX_SCENE_SIZE, &mut Yard).map(Stage::new) {
         Ok(Ok(stage)) => run(stage),
         Ok(Err(stop)) => assert_eq!(stop.time(), Duration::ZERO),
         Err(error) => check_report(&error),
