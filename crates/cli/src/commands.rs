@@ -94,7 +94,8 @@ fn start_stage(path: &Path) -> Result<Stage, CommandError> {
 fn load_stage(path: &Path) -> Result<Stage, CommandError> {
     let bytes = read_file(path).with_context(|| format!("cannot read {}", path.display()))?;
     let name = path.to_string_lossy();
-    let scene = Scene::parse_with(&bytes, usize::MAX, &mut SceneFolder::of(path)).map_err(|error| CommandError::Scene(error.report(&name)))?;
+    let scene = Scene::parse_with(&bytes, usize::MAX, &mut SceneFolder::of(path))
+        .map_err(|error| CommandError::Scene(error.report(&name)))?;
     // The text can take as much memory as the stage, so it is freed before the stage is built.
     drop(bytes);
     if scene.objects().is_empty() {

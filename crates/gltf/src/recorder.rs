@@ -280,6 +280,7 @@ fn can_collide(scene: &Scene) -> bool {
     let has_surface = |object: &Object| object.is_solid() && reach(object) > 0.0;
     scene.objects().iter().any(Object::is_free)
         && (!scene.planes().is_empty()
+            || scene.map().is_some()
             || scene.objects().iter().any(has_surface)
             || !scene.joints().is_empty()
             || scene

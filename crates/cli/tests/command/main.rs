@@ -26,6 +26,7 @@ mod adaptive_steps;
 mod default_contacts;
 mod known_solutions;
 mod large_scenes;
+mod maps;
 mod physics;
 mod physics_examples;
 

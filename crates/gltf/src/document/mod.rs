@@ -6,6 +6,7 @@ mod camera;
 mod derived_motion;
 mod dimensions;
 mod fittings;
+mod map;
 mod planes;
 mod routes;
 mod skinned_shapes;
@@ -63,6 +64,7 @@ pub fn build(scene: &Scene, recording: &RecordedMotion, name: &str) -> GlbContai
     for (plane, number) in scene.planes().iter().zip(1..) {
         planes::add(&mut document, plane, number, &dimensions);
     }
+    scene.map().into_iter().for_each(|region| map::add(&mut document, region));
     camera::add(&mut document, scene.graphics(), &nodes, &dimensions);
 
     // An animation needs a channel, and lasts until its last keyframe. If nothing moves, the first

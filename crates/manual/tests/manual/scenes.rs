@@ -3,10 +3,26 @@
 
 use crate::pages::{self, Page};
 use crate::repository::in_repository;
-use motile_scene::{EventKind, Scene, Stage};
+use motile_map::generate;
+use motile_scene::{EventKind, Scene, SceneFiles, Stage};
+
+/// Stands in for the game's files, with level ground where the manual's examples are.
+struct GameFiles;
+
+impl SceneFiles for GameFiles {
+    fn read(&mut self, name: &str, _: usize) -> std::io::Result<Vec<u8>> {
+        let map = generate::yard().place(generate::GROUND, [2495.0, -1670.0, 12.3], [0.0; 3]);
+        let list = "CreateObject(1224, 2480.0, -1670.0, 12.8, 0.0, 0.0, 0.0);";
+        Ok(if name.ends_with(".cadb") { map.to_bytes() } else { list.into() })
+    }
+}
 
 fn stage(text: &str) -> Stage {
-    Stage::new(Scene::parse(text).unwrap_or_else(|error| panic!("{text}\n{error}"))).unwrap()
+    Stage::new(
+        Scene::parse_with(text, usize::MAX, &mut GameFiles)
+            .unwrap_or_else(|error| panic!("{text}\n{error}")),
+    )
+    .unwrap()
 }
 
 #[test]

@@ -132,8 +132,12 @@ fn draw_objects(list: &mut DrawList, style: &SceneStyle, states: &[ObjectState])
 }
 
 fn draw_solids(list: &mut DrawList, style: &SceneStyle, states: &[ObjectState]) {
-    let SolidParts { parts, meshes, is_wireframe, .. } = &style.solid_parts;
+    let SolidParts { parts, meshes, is_wireframe, buildings, .. } = &style.solid_parts;
     (list.meshes, list.shadow_blur) = (Arc::clone(meshes), style.extent.shadow_blur());
+    // The map is solid even in a wireframe, because every edge of a town would hide the objects.
+    for part in buildings {
+        list.shape(part.mesh, part.pose, part.size, part.color, false);
+    }
     for part in parts {
         let (position, rotation) = pose(&states[part.object]);
         let pose = (position + rotation * part.position, rotation * part.rotation);

@@ -1,5 +1,6 @@
 //! Camera placement: a scene's `camera` block, with automatic framing for what it leaves out.
 
+mod clear_view;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +21,14 @@ pub fn scene_camera(style: &SceneStyle, aspect: f64) -> OrbitCamera {
         (block.up().unwrap_or(DVec3::Z), block.orientation().map(euler::to_quaternion));
     let is_mounted = block.mount().is_some();
     let Some(eye) = block.position().or(is_mounted.then_some(DVec3::ZERO)) else {
-        let rotation = rotation.unwrap_or_else(|| three_quarter_view(extent, up));
-        return fit_camera(extent, rotation, block.look_at(), aspect, up);
+        let fit = |rotation| fit_camera(extent, rotation, block.look_at(), aspect, up);
+        return match (rotation, &style.map) {
+            (Some(rotation), _) => fit(rotation),
+            (None, Some(map)) => {
+                clear_view::choose(map, extent, three_quarter_view(extent, up), fit)
+            }
+            (None, None) => fit(three_quarter_view(extent, up)),
+        };
     };
     let default_target = (!is_mounted && rotation.is_none()).then(|| extent.center());
     match block.look_at().or(default_target).filter(|&target| target != eye) {

@@ -55,6 +55,8 @@ pub struct SceneExtent {
     median_radius: Option<f64>,
     /// The indices of the fixed shapes that are too large to frame, in increasing order.
     backdrops: Vec<usize>,
+    /// Whether there is such a shape, or a map.
+    has_backdrop: bool,
     /// The samples that the box encloses. There is at least one.
     spheres: Vec<SampledSphere>,
 }
@@ -63,7 +65,8 @@ impl SceneExtent {
     pub(super) fn new(scene: &Scene, samples: &PrepassSamples) -> Self {
         let mut spheres = without_outliers(samples);
         let motion = (!spheres.is_empty()).then(|| bounding_box(&spheres));
-        let scenery = Scenery::new(&samples.fixed_shapes, motion);
+        let mut scenery = Scenery::new(&samples.fixed_shapes, motion);
+        scene.map().into_iter().for_each(|map| scenery.add_map(map, motion));
         spheres.extend(scenery.framed_points.iter().map(|&point| (point, Some(0.0))));
         if spheres.is_empty() {
             spheres.push((DVec3::ZERO, None));
@@ -87,6 +90,7 @@ impl SceneExtent {
                 .unwrap_or(f64::INFINITY),
             plane_normal_sum: scene.planes().iter().map(|plane| plane.up()).sum(),
             median_radius: quantile(samples.radii.clone(), 0.5),
+            has_backdrop: scenery.backdrop_bottom.is_some(),
             backdrops: scenery.backdrops,
             spheres,
         };
@@ -134,8 +138,7 @@ impl SceneExtent {
     pub(crate) fn spheres_to_frame(&self) -> impl Iterator<Item = (DVec3, f64)> {
         let objects = (self.spheres.iter())
             .map(|&(center, radius)| (center, radius.unwrap_or(self.marker_radius * 1.5)));
-        let is_ground_near =
-            self.backdrops.is_empty() && (self.min.z - self.ground_z).abs() < self.size();
+        let is_ground_near = !self.has_backdrop && (self.min.z - self.ground_z).abs() < self.size();
         let shadows = self.spheres.iter().map(|(center, _)| (center.with_z(self.ground_z), 0.0));
         objects.chain(shadows.filter(move |_| is_ground_near))
     }

@@ -3,6 +3,7 @@
 
 use glam::{DQuat, DVec3};
 use motile_math::mesh::box_corners;
+use motile_scene::MapRegion;
 
 /// A fixed shape is a backdrop if its diagonal is over this many times that of the motion.
 const MAX_FRAMED_RATIO: f64 = 2.0;
@@ -56,5 +57,19 @@ impl Scenery {
             scenery.backdrop_bottom = heights.chain(scenery.backdrop_bottom).reduce(f64::min);
         }
         scenery
+    }
+
+    /// The game's map is a backdrop, unless there is nothing else to frame.
+    pub fn add_map(&mut self, map: &MapRegion, motion: Option<(DVec3, DVec3)>) {
+        let bounds = map.buildings().iter().map(|building| building.bounds);
+        let Some([min, max]) = bounds.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else {
+            return;
+        };
+        self.backdrop_bottom = Some(self.backdrop_bottom.map_or(min.z, |z| z.min(min.z)));
+        if motion.is_none() && self.framed_points.is_empty() {
+            let region =
+                [-1.0, 1.0].map(|side| (map.center() + side * map.radius()).clamp(min, max));
+            self.framed_points.extend(box_corners(region));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The style of a scene: its `graphics` block, with defaults for every size and colour that the
 //! block leaves out.
 
+mod map;
 mod mechanisms;
 pub mod palette;
 mod soft_bodies;
@@ -18,7 +19,7 @@ use crate::prepass::SceneExtent;
 use glam::DVec3;
 use mechanisms::Mechanisms;
 use motile_scene::appearance::{self, Route, RouteLook, STRING_SCALE};
-use motile_scene::{Camera, Collider, Connection, Object, Scene, Shape, ShapeKind};
+use motile_scene::{Camera, Collider, Connection, MapRegion, Object, Scene, Shape, ShapeKind};
 use std::collections::HashMap;
 
 /// Everything about a scene's appearance that does not change while it runs.
@@ -59,6 +60,7 @@ pub struct SceneStyle {
     pub arrows: Vec<ArrowStyle>,
     /// Convex polygons that stand for the planes other than floors.
     pub(crate) walls: Vec<Vec<DVec3>>,
+    pub(crate) map: Option<MapRegion>,
 }
 
 /// A sphere or a marker that is drawn at an object.
@@ -148,6 +150,7 @@ impl SceneStyle {
             solids,
             solid_parts,
             walls: walls::polygons(scene.planes(), &extent),
+            map: scene.map().cloned(),
             extent,
             camera: graphics.camera().clone(),
             window_size: graphics.window(),

@@ -13,6 +13,7 @@ pub(crate) const VELOCITY: Color = [20, 160, 80];
 pub(crate) const FORCE: Color = [200, 45, 160];
 pub(crate) const WALL: Color = [125, 150, 185];
 pub(crate) const WALL_EDGE: Color = [105, 120, 145];
+pub(crate) const MAP: Color = [204, 201, 192];
 /// The same colour as `GROUND` in `ground.wgsl`. Trails fade to it.
 pub(crate) const GROUND: Color = [221, 223, 226];
 

@@ -1,6 +1,7 @@
 //! The style of the objects that have a shape other than a sphere. Each is split into parts, and
 //! each part is an instance of a shared mesh.
 
+use super::map::{self, BuildingPart};
 use super::palette;
 use crate::draw_list::{Color, MeshSize};
 use crate::metrics::solid_shape;
@@ -65,6 +66,8 @@ pub(crate) struct SolidParts {
     pub is_wireframe: bool,
     /// The parts of joints and pulleys, which use the same meshes and are sorted likewise.
     pub fittings: Vec<FittingPart>,
+    /// The game's map, likewise.
+    pub buildings: Vec<BuildingPart>,
 }
 
 /// No keyword of `graphics` draws these shapes, so they are drawn whatever that block lists.
@@ -87,8 +90,9 @@ pub fn styles(
     });
     let mut fittings: Vec<_> = fittings.collect();
     fittings.sort_by_key(|part| part.mesh);
+    let buildings = scene.map().map_or_else(Vec::new, |it| map::parts(it, &mut cache.meshes));
     let (meshes, is_wireframe) = (Arc::new(cache.meshes), scene.graphics().is_wireframe());
-    (solids, SolidParts { parts, meshes, is_wireframe, fittings })
+    (solids, SolidParts { parts, meshes, is_wireframe, fittings, buildings })
 }
 
 fn add_parts(

@@ -3,6 +3,7 @@
 
 mod errors;
 mod image;
+mod maps;
 mod soft_bodies;
 mod solids;
 mod stills;
