@@ -31,7 +31,7 @@ pub enum Error {
     /// The id is that of something which has been removed.
     #[error("{0} has been removed")]
     Removed(Part),
-    /// Both ends of a connection are the same object.
+    /// Both ends of a connection or a joint are the same object.
     #[error("{0} cannot be connected to itself")]
     SelfConnection(ObjectId),
     /// Two properties exclude each other, or an object cannot be moved in the way asked.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{ConnectionId, ObjectId, Part, PlaneId};
+use crate::{ConnectionId, JointId, ObjectId, Part, PlaneId};
 
 /// An overlap at the start is reported if it is over this fraction of the smaller shape.
 pub(crate) const REPORTED_OVERLAP: f64 = 0.1;
@@ -24,6 +24,12 @@ pub struct Event {
 pub enum EventKind {
     /// A connection's force exceeded its tolerance, so the connection broke permanently.
     Break(ConnectionId),
+    /// A joint's force exceeded its tolerance, so the joint broke permanently.
+    JointBreak(JointId),
+    /// A joint, a rod or a string conflicts with others, so they give way for as long as that
+    /// lasts. This is a [`Part::Joint`] or a [`Part::Connection`]. Up to eight of these warnings
+    /// with the same time name one conflict, and no part is named twice.
+    CannotHold(Part),
     /// A contact's force exceeded its tolerance. The objects pass through each other until they no
     /// longer overlap.
     ContactBreak(ObjectId, ObjectId),
@@ -78,6 +84,8 @@ pub enum Cause {
     Drive,
     /// Hard shapes touch, or are about to.
     Contact,
+    /// A joint, a rod, a rope or a cloth turns quickly, or carries a load that is large for its masses.
+    Joint,
 }
 
 impl fmt::Display for Cause {
@@ -90,6 +98,7 @@ impl fmt::Display for Cause {
             Self::Gravity => "gravity",
             Self::Drive => "driven motion",
             Self::Contact => "contact",
+            Self::Joint => "motion or load",
         })
     }
 }
@@ -134,7 +143,9 @@ impl EventQueue {
     /// Adjusts the queue for a step that is cut short at `now`. Later breaks and hits are dropped,
     /// because they no longer happen. Other later events are moved to `now`.
     pub fn truncate(&mut self, now: Duration) {
-        let is_undone = |kind| matches!(kind, EventKind::Break(_) | EventKind::Hit { .. });
+        let is_undone = |kind| {
+            matches!(kind, EventKind::Break(_) | EventKind::JointBreak(_) | EventKind::Hit { .. })
+        };
         self.events.retain(|event| event.time <= now || !is_undone(event.kind));
         self.events.iter_mut().for_each(|event| event.time = event.time.min(now));
     }

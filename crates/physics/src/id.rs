@@ -1,4 +1,4 @@
-//! Ids for the objects, connections and planes of a world.
+//! Ids for the parts of a world.
 
 use std::fmt;
 
@@ -66,6 +66,19 @@ id!(
     UNRESOLVED
 );
 id!(
+    /// Identifies a joint in a world and in that world's clones. It stays valid after the joint
+    /// breaks, until the joint is removed.
+    JointId,
+    "joint",
+    UNRESOLVED
+);
+id!(
+    /// Identifies a rope, a cloth or a lattice in a world and in that world's clones.
+    SoftBodyId,
+    "soft body",
+    UNRESOLVED
+);
+id!(
     /// Identifies a plane in a world and in that world's clones.
     PlaneId,
     "plane",
@@ -82,6 +95,10 @@ pub enum Part {
     Object(ObjectId),
     /// A connection.
     Connection(ConnectionId),
+    /// A joint.
+    Joint(JointId),
+    /// A rope, a cloth or a lattice.
+    SoftBody(SoftBodyId),
     /// A plane.
     Plane(PlaneId),
     /// Two objects that touch or attract each other.
@@ -104,6 +121,14 @@ impl Part {
         Self::Connection(ConnectionId::from_index(index))
     }
 
+    pub(crate) fn joint(index: usize) -> Self {
+        Self::Joint(JointId::from_index(index))
+    }
+
+    pub(crate) fn soft_body(index: usize) -> Self {
+        Self::SoftBody(SoftBodyId::from_index(index))
+    }
+
     pub(crate) fn pair(a: usize, b: usize) -> Self {
         Self::Pair(ObjectId::from_index(a.min(b)), ObjectId::from_index(a.max(b)))
     }
@@ -115,6 +140,8 @@ impl fmt::Display for Part {
             Self::World => f.write_str("the world"),
             Self::Object(id) => id.fmt(f),
             Self::Connection(id) => id.fmt(f),
+            Self::Joint(id) => id.fmt(f),
+            Self::SoftBody(id) => id.fmt(f),
             Self::Plane(id) => id.fmt(f),
             Self::Pair(a, b) => write!(f, "{a} and {b}"),
             Self::OnPlane(object, plane) => write!(f, "{object} on {plane}"),

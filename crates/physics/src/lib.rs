@@ -1,7 +1,7 @@
-//! A physics engine for rigid bodies, springs and N-body gravity. It integrates by velocity Verlet,
+//! A physics engine for rigid bodies, joints, cloth, springs and N-body gravity. It integrates by velocity Verlet,
 //! with adaptive time steps. Contacts are hard, unless you give them a stiffness.
 //!
-//! Add [`Object`]s, [`Connection`]s and [`Plane`]s to a [`Builder`], and build a [`World`]. Then
+//! Add [`Object`]s, [`Connection`]s, [`Joint`]s, [`SoftBody`]s and [`Plane`]s to a [`Builder`], and build a [`World`]. Then
 //! advance the world to any time. It chooses its own steps and interpolates between them, so the
 //! results do not depend on your frame rate.
 //!
@@ -43,6 +43,7 @@ mod event;
 mod geometry;
 mod id;
 mod state;
+mod twist;
 
 // What the user describes, and how it is stored.
 mod definition;
@@ -56,7 +57,9 @@ mod timestep;
 mod forces;
 mod integrator;
 mod kinematic;
+mod mechanism;
 mod rigid;
+mod soft;
 
 // The step itself. Start reading here.
 mod solver;
@@ -65,10 +68,12 @@ mod solver;
 mod world;
 
 pub use collider::{Collider, Geometry, Piece};
-pub use definition::{Connection, Object, Plane, RestLength};
+pub use definition::{
+    Connection, Joint, JointKind, Object, Plane, RestLength, ServoTarget, SoftBody,
+};
 pub use error::{Error, ShapeError};
 pub use event::{Cause, Event, EventKind};
 pub use glam::{DQuat, DVec3};
-pub use id::{ConnectionId, ObjectId, Part, PlaneId};
+pub use id::{ConnectionId, JointId, ObjectId, Part, PlaneId, SoftBodyId};
 pub use state::State;
-pub use world::{Builder, Contact, RayHit, World};
+pub use world::{Builder, Contact, JointState, RayHit, World};

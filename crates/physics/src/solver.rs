@@ -4,6 +4,7 @@
 //! which they run. [`forces`](crate::forces) says where a new force goes.
 
 mod edits;
+mod link_edits;
 mod start;
 
 use std::collections::BTreeSet;
@@ -17,8 +18,10 @@ use crate::forces::gravity::Gravity;
 use crate::forces::springs::SpringForces;
 use crate::integrator::{free_rotation, rotation, velocity_verlet};
 use crate::kinematic::{DragTarget, DrivenBodies, MouseJoint, tracking};
-use crate::rigid::RigidContacts;
-use crate::storage::{Bodies, Connections};
+use crate::mechanism::Mechanisms;
+use crate::rigid::{Linked, RigidContacts};
+use crate::soft::{Softs, Surroundings};
+use crate::storage::{Bodies, Links};
 use crate::timestep::{DtLimit, MIN_SUSTAINED_DT, MotionBounds, StepController, StepInterval};
 use crate::{Cause, Error, ObjectId, Part, Plane};
 
@@ -30,7 +33,7 @@ const RETRY_FACTOR: f64 = 0.9;
 #[derive(Clone, Debug)]
 pub(crate) struct Solver {
     pub bodies: Bodies,
-    pub connections: Connections,
+    pub links: Links,
     pub driven: DrivenBodies,
     pub drag_target: Option<DragTarget>,
     pub mouse_joint: Option<MouseJoint>,
@@ -52,6 +55,8 @@ pub(crate) struct Solver {
     pub contacts: Contacts,
     /// `None` in a world that can have no hard contact.
     pub rigid: Option<RigidContacts>,
+    pub mechanisms: Mechanisms,
+    pub softs: Softs,
     pub planes: Vec<Plane>,
 
     controller: StepController,
@@ -74,8 +79,14 @@ pub(crate) struct Changes {
     has_other_bodies: bool,
     /// Whether that happened, or a body changed between free, fixed and driven.
     has_other_roles: bool,
-    has_new_connections: bool,
+    pub has_new_connections: bool,
     has_cuts: bool,
+    /// Whether a joint was added or removed, or has other rows.
+    pub has_other_joints: bool,
+    /// Whether a body was held or released.
+    has_other_freedom: bool,
+    /// The soft bodies that are new, or whose nodes or connections have changed.
+    soft_bodies: BTreeSet<usize>,
     /// The full length of the step that the edits cut short.
     cut_dt: f64,
 }
@@ -97,13 +108,14 @@ impl Solver {
         let interval = self
             .dt_from_criteria()
             .and_then(|dt| self.fit_step(dt))
+            .and_then(|interval| self.links.look_ahead(interval.end).map(|()| interval))
             .inspect_err(|_| self.copy_to_previous())?;
 
         // 4. Kick the free bodies by half a step, and drift them by a whole one. Hard contacts
-        //    correct the drift, so that nothing overlaps.
+        //    and links correct the drift, so that nothing overlaps or comes apart.
         self.kick_and_drift(interval.dt);
 
-        // 5. Move the driven bodies and the muscles to their targets.
+        // 5. Move the driven bodies, the muscles and the servos to their targets.
         self.move_to_targets(interval)?;
 
         // 6. Accumulate the forces at the new positions. Hits and breaks are queued as events.
@@ -112,8 +124,8 @@ impl Solver {
         // 7. Kick by the other half step.
         self.kick(interval.dt)?;
 
-        // 8. Resolve the impacts, and make the velocities agree with the hard contacts.
-        self.solve_contact_velocities(interval);
+        // 8. Resolve the impacts, and make the velocities agree with the hard contacts and the links.
+        self.solve_velocities(interval);
 
         // 9. Advance the clock. The world delivers each event when its own time reaches it.
         self.finish_step(interval);
@@ -122,16 +134,24 @@ impl Solver {
 
     fn commit_connection_changes(&mut self) {
         // The springs clear the list of breaks, so the contacts must read it first.
-        self.contacts.commit_breaks(&self.bodies, &self.connections);
+        let Self { bodies, links, mechanisms, .. } = self;
+        self.contacts.commit_breaks(bodies, &links.connections);
         if let Some(rigid) = &mut self.rigid {
-            rigid.commit_breaks(&self.connections);
+            rigid.commit_breaks(links);
         }
-        self.springs.commit_changes(&mut self.connections, &self.bodies);
+        self.softs.commit_breaks(links, bodies);
+        mechanisms.commit_breaks(links, bodies);
+        self.springs.commit_changes(&mut links.connections, bodies);
     }
 
     fn update_sleep(&mut self) {
         if let Some(rigid) = &mut self.rigid {
-            rigid.update_sleep(&mut self.bodies, self.elapsed);
+            let linked = Linked {
+                links: &self.links,
+                mechanisms: &mut self.mechanisms,
+                softs: &mut self.softs,
+            };
+            rigid.update_sleep(&mut self.bodies, linked, self.elapsed);
             if let Some(joint) = &self.mouse_joint {
                 rigid.wake(joint.body, &mut self.bodies);
             }
@@ -140,13 +160,18 @@ impl Solver {
 
     /// The longest step that all criteria allow, apart from those in [`fit_step`](Self::fit_step).
     fn dt_from_criteria(&mut self) -> Result<f64, Error> {
-        let Self { bodies, connections, controller, motion, events, .. } = self;
+        let Self { bodies, links, controller, motion, events, .. } = self;
         let now = self.interval.end;
 
         let mut limit = self.springs.stiffness_limit();
         limit.tighten(self.polling_limit);
         limit.tighten(self.external.dt_limit(bodies, motion, controller.dt_threshold()));
-        limit.tighten(self.springs.speed_limit(connections, bodies, motion, controller.dt()));
+        limit.tighten(self.springs.speed_limit(
+            &links.connections,
+            bodies,
+            motion,
+            controller.dt(),
+        ));
         controller.apply_limit(limit, now, events)?;
 
         // These apply to this step only.
@@ -156,8 +181,16 @@ impl Solver {
             controller.check_symmetric_limit(self.gravity.dt_limit(bodies), now, events)?;
         let pull_limit = self.mouse_joint.map_or(DtLimit::NONE, |joint| joint.dt_limit(bodies));
         let pull_dt = controller.check_symmetric_limit(pull_limit, now, events)?;
-        let corner_dt = tracking::time_to_next_corner(connections, self.driven.corners(), now);
-        Ok(controller.dt().min(tumbling_dt).min(gravity_dt).min(pull_dt).min(corner_dt))
+        let link_limit = self.mechanisms.dt_limit(is_asleep(&self.rigid));
+        let link_dt = controller.check_symmetric_limit(link_limit, now, events)?;
+        let corner_dt = tracking::time_to_next_corner(links, self.driven.corners(), now);
+        Ok(controller
+            .dt()
+            .min(tumbling_dt)
+            .min(gravity_dt)
+            .min(pull_dt)
+            .min(link_dt)
+            .min(corner_dt))
     }
 
     /// Shortens a trial step until it resolves the prescribed motion and overshoots no contact.
@@ -195,11 +228,10 @@ impl Solver {
         }
     }
 
-    /// Returns a driven body or a muscle whose motion `trial` is too long to resolve, if any.
+    /// Returns a driven body, a muscle or a servo whose motion `trial` is too long to resolve, if any.
     fn set_kinematic_targets(&mut self, trial: StepInterval) -> Result<Option<Part>, Error> {
         let body = self.driven.set_targets(&mut self.bodies, trial)?;
-        let muscle = tracking::first_unresolved_muscle(&mut self.connections, trial)?;
-        Ok(body.or(muscle))
+        Ok(body.or(tracking::first_unresolved_link(&mut self.links, trial)?))
     }
 
     /// Finds the pairs that could touch during `trial`, and returns the longest step that they
@@ -208,7 +240,7 @@ impl Solver {
         if !self.contacts.can_collide() {
             return Ok(f64::INFINITY);
         }
-        let Self { bodies, connections, contacts, controller, .. } = self;
+        let Self { bodies, links: Links { connections, .. }, contacts, controller, .. } = self;
         let motion = self.driven.extend_bounds(self.motion);
         let list_limit =
             contacts.broad_phase(bodies, connections, trial.dt, motion.max_travel(trial.dt))?;
@@ -230,12 +262,25 @@ impl Solver {
     fn find_hard_contacts(&mut self, trial: StepInterval) -> Result<f64, Error> {
         let Some(rigid) = &mut self.rigid else { return Ok(f64::INFINITY) };
         let moving = self.driven.moving();
-        let (limit, impact_dt) =
-            rigid.find_contacts(&mut self.bodies, &self.connections, &moving, trial.dt)?;
-        Ok(self
-            .controller
-            .check_symmetric_limit(limit, trial.start, &mut self.events)?
-            .min(impact_dt))
+        let Self { bodies, links, planes, softs, .. } = self;
+        loop {
+            let (mut limit, impact_dt) =
+                rigid.find_contacts(bodies, &links.connections, &moving, trial.dt)?;
+            let mut to_wake = Vec::new();
+            if !softs.is_empty() {
+                let (tree, is_asleep) = (rigid.tree(), &|body| rigid.is_asleep(body));
+                let around =
+                    Surroundings { bodies, links, planes, tree, moving: &moving, is_asleep };
+                limit.tighten(softs.find_contacts(around, trial.dt.min(limit.dt), &mut to_wake));
+            }
+            if to_wake.is_empty() {
+                return Ok(self
+                    .controller
+                    .check_symmetric_limit(limit, trial.start, &mut self.events)?
+                    .min(impact_dt));
+            }
+            to_wake.into_iter().for_each(|body| rigid.wake(body, bodies));
+        }
     }
 
     /// Returns the longest step that the spring contacts outside the sphere kernels allow.
@@ -258,17 +303,38 @@ impl Solver {
         rotation::kick_and_drift(bodies, dt);
         free_rotation::first_kick(bodies, &spin_changes);
         if let Some(rigid) = &mut self.rigid {
-            self.contacts.record_travel(rigid.solve_positions(bodies, dt));
+            self.softs.start_step();
+            let linked = Linked {
+                links: &self.links,
+                mechanisms: &mut self.mechanisms,
+                softs: &mut self.softs,
+            };
+            self.contacts.record_travel(rigid.solve_positions(bodies, linked, dt));
         }
+        self.contacts.record_travel(self.mechanisms.solve_positions(
+            bodies,
+            &self.links,
+            is_asleep(&self.rigid),
+            dt,
+        ));
         free_rotation::drift(bodies, dt);
     }
 
     fn move_to_targets(&mut self, interval: StepInterval) -> Result<(), Error> {
         self.driven.move_to_targets(&mut self.bodies);
-        if let Some(rigid) = &mut self.rigid {
-            rigid.update_manifolds(&self.bodies);
+        let Self { bodies, links, rigid, .. } = self;
+        links.update_targets(interval.end)?;
+        self.contacts.record_travel(self.mechanisms.follow_poses(
+            bodies,
+            links,
+            is_asleep(rigid),
+            interval.dt,
+        ));
+        self.softs.follow_poses(bodies, links, is_asleep(rigid));
+        if let Some(rigid) = rigid {
+            rigid.update_manifolds(bodies);
         }
-        self.connections.update_muscles(interval.end)
+        Ok(())
     }
 
     /// Adds every force at the end of `interval` to `bodies.force`. The order affects the rounding.
@@ -276,13 +342,14 @@ impl Solver {
     /// The forces from [`tiles`](crate::tiles) are deferred: [`kick`](Self::kick) adds them, which
     /// saves a pass over the bodies.
     fn accumulate_forces(&mut self, interval: StepInterval) {
-        let Self { bodies, connections, events, .. } = self;
+        let Self { bodies, links: Links { connections, .. }, events, .. } = self;
         self.external.add_forces(bodies);
         if let Some(joint) = &self.mouse_joint {
             joint.add_forces(bodies);
         }
         self.gravity.add_forces(bodies);
         self.springs.add_forces(connections, bodies, interval, events);
+        self.softs.add_forces(bodies, is_asleep(&self.rigid));
         self.contacts.add_forces(bodies, interval, events);
         if let Some(rigid) = &mut self.rigid {
             rigid.add_spring_forces(bodies, interval, events);
@@ -313,10 +380,18 @@ impl Solver {
         Ok(())
     }
 
-    fn solve_contact_velocities(&mut self, interval: StepInterval) {
-        if let Some(rigid) = &mut self.rigid {
-            rigid.solve_velocities(&mut self.bodies, interval, &mut self.motion, &mut self.events);
+    fn solve_velocities(&mut self, interval: StepInterval) {
+        let Self { bodies, links, mechanisms, softs, rigid, motion, events, .. } = self;
+        if let Some(rigid) = rigid {
+            rigid.solve_velocities(
+                (bodies, Linked { links, mechanisms, softs }),
+                interval,
+                motion,
+                events,
+            );
         }
+        mechanisms.solve_velocities((bodies, links), is_asleep(rigid), interval, motion, events);
+        softs.finish_step(links, is_asleep(rigid), interval, events);
     }
 
     fn finish_step(&mut self, interval: StepInterval) {
@@ -325,4 +400,8 @@ impl Solver {
         self.springs.record_step();
         (self.interval, self.elapsed) = (interval, interval.dt);
     }
+}
+
+fn is_asleep(rigid: &Option<RigidContacts>) -> impl Fn(usize) -> bool + '_ {
+    move |body| rigid.as_ref().is_some_and(|rigid| rigid.is_asleep(body))
 }

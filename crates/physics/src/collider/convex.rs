@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use parry3d_f64::math::{Matrix, Pose, Vector};
 use parry3d_f64::shape::{
     Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, HalfSpace, PackedFeatureId,
     PolygonalFeature, PolygonalFeatureMap, Shape, SupportMap, Triangle, TrianglePseudoNormals,
 };
+
+use super::interop::{from_parry, to_parry};
 
 /// A convex shape, placed relative to its body's centre of mass.
 #[derive(Clone, Debug)]
@@ -46,6 +49,38 @@ impl Convex {
         match self {
             Self::Hull(hull) => Some((&**hull, 0.0)),
             _ => self.as_shape().as_polygonal_feature_map(),
+        }
+    }
+
+    /// The distance of a point from the surface, which is negative inside, and the outward normal.
+    #[inline]
+    pub fn signed_distance(&self, point: DVec3) -> (f64, DVec3) {
+        match self {
+            Self::Ball(ball) => {
+                let (normal, distance) = point.normalize_and_length();
+                (distance - ball.radius, normal)
+            }
+            Self::HalfSpace(plane) => {
+                (point.dot(from_parry(plane.normal)), from_parry(plane.normal))
+            }
+            _ => self.distance_by_projection(point),
+        }
+    }
+
+    fn distance_by_projection(&self, point: DVec3) -> (f64, DVec3) {
+        let project = |point: DVec3| {
+            let projection = self.as_shape().project_local_point(to_parry(point), false);
+            let (normal, distance) = (point - from_parry(projection.point)).normalize_and_length();
+            if projection.is_inside { (-distance, -normal) } else { (distance, normal) }
+        };
+        let (distance, normal) = project(point);
+        // A point on the surface has no offset, so one a little further out gives the normal.
+        match self {
+            _ if distance.abs() > 1e-9 * point.length() => (distance, normal),
+            Self::Triangle(triangle, _) => {
+                (0.0, from_parry(triangle.normal().unwrap_or(Vector::Z)))
+            }
+            _ => (0.0, project(point * (1.0 + 1e-6)).1),
         }
     }
 

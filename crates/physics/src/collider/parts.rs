@@ -213,19 +213,29 @@ impl ShapeRef<'_> {
 
     /// Visits the convex parts. A shape with several visits only those that `region` touches.
     pub fn for_each_part(self, region: impl FnOnce() -> Aabb, mut visit: impl FnMut(&Part)) {
+        self.for_each_numbered_part(region, |_, part| visit(part));
+    }
+
+    /// Like [`for_each_part`](Self::for_each_part), and gives each part's number.
+    pub fn for_each_numbered_part(
+        self,
+        region: impl FnOnce() -> Aabb,
+        mut visit: impl FnMut(u32, &Part),
+    ) {
         let whole = |shape| Part { pose: Pose::identity(), shape };
         match self {
-            Self::Sphere(radius) => visit(&whole(Convex::Ball(Ball::new(radius)))),
-            Self::Plane(up) => visit(&whole(Convex::HalfSpace(HalfSpace::new(to_parry(up))))),
+            Self::Sphere(radius) => visit(0, &whole(Convex::Ball(Ball::new(radius)))),
+            Self::Plane(up) => visit(0, &whole(Convex::HalfSpace(HalfSpace::new(to_parry(up))))),
             Self::Collider(collider) => match &collider.solid {
-                Solid::Convex(part) => visit(part),
+                Solid::Convex(part) => visit(0, part),
                 Solid::Compound(parts, bvh) => {
-                    bvh.intersect_aabb(&region()).for_each(|index| visit(&parts[index as usize]));
+                    bvh.intersect_aabb(&region())
+                        .for_each(|index| visit(index, &parts[index as usize]));
                 }
                 Solid::Mesh(mesh) => {
                     for index in mesh.bvh().intersect_aabb(&region()) {
                         let normals = mesh.triangle_normal_constraints(index);
-                        visit(&whole(Convex::Triangle(mesh.triangle(index), normals)));
+                        visit(index, &whole(Convex::Triangle(mesh.triangle(index), normals)));
                     }
                 }
             },

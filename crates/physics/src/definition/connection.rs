@@ -2,24 +2,29 @@
 
 use std::time::Duration;
 
+use glam::DVec3;
+
 use super::time_function::{Corners, TimeFunction};
 use super::validator::Validator;
 use crate::{Error, ObjectId};
 
-/// A damped spring between two objects. Pass it to [`Builder::connect`](crate::Builder::connect),
-/// which validates it.
+/// A damped spring, a [rod](Self::rigid) or a [string](Self::rope) between two objects. Pass it to
+/// [`Builder::connect`](crate::Builder::connect), which validates it.
 ///
-/// The tension is `stiffness·e + damping·de/dt`, where `e` is the distance minus the rest length.
+/// A spring's tension is `stiffness·e + damping·de/dt`, where `e` is the distance minus the rest length.
 /// The two objects do not collide with each other while the connection is intact.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Connection {
     pub(crate) ends: [ObjectId; 2],
     pub(crate) length: Option<f64>,
-    pub(crate) stiffness: f64,
+    pub(crate) stiffness: Option<f64>,
     pub(crate) damping: f64,
     pub(crate) tolerance: f64,
     pub(crate) rope: bool,
+    pub(crate) rigid: bool,
+    pub(crate) anchors: [Option<DVec3>; 2],
+    pub(crate) pulleys: Vec<DVec3>,
     pub(crate) yield_force: f64,
     pub(crate) hardening: f64,
     pub(crate) muscle: Option<TimeFunction<RestLength>>,
@@ -32,10 +37,13 @@ impl Connection {
         Self {
             ends: [a, b],
             length: None,
-            stiffness: 100.0,
+            stiffness: None,
             damping: 0.0,
             tolerance: f64::INFINITY,
             rope: false,
+            rigid: false,
+            anchors: [None; 2],
+            pulleys: Vec::new(),
             yield_force: f64::INFINITY,
             hardening: 0.0,
             muscle: None,
@@ -43,17 +51,19 @@ impl Connection {
         }
     }
 
-    /// Sets the rest length. The default is the objects' initial distance.
+    /// Sets the rest length. The default is the initial distance between the anchors, by way of any
+    /// pulleys.
     pub fn length(self, length: f64) -> Self {
         Self { length: Some(length), ..self }
     }
 
-    /// Sets the stiffness, in N/m. The default is 100.
+    /// Sets the stiffness, in N/m. The default is 100, except for a [rope](Self::rope) and in a
+    /// [`SoftBody`](crate::SoftBody).
     pub fn stiffness(self, stiffness: f64) -> Self {
-        Self { stiffness, ..self }
+        Self { stiffness: Some(stiffness), ..self }
     }
 
-    /// Sets the damping, in N·s/m. The default is 0.
+    /// Sets the damping, in N·s/m. The default is 0. Only a spring has any.
     pub fn damping(self, damping: f64) -> Self {
         Self { damping, ..self }
     }
@@ -65,9 +75,41 @@ impl Connection {
     }
 
     /// Sets whether the connection is a rope, which only pulls, and only when longer than its rest
-    /// length.
+    /// length. With no stiffness and no yield force it is a string, which does not stretch, and does
+    /// not bounce when it comes taut.
     pub fn rope(self, rope: bool) -> Self {
         Self { rope, ..self }
+    }
+
+    /// Sets whether the connection is a rod, whose length is exact. It can break or be a muscle,
+    /// but cannot be a rope, have a stiffness or yield.
+    pub fn rigid(self, rigid: bool) -> Self {
+        Self { rigid, ..self }
+    }
+
+    /// Ties it to a point of each object, in that object's own coordinates, so that it turns them
+    /// too. The defaults are the centres of mass.
+    pub fn anchors(self, first: impl Into<DVec3>, second: impl Into<DVec3>) -> Self {
+        self.first_anchor(first).second_anchor(second)
+    }
+
+    /// Sets only the first of the [`anchors`](Self::anchors).
+    pub fn first_anchor(mut self, point: impl Into<DVec3>) -> Self {
+        self.anchors[0] = Some(point.into());
+        self
+    }
+
+    /// Sets only the second of the [`anchors`](Self::anchors).
+    pub fn second_anchor(mut self, point: impl Into<DVec3>) -> Self {
+        self.anchors[1] = Some(point.into());
+        self
+    }
+
+    /// Leads a [rope](Self::rope) over a fixed, smooth point in the world: an ideal pulley. Call
+    /// this again for each further pulley, in order from the first object.
+    pub fn over(mut self, point: impl Into<DVec3>) -> Self {
+        self.pulleys.push(point.into());
+        self
     }
 
     /// Sets the elastic force, in tension or compression, above which the rest length changes
@@ -122,7 +164,21 @@ impl Connection {
             return Err(Error::SelfConnection(self.ends[0]));
         }
         validator.non_negative("length", self.length.unwrap_or(0.0))?;
-        validator.non_negative("stiffness", self.stiffness)?;
+        validator.non_negative("stiffness", self.stiffness.unwrap_or(0.0))?;
+        self.anchors.iter().flatten().try_for_each(|&point| validator.vector("anchors", point))?;
+        self.pulleys.iter().try_for_each(|&point| validator.vector("over", point))?;
+        validator.exclusive(
+            !self.rope && !self.pulleys.is_empty(),
+            "able to push",
+            "over a pulley",
+        )?;
+        validator.exclusive(self.rigid && self.rope, "rigid", "a rope")?;
+        validator.exclusive(
+            self.rigid && self.stiffness.is_some(),
+            "rigid",
+            "given a stiffness",
+        )?;
+        validator.exclusive(self.rigid && self.yield_force.is_finite(), "rigid", "yielding")?;
         validator.non_negative("damping", self.damping)?;
         validator.threshold("tolerance", self.tolerance)?;
         validator.threshold("yield_force", self.yield_force)?;

@@ -139,7 +139,7 @@ impl Object {
     /// Gives the object a shape. It cannot also have a [`radius`](Self::radius).
     ///
     /// The object's position stays the origin of the shape, even if the centre of mass is
-    /// elsewhere. Forces and connections act at the centre of mass. Air resistance is that of a
+    /// elsewhere. Forces act at the centre of mass. Air resistance is that of a
     /// sphere of the same volume.
     pub fn shape(self, collider: Collider) -> Self {
         Self { collider: Some(collider), ..self }

@@ -27,15 +27,23 @@ use super::free_rotation;
 use super::rotation::integrate_rotation;
 use crate::State;
 use crate::storage::Bodies;
+use crate::twist::Twist;
+
+/// What constraints did to a body in the latest step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Constrained {
+    /// For a body whose path was not smooth: its state before the impacts at the end of the step,
+    /// and the change of velocity that gives the curvature of its path, which is a parabola.
+    pub smooth_end: Option<(State, DVec3)>,
+    /// The change of motion that joints gave it in the first half of the step, minus the second.
+    pub imbalance: Twist,
+}
 
 /// The state of a free body at the fraction `t` of the latest step, whose length is `dt`.
-///
-/// For a body with hard contacts, `smooth_end` is its state before the impacts at the end of the
-/// step, and the change of velocity that gives the curvature of its path, which is a parabola.
 pub(crate) fn interpolate(
     bodies: &Bodies,
     index: usize,
-    smooth_end: Option<(State, DVec3)>,
+    Constrained { smooth_end, imbalance }: Constrained,
     t: f64,
     dt: f64,
 ) -> State {
@@ -65,9 +73,10 @@ pub(crate) fn interpolate(
         * (bodies.inverse_mass[index] * 0.5 * dt);
     State {
         position: start.position + (chord * t + bend * (t * (1.0 - t))),
-        velocity: lerp(start.velocity, end.velocity, t) + kick * (t * (1.0 - t)),
+        velocity: lerp(start.velocity, end.velocity, t)
+            + (kick + imbalance.linear) * (t * (1.0 - t)),
         rotation,
-        spin,
+        spin: spin + imbalance.angular * (t * (1.0 - t)),
     }
 }
 

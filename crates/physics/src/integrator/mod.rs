@@ -1,5 +1,6 @@
 //! Time integration, and interpolation between steps.
 
+pub(crate) mod correction;
 pub(crate) mod free_rotation;
 pub(crate) mod hermite;
 pub(crate) mod rotation;

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::finite_difference::{self, SPACING};
 use super::tracking::is_resolved;
 use crate::definition::{Corners, TimeFunction, Validator};
-use crate::storage::{Bodies, Connections};
+use crate::storage::{Bodies, Links};
 use crate::timestep::{MIN_SUSTAINED_DT, MotionBounds, StepInterval};
 use crate::{Error, Object, Part, State};
 
@@ -145,11 +145,11 @@ impl DrivenBodies {
         self.0.keys().copied()
     }
 
-    /// Marks the bodies that can exert a force: by gravity, by contact or through a connection.
+    /// Marks the bodies that can exert a force: by gravity, by contact or through a link.
     pub fn mark_interacting(
         &mut self,
         bodies: &Bodies,
-        connections: &Connections,
+        Links { connections, joints, .. }: &Links,
         shapes_can_collide: bool,
     ) {
         for driven in self.0.values_mut() {
@@ -159,7 +159,8 @@ impl DrivenBodies {
                     && !bodies.shape(driven.body).is_point());
         }
         if self.0.values().any(|driven| !driven.is_interacting) {
-            for end in connections.intact().flat_map(|connection| connections.ends(connection)) {
+            let joined = joints.intact().flat_map(|joint| joints.all[joint].bodies).flatten();
+            for end in connections.intact().flat_map(|it| connections.ends(it)).chain(joined) {
                 self.set_interacting(end);
             }
         }

@@ -4,17 +4,18 @@
 use glam::DVec3;
 
 use super::collision::{
-    BroadPhase, NarrowPhase, PREFETCH_DISTANCE, Pair, PairFilter, Partner, body_size,
+    BroadPhase, Manifold, NarrowPhase, PREFETCH_DISTANCE, Pair, PairFilter, body_size,
 };
+use super::coupled::{self, CoupledIslands, Linked};
 use super::groups::Groups;
 use super::motion::Motions;
 use super::sleep::Sleep;
 use super::step_records::{ContactForces, StepRecords};
+use super::ties::Ties;
 use super::timestep_criterion::{PairLimits, fall_time_fraction, limit_step};
 use super::{rattle, seams};
-use crate::collections::Buckets;
 use crate::event::EventQueue;
-use crate::storage::{Bodies, Connections};
+use crate::storage::{Bodies, Connections, Links};
 use crate::timestep::{DtLimit, MotionBounds, StepInterval, time_to_travel};
 use crate::{Cause, Error, Part, Plane};
 
@@ -32,8 +33,7 @@ pub(super) const MAX_IMPACT_BUDGET: f64 = 192.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RigidContacts {
     pub(super) planes: Vec<Plane>,
-    /// From [`Connections::adjacency`]. Connected bodies do not collide.
-    pub(super) adjacency: Buckets<u32>,
+    pub(super) ties: Ties,
     pub(super) may_sleep: bool,
     /// Whether a sleeping body can get a force from a spring, from gravity or from a soft contact.
     pub(super) has_variable_forces: bool,
@@ -44,6 +44,7 @@ pub(crate) struct RigidContacts {
     pub(super) pairs: Vec<Pair>,
     pub(super) motions: Motions,
     pub(super) groups: Groups,
+    pub(super) coupled: CoupledIslands,
     pub(super) sleep: Sleep,
     pub(super) records: StepRecords,
     pub(super) forces: ContactForces,
@@ -55,7 +56,7 @@ pub(crate) struct RigidContacts {
 impl RigidContacts {
     /// Lets the bodies that are at rest sleep, and wakes those that a force has reached. `dt` is
     /// the length of the latest step.
-    pub fn update_sleep(&mut self, bodies: &mut Bodies, dt: f64) {
+    pub fn update_sleep(&mut self, bodies: &mut Bodies, linked: Linked, dt: f64) {
         let Self { sleep, pairs, groups, broad_phase, .. } = self;
         if self.has_variable_forces && sleep.has_sleepers() {
             let is_forced =
@@ -64,16 +65,20 @@ impl RigidContacts {
                 sleep.wake(body, bodies, pairs, broad_phase);
             }
         }
-        if self.may_sleep && dt > 0.0 {
-            sleep.update(dt, bodies, pairs, &mut groups.islands, broad_phase);
+        if self.may_sleep && dt > 0.0 && sleep.is_check_due(dt) {
+            let assemblies = linked.assemblies(bodies, |body| sleep.is_asleep(body));
+            sleep.update(&assemblies, bodies, pairs, &mut groups.islands, broad_phase);
         }
     }
 
-    /// Lets the bodies whose connection broke in the latest step collide, once they are apart.
-    pub fn commit_breaks(&mut self, connections: &Connections) {
-        if !connections.new_breaks.is_empty() {
+    /// Lets the bodies whose connection or joint broke in the latest step collide, once they are apart.
+    pub fn commit_breaks(&mut self, Links { connections, joints, .. }: &Links) {
+        if !joints.new_breaks.is_empty() {
+            self.ties.list_joints(joints);
+        }
+        if !(connections.new_breaks.is_empty() && joints.new_breaks.is_empty()) {
             for pair in self.pairs.iter_mut().filter(|pair| pair.filter == PairFilter::Connected) {
-                if !is_connected(pair.body as usize, pair.partner, connections, &self.adjacency) {
+                if !self.ties.has(pair.body as usize, pair.partner, connections) {
                     pair.filter = PairFilter::PassingThrough;
                 }
             }
@@ -156,18 +161,25 @@ impl RigidContacts {
     }
 
     /// Corrects the drift that has just been made. Returns the furthest that it moved any body.
-    pub fn solve_positions(&mut self, bodies: &mut Bodies, dt: f64) -> f64 {
-        let Self { pairs, groups, records, sleep, .. } = self;
+    pub fn solve_positions(&mut self, bodies: &mut Bodies, mut linked: Linked, dt: f64) -> f64 {
+        let Self { pairs, groups, records, sleep, coupled, .. } = self;
         records.clear(bodies.len());
-        rattle::solve_positions(
-            pairs,
-            groups,
-            records,
-            bodies,
-            |pair| sleep.is_pair_awake(pair),
-            dt,
-        );
-        records.bodies().map(|(_, speed)| speed * dt).fold(0.0, f64::max)
+        let includes = |pair: &Pair, manifold: &Manifold| {
+            rattle::takes_part_in_positions(pair, manifold) && sleep.is_pair_awake(pair)
+        };
+        let mut fastest = 0.0;
+        if !linked.is_empty() {
+            coupled.find(pairs, &linked, bodies, |body| sleep.is_asleep(body), includes);
+            fastest = coupled::solve_positions(
+                coupled,
+                (pairs, groups, records),
+                (&mut linked, bodies),
+                includes,
+                dt,
+            );
+        }
+        rattle::solve_positions(pairs, groups, records, bodies, includes, dt);
+        records.bodies().map(|(_, speed)| speed).fold(fastest, f64::max) * dt
     }
 
     /// Updates the contacts for the bodies' new poses.
@@ -186,19 +198,36 @@ impl RigidContacts {
     /// Applies the impacts and the contact forces, and extends `motion` to the new velocities.
     pub fn solve_velocities(
         &mut self,
-        bodies: &mut Bodies,
+        (bodies, mut linked): (&mut Bodies, Linked),
         interval: StepInterval,
         motion: &mut MotionBounds,
         events: &mut EventQueue,
     ) {
-        let Self { pairs, groups, records, sleep, forces, .. } = self;
+        let Self { pairs, groups, records, sleep, forces, coupled, history, .. } = self;
+        let includes = |pair: &Pair, manifold: &Manifold| {
+            rattle::takes_part_in_velocities(pair, manifold) && sleep.is_pair_awake(pair)
+        };
+        forces.clear();
+        history.start_step(interval.dt);
+        if !linked.is_empty() {
+            coupled.find(pairs, &linked, bodies, |body| sleep.is_asleep(body), includes);
+            let hard = ((&mut pairs[..], &mut *groups, &mut *records), &mut *forces);
+            coupled::solve_velocities(
+                coupled,
+                hard,
+                (&mut linked, bodies),
+                includes,
+                (interval, history),
+                (motion, events),
+            );
+        }
         rattle::solve_velocities(
             pairs,
             groups,
             (records, forces),
             bodies,
-            |pair| sleep.is_pair_awake(pair),
-            (interval, &mut self.history),
+            includes,
+            (interval, history),
             events,
         );
         records.bodies().for_each(|(body, _)| motion.include(bodies.velocity[body], 0.0));
@@ -221,7 +250,7 @@ impl RigidContacts {
         moving: &[usize],
         dt: f64,
     ) -> Result<(), Error> {
-        let Self { broad_phase, pairs, sleep, planes, adjacency, narrow_phase, .. } = self;
+        let Self { broad_phase, pairs, sleep, planes, ties, narrow_phase, .. } = self;
         for &body in moving {
             if !bodies.is_solid[body] || bodies.shape(body).is_point() {
                 continue;
@@ -231,12 +260,13 @@ impl RigidContacts {
             broad_phase.cover_path(body, bodies, dt);
             wake_neighbours(body, bodies, pairs, sleep, broad_phase);
         }
-        sleep.awake_bodies().for_each(|body| broad_phase.cover_path(body, bodies, dt));
+        let awake = sleep.awake_bodies().filter(|&body| !bodies.is_in_surface(body));
+        awake.for_each(|body| broad_phase.cover_path(body, bodies, dt));
 
         let max_pairs = MAX_PAIRS_BASE + MAX_PAIRS_PER_BODY * bodies.len();
         let make_pair = |body, partner| {
             let mut pair = Pair::new(body, partner, bodies, planes);
-            if is_connected(body, partner, connections, adjacency) {
+            if ties.has(body, partner, connections) {
                 pair.filter = PairFilter::Connected;
             } else if bodies.shape(body).is_point() {
                 pair.update(bodies, planes, narrow_phase);
@@ -249,18 +279,6 @@ impl RigidContacts {
         let fits = broad_phase.update_pairs(pairs, bodies, planes, max_pairs, make_pair);
         if fits { Ok(()) } else { Err(Error::Crowded { most: max_pairs }) }
     }
-}
-
-pub(super) fn is_connected(
-    body: usize,
-    partner: Partner,
-    connections: &Connections,
-    adjacency: &Buckets<u32>,
-) -> bool {
-    partner.body().is_some_and(|other| {
-        let ends = [body.min(other) as u32, body.max(other) as u32];
-        connections.between(adjacency, ends).any(|connection| !connections.broken[connection])
-    })
 }
 
 pub(super) fn wake_neighbours(

@@ -34,7 +34,7 @@ fn release_in(group: &Group, pairs: &mut [Pair]) -> bool {
         |it: &Constraint| it.targets[..it.point_count].iter().copied().fold(0.0, f64::max);
 
     // The mass, the highest speed and the sum of the speeds that remove overlaps.
-    let mut totals = vec![(0.0, 0.0_f64, 0.0); group.island_count as usize + 1];
+    let mut totals = vec![(0.0_f64, 0.0_f64, 0.0); group.island_count as usize + 1];
     for body in group.bodies.iter().filter(|body| body.island != 0) {
         totals[body.island as usize].0 += body.inverse_mass.recip();
     }
@@ -47,7 +47,7 @@ fn release_in(group: &Group, pairs: &mut [Pair]) -> bool {
         let (mass, speed, recovery) = totals[island(constraint).unwrap_or(0)];
         let impulse = constraint.impulses.normal.iter().sum::<f64>()
             + group.impacts.get(index).map_or(0.0, |impact| impact.impulse);
-        impulse > CRUSHING_IMPULSE * mass * (speed + recovery)
+        impulse > CRUSHING_IMPULSE * mass.max(group.coupled_mass) * (speed + recovery)
     };
     let crushing = Vec::from_iter(group.constraints.iter().enumerate().filter(is_crushing));
 

@@ -39,7 +39,7 @@ pub(super) fn separate(pairs: &mut [Pair], groups: &mut Groups, bodies: &mut Bod
                 (body.velocity, body.inverse_inertia) = (Twist::default(), DMat3::ZERO);
             }
             solver.start(&group.bodies, &group.constraints, 0.0);
-            solver.finish(&mut group.bodies, &mut group.constraints, SWEEPS);
+            solver.finish(&mut group.bodies, &mut group.constraints, SWEEPS, &mut ());
         });
         for group in groups.all() {
             for &(index, body) in &group.free_bodies {

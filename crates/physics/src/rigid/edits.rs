@@ -6,12 +6,12 @@ use std::time::Duration;
 use glam::DVec3;
 
 use super::collision::{Pair, PairFilter};
-use super::contacts::{MAX_IMPACT_BUDGET, is_connected};
+use super::contacts::MAX_IMPACT_BUDGET;
 use super::solve::Twist;
 use super::timestep_criterion::min_bounce_speed;
 use super::{RigidContacts, depenetration};
 use crate::event::{EventQueue, REPORTED_OVERLAP};
-use crate::storage::{Bodies, Connections};
+use crate::storage::{Bodies, Connections, Links};
 use crate::{Error, EventKind, Plane};
 
 const MAX_DEPENETRATION_ROUNDS: usize = 64;
@@ -42,18 +42,15 @@ impl RigidContacts {
     /// Sets up the contacts, and moves apart the shapes that overlap.
     pub fn new(
         bodies: &mut Bodies,
-        connections: &Connections,
+        Links { connections, joints, .. }: &Links,
         planes: Vec<Plane>,
         may_sleep: bool,
         events: &mut EventQueue,
     ) -> Result<Self, Error> {
-        let mut contacts = Self {
-            adjacency: connections.adjacency(bodies.len()),
-            may_sleep,
-            planes,
-            impact_budget: MAX_IMPACT_BUDGET,
-            ..Self::default()
-        };
+        let mut contacts =
+            Self { may_sleep, planes, impact_budget: MAX_IMPACT_BUDGET, ..Self::default() };
+        contacts.ties.adjacency = connections.adjacency(bodies.len());
+        contacts.ties.list_joints(joints);
         contacts.forces.on_body = vec![DVec3::ZERO; bodies.len()];
         contacts.sleep.list(0..bodies.len(), bodies);
         for body in (0..bodies.len()).filter(|&body| collides(body, bodies)) {
@@ -71,6 +68,11 @@ impl RigidContacts {
             depenetration::separate(&mut contacts.pairs, &mut contacts.groups, bodies);
         }
         Ok(contacts)
+    }
+
+    /// See [`BroadPhase::require_tree`](super::collision::BroadPhase::require_tree).
+    pub fn require_tree(&mut self) {
+        self.broad_phase.require_tree();
     }
 
     /// Wakes the island of `body`, if it is asleep.
@@ -118,18 +120,19 @@ impl RigidContacts {
         }
     }
 
-    /// Follows the making or cutting of connections, whose ends must be awake.
+    /// Follows the making or cutting of connections and joints, whose ends must be awake.
     pub fn update_connections(
         &mut self,
         bodies: &Bodies,
-        connections: &Connections,
+        Links { connections, joints, .. }: &Links,
         has_new: bool,
     ) {
         if has_new {
-            self.adjacency = connections.adjacency(bodies.len());
+            self.ties.adjacency = connections.adjacency(bodies.len());
         }
+        self.ties.list_joints(joints);
         for pair in &mut self.pairs {
-            if is_connected(pair.body as usize, pair.partner, connections, &self.adjacency) {
+            if self.ties.has(pair.body as usize, pair.partner, connections) {
                 *pair = Pair::new(pair.body as usize, pair.partner, bodies, &self.planes);
                 pair.filter = PairFilter::Connected;
             } else if pair.filter == PairFilter::Connected {
@@ -251,5 +254,7 @@ impl RigidContacts {
 
 /// A fixed or driven point is only an anchor.
 fn collides(body: usize, bodies: &Bodies) -> bool {
-    bodies.is_solid[body] && (bodies.is_free(body) || !bodies.shape(body).is_point())
+    bodies.is_solid[body]
+        && !bodies.is_in_surface(body)
+        && (bodies.is_free(body) || !bodies.shape(body).is_point())
 }

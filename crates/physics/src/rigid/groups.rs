@@ -49,6 +49,8 @@ pub(super) struct Group {
     /// The highest of its pairs'. The solve updates it.
     pub settling: Settling,
     pub has_converged: bool,
+    /// For a coupled island, the mass of all its bodies, which may be more than those here.
+    pub coupled_mass: f64,
 }
 
 /// A pair that takes part, and its island.
@@ -92,12 +94,12 @@ impl Groups {
         });
     }
 
-    /// Sorts the pairs that have a manifold which `includes` accepts into groups. Returns the groups
-    /// of each wave.
+    /// Sorts the pairs that have a manifold which `includes` accepts into groups, and unmarks those
+    /// that are coupled instead. Returns the groups of each wave.
     #[inline]
     pub fn plan(
         &mut self,
-        pairs: &[Pair],
+        pairs: &mut [Pair],
         bodies: &Bodies,
         includes: impl Fn(&Pair, &Manifold) -> bool,
     ) -> Vec<Range<usize>> {
@@ -105,8 +107,10 @@ impl Groups {
         included.drain(..).for_each(|(_, root)| group_of[root as usize] = UNASSIGNED);
         group_of.resize(bodies.len(), UNASSIGNED);
         islands.clear(bodies.len());
-        for (index, pair) in pairs.iter().enumerate() {
-            if pair.manifolds.iter().any(|manifold| includes(pair, manifold)) {
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            if !std::mem::take(&mut pair.is_coupled)
+                && pair.manifolds.iter().any(|manifold| includes(pair, manifold))
+            {
                 included.push((index as u32, islands.join(pair, bodies) as u32));
             }
         }
@@ -145,6 +149,18 @@ impl Groups {
         waves
     }
 
+    /// Plans one group of these pairs, with the tolerance of an island of `contact_count`.
+    pub fn plan_one(&mut self, pairs: &[u32], contact_count: usize) {
+        let contact_count = contact_count as u32;
+        self.members
+            .rebuild(1, pairs.iter().map(|&pair| (0, Member { pair, island: 1, contact_count })));
+    }
+
+    /// Calls `solve` for the first group of the latest wave.
+    pub fn solve_first(&mut self, solve: impl FnOnce(&mut ContactSolver, &mut Group)) {
+        self.solvers.with_solver(|solver| solve(solver, &mut self.groups[0]));
+    }
+
     /// Makes a constraint of each manifold in a planned wave that `includes` accepts. `finish` sets
     /// its targets, and its impulses are those of the previous forces acting for `duration`.
     ///
@@ -165,7 +181,8 @@ impl Groups {
         for (group, planned) in self.groups.iter_mut().zip(wave.clone()) {
             let members = &self.members[planned];
             group.bodies.push(SolverBody::STATIC);
-            group.is_heap = members[0].contact_count as usize >= GROUP_CONTACTS;
+            group.is_heap =
+                members.first().is_some_and(|it| it.contact_count as usize >= GROUP_CONTACTS);
             for (turn, &Member { pair: index, island, contact_count }) in members.iter().enumerate()
             {
                 members
@@ -211,7 +228,8 @@ impl Group {
         self.saved.clear();
         self.starting_impulses.clear();
         self.curving.clear();
-        (self.island_count, self.has_driven_body, self.settling) = Default::default();
+        (self.island_count, self.has_driven_body, self.settling, self.coupled_mass) =
+            Default::default();
     }
 
     /// Returns the body's index in the group. A driven body gets a new one for each of its pairs,

@@ -30,18 +30,28 @@ impl Islands {
     pub fn join(&mut self, pair: &Pair, bodies: &Bodies) -> usize {
         let mut free = pair.bodies().filter(|&body| bodies.is_free(body));
         let first = free.next().expect("a pair has a free body");
-        let mut root = self.root(first);
-        if let Some(mut other) =
-            free.next().map(|body| self.root(body)).filter(|&other| other != root)
-        {
+        let root = self.unite(first, free.next().unwrap_or(first));
+        self.add_contacts(root, 1);
+        first
+    }
+
+    /// Joins the islands of two free bodies, and returns the root.
+    #[inline]
+    pub fn unite(&mut self, a: usize, b: usize) -> usize {
+        let (mut root, mut other) = (self.root(a), self.root(b));
+        if root != other {
             if self.contact_counts[other] > self.contact_counts[root] {
                 (root, other) = (other, root);
             }
             self.parents[other] = root as u32;
             self.contact_counts[root] += self.contact_counts[other];
         }
-        self.contact_counts[root] += 1;
-        first
+        root
+    }
+
+    #[inline]
+    pub fn add_contacts(&mut self, root: usize, count: usize) {
+        self.contact_counts[root] += count as u32;
     }
 
     /// The body that stands for the island of `body`.

@@ -6,6 +6,7 @@
 //! | Choose a step that they allow | [`timestep_criterion`] |
 //! | Sort the contacts into independent groups | [`islands`], [`groups`] |
 //! | Correct the drift, and then the velocities | [`rattle`], with the solver in [`solve`] |
+//! | Do the same where mechanisms or soft bodies take part | [`coupled`] |
 //! | Release a body that has no room | [`crushing`] |
 //! | Take resting bodies out of the simulation | [`sleep`] |
 //! | Give a force to the pairs that are springs instead | [`spring_pairs`] |
@@ -15,6 +16,7 @@
 
 mod collision;
 mod contacts;
+mod coupled;
 mod crushing;
 mod depenetration;
 mod edits;
@@ -28,7 +30,9 @@ mod sleep;
 mod solve;
 mod spring_pairs;
 mod step_records;
+mod ties;
 mod timestep_criterion;
 
 pub(crate) use collision::{Partner, Side, proximity};
 pub(crate) use contacts::RigidContacts;
+pub(crate) use coupled::Linked;

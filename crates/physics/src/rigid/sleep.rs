@@ -22,10 +22,28 @@ const STILL_TIME_SCALES: f64 = 30.0;
 const STILL_TOLERANCE: f64 = 5.0;
 /// A body sleeps only if its other forces are below this fraction of its constant force.
 const MAX_VARIABLE_FORCE: f64 = 1e-6;
+/// A pendulum is nearly still at each end of its swing, so what has links must be still for this many
+/// times √(length/acceleration), which is half its period.
+const STILL_SWINGS: f64 = 3.0;
 /// Bodies are checked once in this many steps.
 const STEPS_PER_CHECK: u32 = 8;
 
 const AWAKE: u32 = u32::MAX;
+
+/// A mechanism or a soft body, which sleeps as a whole.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Assembly {
+    /// Its free bodies, and the others that it hangs from or is near.
+    pub bodies: Vec<usize>,
+    pub neighbours: Vec<usize>,
+    /// The size of its links, and its whole length.
+    pub size: f64,
+    pub length: f64,
+    pub contact_count: usize,
+    /// Whether forces act between its bodies, even at rest.
+    pub has_internal_forces: bool,
+    pub is_restless: bool,
+}
 
 /// A pose that a body has stayed near, and for how long.
 #[derive(Clone, Copy, Debug, Default)]
@@ -152,20 +170,22 @@ impl Sleep {
         }
     }
 
-    /// Puts the islands that are at rest to sleep. `dt` is the length of the latest step.
+    /// Counts a step of `dt`, and returns whether to call [`update`](Self::update).
+    pub fn is_check_due(&mut self, dt: f64) -> bool {
+        self.time_since_check += dt;
+        self.steps_since_check += 1;
+        self.steps_since_check >= STEPS_PER_CHECK
+    }
+
+    /// Puts the islands that are at rest to sleep.
     pub fn update(
         &mut self,
-        dt: f64,
+        assemblies: &[Assembly],
         bodies: &mut Bodies,
         pairs: &mut Vec<Pair>,
         islands: &mut Islands,
         broad_phase: &mut BroadPhase,
     ) {
-        self.time_since_check += dt;
-        self.steps_since_check += 1;
-        if self.steps_since_check < STEPS_PER_CHECK {
-            return;
-        }
         let elapsed = std::mem::take(&mut self.time_since_check);
         self.steps_since_check = 0;
 
@@ -183,6 +203,26 @@ impl Sleep {
                 restless.push(body);
             }
         }
+        let mut assembly_of = vec![None; if assemblies.is_empty() { 0 } else { bodies.len() }];
+        for assembly in assemblies {
+            let (first, all) =
+                (assembly.bodies[0], assembly.bodies.iter().chain(&assembly.neighbours).copied());
+            let root = all
+                .clone()
+                .filter(|&body| bodies.is_free(body))
+                .fold(first, |root, body| islands.unite(root, body));
+            islands.add_contacts(root, assembly.contact_count.max(1));
+            assembly.bodies.iter().for_each(|&body| assembly_of[body] = Some(assembly));
+            // Only solid bodies are listed as awake.
+            let cannot_sleep = |body| {
+                is_moving_support(body)
+                    || self.is_asleep(body)
+                    || (bodies.is_free(body) && !bodies.is_solid[body])
+            };
+            restless.extend(
+                (assembly.is_restless || all.into_iter().any(cannot_sleep)).then_some(first),
+            );
+        }
         // Sleep would drop a spring contact's state, even where its forces cancel.
         let on_springs =
             pairs.iter().filter(|pair| pair.filter == PairFilter::Spring && pair.gap() < 0.0);
@@ -191,8 +231,13 @@ impl Sleep {
         let mut is_at_rest = FxHashMap::default();
         for (body, stillness) in &mut self.awake {
             let root = islands.root(*body as usize);
-            let is_still =
-                stillness.update(*body as usize, bodies, islands.contact_count(root), elapsed);
+            let assembly = assembly_of.get(*body as usize).copied().flatten();
+            let is_still = stillness.update(
+                (*body as usize, assembly),
+                bodies,
+                islands.contact_count(root),
+                elapsed,
+            );
             *is_at_rest.entry(root).or_insert(true) &= is_still;
         }
         for body in restless {
@@ -263,12 +308,19 @@ impl Sleep {
 
 impl Stillness {
     /// Returns whether the body has been still for long enough.
-    fn update(&mut self, body: usize, bodies: &Bodies, contact_count: usize, elapsed: f64) -> bool {
+    fn update(
+        &mut self,
+        (body, assembly): (usize, Option<&Assembly>),
+        bodies: &Bodies,
+        contact_count: usize,
+        elapsed: f64,
+    ) -> bool {
         let (shape, constant_force) = (bodies.shape(body), bodies.constant_force[body]);
         let torque = bodies.angular.as_ref().map_or(DVec3::ZERO, |angular| angular.torque[body]);
+        let is_forced = bodies.force[body].distance(constant_force)
+            > MAX_VARIABLE_FORCE * constant_force.length();
         if torque != DVec3::ZERO
-            || bodies.force[body].distance(constant_force)
-                > MAX_VARIABLE_FORCE * constant_force.length()
+            || (is_forced && !assembly.is_some_and(|it| it.has_internal_forces))
         {
             self.duration = 0.0;
             return false;
@@ -279,11 +331,12 @@ impl Stillness {
             let vectors = [bodies.velocity[body], bodies.spin[body], constant_force];
             return vectors == [DVec3::ZERO; 3];
         }
-        let (position, rotation, size) =
-            (bodies.position[body], bodies.rotation[body], body_size(shape));
+        let (position, rotation) = (bodies.position[body], bodies.rotation[body]);
+        let size = assembly.filter(|_| shape.is_point()).map_or(body_size(shape), |it| it.size);
+        let load = constant_force.length() * bodies.inverse_mass[body];
         let moved = position.distance(self.position)
             + 2.0 * (rotation - self.rotation).length() * shape.bounding_radius();
-        let time_scale = FALL_TIME_FRACTION * (size / bodies.acceleration(body).length()).sqrt();
+        let time_scale = FALL_TIME_FRACTION * (size / load).sqrt();
         // The speed is tested too, because a bouncing body may be in the same place at each check.
         let travel = bodies.velocity[body].length() * time_scale;
         if moved.max(travel) > STILL_TOLERANCE * relative_tolerance(contact_count) * size {
@@ -291,6 +344,7 @@ impl Stillness {
         } else {
             self.duration += elapsed;
         }
-        self.duration >= STILL_TIME_SCALES * time_scale
+        let swing_time = assembly.map_or(0.0, |it| STILL_SWINGS * (it.length / load).sqrt());
+        self.duration >= swing_time.max(STILL_TIME_SCALES * time_scale)
     }
 }

@@ -27,7 +27,7 @@ impl Solver {
         self.events.truncate(now);
         self.commit_connection_changes();
         // The restart meets the same error, and returns it.
-        _ = self.connections.update_muscles(now);
+        _ = self.links.update_targets(now);
         self.changes = Some(Changes { cut_dt: cut.dt, ..Changes::default() });
     }
 
@@ -45,16 +45,21 @@ impl Solver {
         (changes.has_other_bodies, changes.has_other_roles) = (true, true);
     }
 
-    /// Removes a body and its connections.
+    /// Removes a body, with its connections and joints.
     pub fn remove_body(&mut self, body: usize) {
         let held = self.drag_target.map(|it| it.body).or(self.mouse_joint.map(|it| it.body));
         if held == Some(body) {
             self.release();
         }
-        for connection in Vec::from_iter(self.connections.of_body(body, 0..=u32::MAX)) {
+        for connection in Vec::from_iter(self.links.connections.of_body(body, 0..=u32::MAX)) {
             self.remove_connection(connection);
         }
+        for joint in Vec::from_iter(self.links.joints.of_body(body)) {
+            self.remove_joint(joint);
+        }
+        self.touch_node(body);
         self.reset_contacts(body);
+        self.links.soft_bodies.forget_node(body);
         self.driven.remove(body);
         self.external.set_torque(body, DVec3::ZERO);
         self.bodies.remove(body);
@@ -64,23 +69,25 @@ impl Solver {
 
     pub fn add_connection(&mut self, connection: Connection) {
         let [a, b] = connection.ends.map(|end| end.index());
-        let distance = self.bodies.position[a].distance(self.bodies.position[b]);
-        self.connections.insert(connection, distance, self.interval.end);
+        self.links.connections.insert(connection, &self.bodies, self.interval.end);
         self.disturb(a);
         self.disturb(b);
         self.changes_mut().has_new_connections = true;
     }
 
     pub fn cut(&mut self, connection: usize) {
-        if !std::mem::replace(&mut self.connections.broken[connection], true) {
-            self.connections.ends(connection).into_iter().for_each(|end| self.disturb(end));
+        if !std::mem::replace(&mut self.links.connections.broken[connection], true) {
+            for end in self.links.connections.ends(connection) {
+                self.disturb(end);
+                self.touch_node(end);
+            }
             self.changes_mut().has_cuts = true;
         }
     }
 
     pub fn remove_connection(&mut self, connection: usize) {
         self.cut(connection);
-        self.connections.remove(connection);
+        self.links.connections.remove(connection);
     }
 
     /// Sets the velocity and the spin of a free body.
@@ -190,12 +197,14 @@ impl Solver {
 
     fn set_free(&mut self, body: usize, free: bool) {
         self.reset_contacts(body);
+        self.touch_node(body);
         self.bodies.set_free(body, free);
-        self.changes_mut().has_other_roles = true;
+        let changes = self.changes_mut();
+        (changes.has_other_roles, changes.has_other_freedom) = (true, true);
     }
 
     /// Wakes `body`, and keeps it from falling asleep at once. Call this before changing it.
-    fn disturb(&mut self, body: usize) {
+    pub(super) fn disturb(&mut self, body: usize) {
         self.bodies.active.activate(body);
         if let Some(rigid) = &mut self.rigid {
             rigid.disturb(body, &mut self.bodies);
@@ -204,8 +213,9 @@ impl Solver {
 
     /// Wakes `body` and all that may rest on it, and has its hard contacts found anew. Call this
     /// before changing it.
-    fn reset_contacts(&mut self, body: usize) {
+    pub(super) fn reset_contacts(&mut self, body: usize) {
         self.disturb(body);
+        self.disturb_linked(body);
         // If it is listed already, it is no longer where the broad phase has it.
         if self.changes_mut().reset.insert(body)
             && let Some(rigid) = &mut self.rigid
@@ -214,7 +224,7 @@ impl Solver {
         }
     }
 
-    fn changes_mut(&mut self) -> &mut Changes {
+    pub(super) fn changes_mut(&mut self) -> &mut Changes {
         self.changes.as_mut().expect("edits have begun")
     }
 

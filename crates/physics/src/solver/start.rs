@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::{DQuat, DVec3};
 
-use super::{Changes, Solver};
+use super::{Changes, Solver, is_asleep};
 use crate::definition::WorldSettings;
 use crate::event::EventQueue;
 use crate::forces::contacts::Contacts;
@@ -13,8 +13,10 @@ use crate::forces::gravity::Gravity;
 use crate::forces::springs::{self, SpringForces};
 use crate::integrator::rotation;
 use crate::kinematic::{DrivenBodies, tracking};
+use crate::mechanism::Mechanisms;
 use crate::rigid::RigidContacts;
-use crate::storage::{Bodies, Connections};
+use crate::soft::{Softs, choose_materials};
+use crate::storage::{Bodies, Links};
 use crate::timestep::{DtLimit, MotionBounds, StepController, StepInterval};
 use crate::{Error, Plane};
 
@@ -26,13 +28,22 @@ impl Solver {
     pub fn new(
         settings: &WorldSettings,
         mut bodies: Bodies,
-        connections: Connections,
+        mut links: Links,
         planes: Vec<Plane>,
         driven: DrivenBodies,
     ) -> Result<Self, Error> {
         let mut external = ExternalForces::new(settings);
         (0..bodies.len()).for_each(|body| external.add_body(&mut bodies, body));
-        let adjacency = connections.adjacency(bodies.len());
+        let (mut mechanisms, mut softs) = (Mechanisms::default(), Softs::new(settings.gravity));
+        for index in 0..links.soft_bodies.all.len() {
+            choose_materials(index, &mut links, &mut bodies, settings.gravity);
+            softs.rebuild(index, &links, &bodies);
+        }
+        softs.find_ties(&links);
+        mechanisms.rebuild(&links, &bodies);
+        // The contacts must start from where the links put the bodies.
+        mechanisms.restart(&mut bodies, &mut links, |_| false);
+        let adjacency = links.connections.adjacency(bodies.len());
         let mut solver = Self {
             driven,
             drag_target: None,
@@ -45,11 +56,13 @@ impl Solver {
             has_sources: bodies.is_source.contains(&true),
             external,
             gravity: new_gravity(settings, &bodies),
-            springs: SpringForces::new(&connections, &adjacency, &bodies),
+            springs: SpringForces::new(&links.connections, &adjacency, &bodies),
             contacts: Contacts::new(&bodies, adjacency, planes.clone()),
             rigid: None,
             bodies,
-            connections,
+            links,
+            mechanisms,
+            softs,
             planes,
             controller: StepController::new(settings.max_step, f64::INFINITY),
             motion: MotionBounds::EMPTY,
@@ -63,7 +76,8 @@ impl Solver {
 
         // The first step depends on the accelerations, which are known only now.
         solver.controller = StepController::new(settings.max_step, solver.initial_dt());
-        let Self { bodies, connections, springs, controller, events, .. } = &mut solver;
+        let Self { bodies, links: Links { connections, .. }, springs, controller, events, .. } =
+            &mut solver;
         springs.update_stiffness_limit(connections, bodies);
         controller.apply_limit(springs.stiffness_limit(), Duration::ZERO, events)?;
         Ok(solver)
@@ -93,29 +107,44 @@ impl Solver {
             squeezed = rigid.squeezed_points(&changes.reset, &changes.added);
             rigid.update_bodies(&self.bodies, &changes.reset);
         }
-        if changes.has_other_roles || changes.has_new_connections || changes.has_cuts {
+        self.rebuild_linked(changes);
+        if changes.has_other_roles
+            || changes.has_new_connections
+            || changes.has_cuts
+            || changes.has_other_joints
+        {
             self.update_structure(changes)?;
         }
         self.driven.restart(self.interval.end, &mut self.bodies)?;
         self.polling_limit =
-            tracking::polling_limit(&self.connections, self.driven.first_without_corners());
+            tracking::polling_limit(&self.links, self.driven.first_without_corners());
         if let Some(rigid) = self.rigid.as_mut().filter(|_| !changes.reset.is_empty()) {
-            rigid.separate(&changes.added, &mut self.bodies, &self.connections)?;
+            rigid.separate(&changes.added, &mut self.bodies, &self.links.connections)?;
             rigid.resume_squeezes(&squeezed);
         }
+        self.mechanisms.restart(&mut self.bodies, &mut self.links, is_asleep(&self.rigid));
+        self.softs.restart(&changes.reset, &self.bodies, &self.links);
         self.copy_to_previous();
-        self.contacts.reset_broad_phase(&self.bodies, &self.connections)?;
+        self.contacts.reset_broad_phase(&self.bodies, &self.links.connections)?;
         if let Some(rigid) = &mut self.rigid {
             rigid.restart(&self.bodies);
-            rigid.find_spring_pairs(&mut self.bodies, &self.connections)?;
+            rigid.find_spring_pairs(&mut self.bodies, &self.links.connections)?;
         }
-        self.evaluate_forces()
+        self.evaluate_forces()?;
+        self.mechanisms.find_starting_forces(
+            &mut self.bodies,
+            &self.links,
+            self.interval.end,
+            &mut self.events,
+        );
+        Ok(())
     }
 
     /// Rebuilds what each force has derived from the lists of bodies and connections.
     fn update_structure(&mut self, changes: &Changes) -> Result<(), Error> {
         let has_spring_surfaces = self.has_spring_surfaces();
-        let Self { bodies, connections, planes, springs, contacts, .. } = self;
+        let Self { bodies, links, planes, springs, contacts, .. } = self;
+        let connections = &links.connections;
         if changes.has_other_bodies && self.has_sources {
             self.gravity = new_gravity(&self.settings, bodies);
         }
@@ -124,12 +153,14 @@ impl Solver {
         }
         if changes.has_new_connections || changes.has_cuts {
             springs.remove_broken(connections);
-            if let Some(rigid) = &mut self.rigid {
-                rigid.update_connections(bodies, connections, changes.has_new_connections);
-            }
+        }
+        let has_other_links =
+            changes.has_new_connections || changes.has_cuts || changes.has_other_joints;
+        if let Some(rigid) = self.rigid.as_mut().filter(|_| has_other_links) {
+            rigid.update_connections(bodies, links, changes.has_new_connections);
         }
         if has_spring_surfaces || contacts.can_collide() {
-            let parts = (&*bodies, &*connections, &planes[..]);
+            let parts = (&*bodies, connections, &planes[..]);
             contacts.update_parts(parts, &changes.added, changes.has_new_connections);
         }
         // Spring contacts read the sums of stiffness too.
@@ -142,17 +173,20 @@ impl Solver {
     /// Turns on hard contacts, rotation and stepping, if the parts need them. They then stay on.
     fn enable_needed_stages(&mut self, mut has_new_connections: bool) -> Result<(), Error> {
         let forces_reach_all = self.has_sources || self.has_spring_surfaces();
-        let Self { bodies, connections, planes, contacts, rigid, .. } = self;
-        if rigid.is_none() && RigidContacts::is_needed(bodies, planes) {
+        let Self { bodies, links, planes, contacts, rigid, softs, .. } = self;
+        let connections = &links.connections;
+        if rigid.is_none() && (!softs.is_empty() || RigidContacts::is_needed(bodies, planes)) {
             // Only overlaps at time zero are reported.
             let mut ignored = EventQueue::default();
             let events = if self.interval.end.is_zero() { &mut self.events } else { &mut ignored };
             let may_sleep = self.settings.sleeping;
-            *rigid =
-                Some(RigidContacts::new(bodies, connections, planes.clone(), may_sleep, events)?);
+            *rigid = Some(RigidContacts::new(bodies, links, planes.clone(), may_sleep, events)?);
             has_new_connections = true;
         }
         if let Some(rigid) = rigid {
+            if !softs.is_empty() {
+                rigid.require_tree();
+            }
             rigid.set_variable_forces(forces_reach_all || connections.len() > 0);
             if forces_reach_all {
                 bodies.active.pin_all();
@@ -166,6 +200,7 @@ impl Solver {
             || contacts.can_collide()
             || rigid.is_some()
             || can_tumble()
+            || !self.mechanisms.is_empty()
             || self.external.needs_steps(bodies)
             || self.gravity.needs_steps(bodies)
             || springs::needs_steps(connections, bodies);
@@ -174,18 +209,19 @@ impl Solver {
             bodies.spin[body] != DVec3::ZERO || (rigid.is_some() && bodies.radius[body] > 0.0)
         };
         if bodies.angular.is_none()
-            && (contacts.has_friction(bodies)
+            && (!(links.joints.all.is_empty() && connections.routes.is_empty())
+                || contacts.has_friction(bodies)
                 || can_tumble()
                 || bodies.free_indices().any(can_spin))
         {
             bodies.enable_rotation();
         }
         let shapes_can_collide = contacts.spheres_can_collide() || rigid.is_some();
-        self.driven.mark_interacting(bodies, connections, shapes_can_collide);
+        self.driven.mark_interacting(bodies, links, shapes_can_collide);
         Ok(())
     }
 
-    fn has_spring_surfaces(&self) -> bool {
+    pub(super) fn has_spring_surfaces(&self) -> bool {
         let of_planes = self.planes.iter().map(|plane| &plane.surface);
         self.bodies.surface.values().iter().chain(of_planes).any(|it| it.is_spring_with(it))
     }
@@ -213,8 +249,14 @@ impl Solver {
         position: &[DVec3],
         rotation: impl Fn(usize) -> DQuat,
         rest_length: impl Fn(usize) -> Option<f64>,
+        is_joint_intact: impl Fn(usize) -> bool,
     ) -> f64 {
-        springs::potential_energy(&self.connections, position, rest_length)
+        springs::potential_energy(&self.links.connections, position, &rotation, rest_length)
+            + Mechanisms::potential_energy(
+                &self.links.joints,
+                |body| (position[body], rotation(body)),
+                is_joint_intact,
+            )
             + self.external.potential_energy(&self.bodies, position, self.counted_bodies())
             + self.gravity.potential_energy(&self.bodies, position)
             + self.contacts.potential_energy(&self.bodies, position)
@@ -239,14 +281,14 @@ impl Solver {
     fn evaluate_forces(&mut self) -> Result<(), Error> {
         debug_assert_eq!(self.interval.dt, 0.0, "this would kick the bodies again");
         self.bodies.reset_forces();
-        self.connections.update_muscles(self.interval.end)?;
+        self.links.update_targets(self.interval.end)?;
         self.accumulate_forces(self.interval);
         self.kick(self.interval.dt)
     }
 
     pub(super) fn copy_to_previous(&mut self) {
         self.bodies.copy_to_previous();
-        self.connections.copy_to_previous();
+        self.links.connections.copy_to_previous();
     }
 }
 

@@ -13,6 +13,7 @@ use super::slots::{Slots, put};
 use crate::collections::InternedVec;
 use crate::collider::ShapeRef;
 use crate::definition::Surface;
+use crate::twist::Twist;
 use crate::{Collider, Error, Object, ObjectId, Part, State};
 
 /// A solid sphere's moment of inertia, divided by m·r².
@@ -52,6 +53,12 @@ pub(crate) struct Bodies {
     /// Whether the inertia depends on the axis. The array ends at the last body for which it ever
     /// did.
     anisotropic: Vec<bool>,
+    /// For a body that has had a joint, the radius of gyration that it has if it is a point. The array
+    /// ends at the last such body.
+    gyration: Vec<f64>,
+    /// Whether it is a point that collides only as part of a soft body's surface. The array ends at
+    /// the last such point.
+    in_surface: Vec<bool>,
     /// The applied force. Once the world is built, it includes the weight.
     pub constant_force: Vec<DVec3>,
     /// Whether the body exerts gravity, and whether gravity acts on it.
@@ -137,6 +144,8 @@ impl Bodies {
             self.anisotropic.resize(self.anisotropic.len().max(index + 1), false);
             self.anisotropic[index] = is_anisotropic;
         }
+        self.gyration.get_mut(index).into_iter().for_each(|gyration| *gyration = 0.0);
+        self.in_surface.get_mut(index).into_iter().for_each(|flag| *flag = false);
         self.write_angular(index);
 
         self.active.activate(index);
@@ -163,6 +172,24 @@ impl Bodies {
             self.angular = Some(AngularState::default());
             (0..self.len()).for_each(|index| self.write_angular(index));
         }
+    }
+
+    /// Notes that a body has a joint. A point gets at least this radius of gyration, which is above 0.
+    pub fn mark_jointed(&mut self, index: usize, gyration: f64) {
+        self.gyration.resize(self.gyration.len().max(index + 1), 0.0);
+        self.gyration[index] = self.gyration[index].max(gyration);
+        self.set_free(index, self.is_free(index));
+    }
+
+    /// Leaves the collisions of a point to the surface that it is a node of. It does nothing to a shape.
+    pub fn put_in_surface(&mut self, index: usize) {
+        self.in_surface.resize(self.in_surface.len().max(index + 1), false);
+        self.in_surface[index] = self.shape(index).is_point();
+    }
+
+    #[inline]
+    pub fn is_in_surface(&self, index: usize) -> bool {
+        self.in_surface.get(index) == Some(&true)
     }
 
     /// Lets the passes skip the bodies that are neither pinned nor `awake`. They must be at rest.
@@ -260,12 +287,13 @@ impl Bodies {
     }
 
     /// Whether the kernels for spring contacts can handle this body: a solid sphere or point, with
-    /// no property that they lack.
+    /// no joint and no property that they lack.
     #[inline]
     pub fn suits_sphere_kernels(&self, index: usize) -> bool {
         self.is_solid[index]
             && matches!(self.shape(index), ShapeRef::Sphere(_))
             && !self.surface[index].needs_general_law()
+            && self.gyration.get(index).is_none_or(|&it| it == 0.0)
     }
 
     /// The rotation from the principal axes to the body's own, and the principal moments of
@@ -276,7 +304,10 @@ impl Bodies {
         match &self.collider[index] {
             Some(collider) => (collider.0.mass.axes, collider.0.mass.moments * mass),
             None => {
-                let moment = SPHERE_INERTIA_FACTOR * mass * self.radius[index].powi(2);
+                let moment = match self.radius[index] {
+                    0.0 => self.gyration.get(index).map_or(0.0, |it| mass * it * it),
+                    radius => SPHERE_INERTIA_FACTOR * mass * radius.powi(2),
+                };
                 (DQuat::IDENTITY, DVec3::splat(moment))
             }
         }
@@ -314,6 +345,15 @@ impl Bodies {
         frame * DMat3::from_diagonal(moments.recip()) * frame.transpose()
     }
 
+    /// An upper bound on 1/(I + `extra_inertia`) for turning that swings `anchor`, which is in the
+    /// body's coordinates. It is 0 unless forces can turn the body.
+    pub fn swing_response(&self, index: usize, anchor: DVec3, extra_inertia: f64) -> f64 {
+        let (inverse, along) =
+            (self.inverse_inertia_tensor(index, DQuat::IDENTITY), anchor.normalize_or_zero());
+        let across = inverse.diagonal().element_sum() - along.dot(inverse * along);
+        if across > 0.0 { (across.recip() + extra_inertia).recip() } else { 0.0 }
+    }
+
     #[inline]
     fn inverse_inertia(&self, index: usize) -> f64 {
         let inertia = self.principal_inertia(index).1.x;
@@ -343,6 +383,16 @@ impl Bodies {
             rotation: self.rotation[index],
             spin: self.spin[index],
         }
+    }
+
+    #[inline]
+    pub fn motion(&self, index: usize) -> Twist {
+        Twist { linear: self.velocity[index], angular: self.spin[index] }
+    }
+
+    #[inline]
+    pub fn set_motion(&mut self, index: usize, motion: Twist) {
+        (self.velocity[index], self.spin[index]) = (motion.linear, motion.angular);
     }
 
     pub fn previous_state(&self, index: usize) -> State {

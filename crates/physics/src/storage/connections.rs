@@ -1,21 +1,49 @@
 //! The state and properties of all connections.
 //!
-//! Tensions are not stored. They can be computed from the bodies when they are read, which is
-//! cheaper than writing them in every step.
+//! Tensions are not stored here. They can be computed when they are read, which is cheaper than
+//! writing them in every step.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use glam::{DQuat, DVec3};
+
+use super::bodies::Bodies;
+use super::route::{Route, Span};
 use super::slots::{Slots, put};
 use crate::collections::{Buckets, InternedVec};
 use crate::definition::{Corners, TimeFunction, Validator};
 use crate::{Connection, ConnectionId, Error, Part, RestLength};
 
+const DEFAULT_STIFFNESS: f64 = 100.0;
+
+/// What gives a connection its force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Law {
+    Spring,
+    /// A spring that was given no stiffness. A soft body replaces this law.
+    DefaultSpring,
+    /// A spring whose stiffness a soft body chose. Its vibration need not be accurate.
+    FirmSpring,
+    /// A rod or a string, which a [mechanism](crate::mechanism) holds exactly.
+    Exact,
+    /// A string that is solved with the other [threads](crate::soft) of a cloth.
+    Thread,
+}
+
+impl Law {
+    pub fn is_spring(self) -> bool {
+        !matches!(self, Self::Exact | Self::Thread)
+    }
+}
+
 /// The parameters that many connections share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SpringMaterial {
+    pub law: Law,
+    /// Both are 0 unless it is a spring.
     pub stiffness: f64,
     pub damping: f64,
     pub tolerance: f64,
@@ -24,6 +52,7 @@ pub(crate) struct SpringMaterial {
     pub hardening: f64,
     pub is_rope: bool,
     pub is_muscle: bool,
+    pub has_route: bool,
 }
 
 /// The connections at the end of the latest step.
@@ -38,6 +67,7 @@ pub(crate) struct Connections {
     /// can harden.
     pub yield_increase: Vec<f64>,
     pub muscles: BTreeMap<usize, Muscle>,
+    pub routes: BTreeMap<usize, Route>,
     /// The connections that broke in the latest step, sorted by connection.
     pub new_breaks: Vec<BreakRecord>,
     /// The connections that yielded in the latest step, sorted by connection.
@@ -75,18 +105,31 @@ impl Connections {
         self.slots.find(id.0, Part::Connection(id))
     }
 
-    /// Stores a validated connection whose ends are `distance` apart at the time `now`.
-    pub fn insert(&mut self, definition: Connection, distance: f64, now: Duration) {
-        let Connection { stiffness, damping, tolerance, yield_force, hardening, .. } = definition;
+    /// Stores a validated connection with the bodies as they are at the time `now`.
+    pub fn insert(&mut self, definition: Connection, bodies: &Bodies, now: Duration) {
+        let Connection { tolerance, yield_force, hardening, .. } = definition;
         debug_assert_ne!(definition.ends[0], definition.ends[1], "connection was not validated");
         let (connection, ends) = (self.slots.occupy(), definition.ends.map(|end| end.0.index));
         put(&mut self.ends, connection, ends);
-        put(&mut self.rest_length, connection, definition.length.unwrap_or(distance));
+        let route = Route::of(&definition, bodies);
+        let length = definition.length.unwrap_or_else(|| Route::length_of(&definition, bodies));
+        put(&mut self.rest_length, connection, length);
         put(&mut self.broken, connection, false);
         let (is_rope, is_muscle) = (definition.rope, definition.muscle.is_some());
+        // A string of no length would have no direction.
+        let is_string = is_rope && yield_force.is_infinite() && (length > 0.0 || is_muscle);
+        let (law, stiffness, damping) = match definition.stiffness {
+            Some(stiffness) => (Law::Spring, stiffness, definition.damping),
+            None if definition.rigid || is_string => (Law::Exact, 0.0, 0.0),
+            None => (Law::DefaultSpring, DEFAULT_STIFFNESS, definition.damping),
+        };
+        let has_route = route.is_some();
+        self.routes.extend(route.map(|route| (connection, route)));
         self.material.put(
             connection,
             SpringMaterial {
+                law,
+                has_route,
                 stiffness,
                 damping,
                 tolerance,
@@ -112,8 +155,9 @@ impl Connections {
     /// Leaves a broken connection in the slot.
     pub fn remove(&mut self, connection: usize) {
         self.broken[connection] = true;
-        if self.muscles.remove(&connection).is_some() {
-            let material = SpringMaterial { is_muscle: false, ..self.material[connection] };
+        if self.muscles.remove(&connection).is_some() | self.routes.remove(&connection).is_some() {
+            let material =
+                SpringMaterial { is_muscle: false, has_route: false, ..self.material[connection] };
             self.material.put(connection, material);
         }
         if let Some(by_body) = self.by_body.get_mut() {
@@ -141,6 +185,26 @@ impl Connections {
 
     pub fn ends(&self, connection: usize) -> [usize; 2] {
         self.ends[connection].map(|end| end as usize)
+    }
+
+    /// Its geometry with the bodies at these positions and rotations.
+    #[inline]
+    pub fn span(
+        &self,
+        connection: usize,
+        position: impl Fn(usize) -> DVec3,
+        rotation: impl Fn(usize) -> DQuat,
+    ) -> Span {
+        let (route, ends) = (self.routes.get(&connection), self.ends(connection));
+        Span::new(route, ends.map(position), || ends.map(rotation))
+    }
+
+    /// Breaks a connection that is not a spring, at the end of the latest step.
+    pub fn snap(&mut self, connection: usize, time: Duration) {
+        self.broken[connection] = true;
+        let place = self.new_breaks.partition_point(|record| record.connection < connection);
+        let tension = self.material[connection].tolerance;
+        self.new_breaks.insert(place, BreakRecord { connection, time, tension });
     }
 
     /// The ends with the lower index first.
@@ -270,5 +334,10 @@ impl Muscle {
             self.cache = (time, rest_length);
         }
         Ok(self.cache.1)
+    }
+
+    /// The result of the latest call of [`evaluate`](Self::evaluate).
+    pub fn upcoming(&self) -> RestLength {
+        self.cache.1
     }
 }

@@ -7,9 +7,17 @@
 mod active_set;
 mod bodies;
 mod connections;
+mod joints;
+mod links;
+mod route;
 mod slots;
+mod soft_bodies;
 
 pub(crate) use active_set::CHUNK_SIZE;
 pub(crate) use bodies::{AngularState, Bodies, separation};
-pub(crate) use connections::{BreakRecord, Connections, SpringMaterial, YieldRecord};
+pub(crate) use connections::{BreakRecord, Connections, Law, SpringMaterial, YieldRecord};
+pub(crate) use joints::{JointData, Joints};
+pub(crate) use links::Links;
+pub(crate) use route::{Route, Span};
 pub(crate) use slots::Slots;
+pub(crate) use soft_bodies::{SoftBodies, SoftBodyData};

@@ -6,11 +6,15 @@ use glam::DVec3;
 
 use super::World;
 use super::ids::IdResolver;
+use super::soft_bodies::Assembler;
 use crate::definition::{Validator, WorldSettings, surface_setters};
 use crate::kinematic::DrivenBodies;
 use crate::solver::Solver;
-use crate::storage::{Bodies, Connections, Slots};
-use crate::{Connection, ConnectionId, Error, Object, ObjectId, Part, Plane, PlaneId, State};
+use crate::storage::{Bodies, Connections, Links, Route, Slots};
+use crate::{
+    Connection, ConnectionId, Error, Joint, JointId, Object, ObjectId, Part, Plane, PlaneId,
+    SoftBody, SoftBodyId, State,
+};
 
 /// Collects the settings and parts of a [`World`]. A call that fails leaves the builder unchanged.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +23,7 @@ pub struct Builder {
     settings: WorldSettings,
 
     bodies: Bodies,
-    connections: Connections,
+    links: Links,
     planes: Vec<Plane>,
     driven: DrivenBodies,
 }
@@ -89,11 +93,38 @@ impl Builder {
     /// Adds a connection.
     ///
     /// # Errors
-    /// If a value is out of range, its ends are unknown or the same, or it is a yielding muscle.
+    /// If a value is out of range, its ends are unknown or the same, or two of its properties exclude
+    /// each other.
     pub fn connect(&mut self, connection: Connection) -> Result<ConnectionId, Error> {
-        let id = validate_connection(&connection, &self.bodies, &self.connections, Duration::ZERO)?;
-        let [a, b] = connection.ends.map(|end| self.bodies.position[end.index()]);
-        self.connections.insert(connection, a.distance(b), Duration::ZERO);
+        let id = validate_connection(
+            &connection,
+            &self.bodies,
+            &self.links.connections,
+            Duration::ZERO,
+        )?;
+        self.links.connections.insert(connection, &self.bodies, Duration::ZERO);
+        Ok(id)
+    }
+
+    /// Adds a joint.
+    ///
+    /// # Errors
+    /// If a value is out of range, its objects are unknown or the same, or a property does not suit
+    /// its kind.
+    pub fn join(&mut self, joint: Joint) -> Result<JointId, Error> {
+        let id = validate_joint(&joint, &self.bodies, &self.links, Duration::ZERO)?;
+        self.links.joints.insert(joint, &mut self.bodies, Duration::ZERO);
+        Ok(id)
+    }
+
+    /// Adds a rope, a cloth or a lattice.
+    ///
+    /// # Errors
+    /// If a value is out of range, or the given parts are unknown, do not form its grid, or belong to
+    /// another soft body.
+    pub fn add_soft_body(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
+        let (id, data) = self.assemble(soft_body)?;
+        self.links.soft_bodies.insert(data, &self.bodies);
         Ok(id)
     }
 
@@ -113,17 +144,30 @@ impl Builder {
     /// # Errors
     /// If a setting is out of range, or the connections need an impractically short step.
     pub fn build(self) -> Result<World, Error> {
-        let Self { settings, mut bodies, connections, mut planes, driven } = self;
+        let Self { settings, mut bodies, links, mut planes, driven } = self;
         settings.validate()?;
         let of_planes = planes.iter_mut().map(|plane| &mut plane.surface);
         for surface in bodies.surface.values_mut().iter_mut().chain(of_planes) {
             *surface = surface.or(&settings.surface);
         }
         // Every part of a new world is of the first generation.
-        let unused = Slots::default();
-        let ids = IdResolver { objects: &unused, connections: &unused };
-        let solver = Solver::new(&settings, bodies, connections, planes, driven);
+        let ids = IdResolver { objects: &Slots::default(), links: &Links::default() };
+        let solver = Solver::new(&settings, bodies, links, planes, driven);
         solver.map(World::new).map_err(|error| ids.error(error))
+    }
+}
+
+impl Assembler for Builder {
+    fn parts(&self) -> (&Bodies, &Links) {
+        (&self.bodies, &self.links)
+    }
+
+    fn add_object(&mut self, object: Object) -> Result<ObjectId, Error> {
+        self.add(object)
+    }
+
+    fn add_connection(&mut self, connection: Connection) -> Result<ConnectionId, Error> {
+        self.connect(connection)
     }
 }
 
@@ -153,6 +197,24 @@ pub(super) fn validate_connection(
 ) -> Result<ConnectionId, Error> {
     let id = ConnectionId(connections.slots.next_key()?);
     connection.ends.into_iter().try_for_each(|end| bodies.index(end).map(drop))?;
-    connection.validate(Validator(Part::Connection(id)), now)?;
+    let validator = Validator(Part::Connection(id));
+    connection.validate(validator, now)?;
+    if connection.rigid && connection.muscle.is_none() {
+        let length = connection.length.unwrap_or_else(|| Route::length_of(connection, bodies));
+        validator.require(length > 0.0, "length", "above 0 in a rod", length)?;
+    }
+    Ok(id)
+}
+
+/// Returns the id that the joint will have.
+pub(super) fn validate_joint(
+    joint: &Joint,
+    bodies: &Bodies,
+    links: &Links,
+    now: Duration,
+) -> Result<JointId, Error> {
+    let id = JointId(links.joints.slots.next_key()?);
+    joint.first.into_iter().chain([joint.last]).try_for_each(|end| bodies.index(end).map(drop))?;
+    joint.validate(Validator(Part::Joint(id)), now)?;
     Ok(id)
 }

@@ -1,19 +1,20 @@
 //! Fills in the generations of the ids that the solver put in its events and errors.
 
-use crate::storage::Slots;
+use crate::storage::{Links, Slots};
 use crate::{ConnectionId, Error, EventKind, ObjectId, Part};
 
 /// It must be used before any part is removed or added, while an index still means the same part.
 #[derive(Clone, Copy)]
 pub(super) struct IdResolver<'a> {
     pub objects: &'a Slots,
-    pub connections: &'a Slots,
+    pub links: &'a Links,
 }
 
 impl IdResolver<'_> {
     pub fn event(self, kind: &mut EventKind) {
         match kind {
             EventKind::Break(connection) => self.connection(connection),
+            EventKind::JointBreak(joint) => joint.0 = self.links.joints.slots.resolve(joint.0),
             EventKind::ContactBreak(a, b) | EventKind::TooSoft(a, b) => {
                 self.object(a);
                 self.object(b);
@@ -23,9 +24,9 @@ impl IdResolver<'_> {
                 self.part(partner);
             }
             EventKind::Sunk(object, _) => self.object(object),
-            EventKind::StartsOverlapping(part) | EventKind::StepShortened { part, .. } => {
-                self.part(part)
-            }
+            EventKind::StartsOverlapping(part)
+            | EventKind::CannotHold(part)
+            | EventKind::StepShortened { part, .. } => self.part(part),
         }
     }
 
@@ -46,6 +47,8 @@ impl IdResolver<'_> {
         match part {
             Part::Object(object) | Part::OnPlane(object, _) => self.object(object),
             Part::Connection(connection) => self.connection(connection),
+            Part::Joint(joint) => joint.0 = self.links.joints.slots.resolve(joint.0),
+            Part::SoftBody(soft) => soft.0 = self.links.soft_bodies.slots.resolve(soft.0),
             Part::Pair(a, b) => {
                 self.object(a);
                 self.object(b);
@@ -59,6 +62,6 @@ impl IdResolver<'_> {
     }
 
     fn connection(self, id: &mut ConnectionId) {
-        id.0 = self.connections.resolve(id.0);
+        id.0 = self.links.connections.slots.resolve(id.0);
     }
 }

@@ -5,10 +5,12 @@ mod holding;
 mod ids;
 mod interaction;
 mod interpolation;
+mod joints;
 mod parts;
 mod queries;
 mod query_tree;
 mod readings;
+mod soft_bodies;
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -21,9 +23,10 @@ use crate::{Error, Event};
 use ids::IdResolver;
 
 pub use builder::Builder;
+pub use joints::JointState;
 pub use queries::{Contact, RayHit};
 
-/// A running simulation of objects, connections and planes. Create one with [`World::builder`].
+/// A running simulation of objects, connections, joints, soft bodies and planes. Create one with [`World::builder`].
 ///
 /// The world steps up to or past the time that you ask for, and interpolates every reading within
 /// the last step. A clone continues exactly as the original does, so a clone can serve as a
@@ -177,8 +180,8 @@ impl World {
     }
 
     fn resolve_ids(&mut self) {
-        let Solver { bodies, connections, events, .. } = &mut self.solver;
-        let ids = IdResolver { objects: &bodies.slots, connections: &connections.slots };
+        let Solver { bodies, links, events, .. } = &mut self.solver;
+        let ids = IdResolver { objects: &bodies.slots, links };
         events.kinds_mut().for_each(|kind| ids.event(kind));
         self.failure = self.failure.take().map(|error| ids.error(error));
     }

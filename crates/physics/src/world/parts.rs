@@ -36,7 +36,7 @@ impl World {
         Ok(id)
     }
 
-    /// Removes an object and its connections. Whatever rested on it wakes and falls.
+    /// Removes an object, with its connections and joints. Whatever rested on it wakes and falls.
     ///
     /// # Errors
     /// If the object is unknown or already removed, or the world has stopped.
@@ -75,7 +75,7 @@ impl World {
     /// As for [`Builder::connect`](crate::Builder::connect), or if the world has stopped.
     pub fn connect(&mut self, connection: Connection) -> Result<ConnectionId, Error> {
         self.check_running()?;
-        let (bodies, connections) = (&self.solver.bodies, &self.solver.connections);
+        let (bodies, connections) = (&self.solver.bodies, &self.solver.links.connections);
         let id = validate_connection(&connection, bodies, connections, self.now)?;
         self.edit().add_connection(connection);
         Ok(id)
@@ -88,7 +88,7 @@ impl World {
     /// If the connection is unknown or removed, or the world has stopped.
     pub fn cut(&mut self, connection: ConnectionId) -> Result<(), Error> {
         self.check_running()?;
-        let index = self.solver.connections.index(connection)?;
+        let index = self.solver.links.connections.index(connection)?;
         if !self.is_broken_now(index) {
             self.edit().cut(index);
         }
@@ -101,7 +101,7 @@ impl World {
     /// As for [`cut`](Self::cut).
     pub fn disconnect(&mut self, connection: ConnectionId) -> Result<(), Error> {
         self.check_running()?;
-        let index = self.solver.connections.index(connection)?;
+        let index = self.solver.links.connections.index(connection)?;
         self.edit().remove_connection(index);
         Ok(())
     }

@@ -184,10 +184,16 @@ impl World {
         };
         let is_point = |body| bodies.shape(body).is_point();
         let can_hit = |body, target| bodies.is_free(body) && !is_point(target);
-        let mut between = self.solver.connections.of_body(body, other as u32..=other as u32);
+        let mut between = self.solver.links.connections.of_body(body, other as u32..=other as u32);
         body != other
             && bodies.is_solid[body]
             && (can_hit(body, other) || can_hit(other, body))
+            && self
+                .solver
+                .links
+                .joints
+                .between(body, other)
+                .all(|joint| self.is_joint_broken_now(joint))
             && between.all(|connection| self.is_broken_now(connection))
     }
 

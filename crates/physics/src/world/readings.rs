@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::World;
 use crate::forces::springs;
+use crate::storage::Law;
 use crate::{ConnectionId, Error, ObjectId, State};
 
 impl World {
@@ -16,7 +17,7 @@ impl World {
 
     /// Every connection with its two objects, in order of index, broken or not.
     pub fn connections(&self) -> impl ExactSizeIterator<Item = (ConnectionId, [ObjectId; 2])> + '_ {
-        let (bodies, connections) = (&self.solver.bodies, &self.solver.connections);
+        let (bodies, connections) = (&self.solver.bodies, &self.solver.links.connections);
         let ends = |index| connections.ends(index).map(|end| bodies.id(end));
         connections.slots.occupied().map(move |index| (connections.id(index), ends(index)))
     }
@@ -80,7 +81,7 @@ impl World {
         })
     }
 
-    /// The potential energy of connections, contacts, gravity and constant forces. The energy of
+    /// The potential energy of connections, joints, contacts, gravity and constant forces. The energy of
     /// uniform gravity and of constant forces is zero at the origin.
     pub fn potential_energy(&self) -> f64 {
         if self.solver.changes.is_some() {
@@ -89,8 +90,11 @@ impl World {
         let position: Vec<_> =
             (0..self.solver.bodies.len()).map(|index| self.current_state(index).position).collect();
         let rotation = |index| self.current_state(index).rotation;
-        self.solver.potential_energy(&position, rotation, |connection| {
+        let rest_length = |connection| {
             (!self.is_broken_now(connection)).then(|| self.current_rest_length(connection))
+        };
+        self.solver.potential_energy(&position, rotation, rest_length, |joint| {
+            !self.is_joint_broken_now(joint)
         })
     }
 
@@ -116,15 +120,20 @@ impl World {
         self.solver.counted_bodies().map(|index| (index, self.current_state(index)))
     }
 
-    /// Reads a connection. After an edit, only one that may yield or break needs the new forces.
+    /// Reads a connection. After an edit, only one that may be new, yield or break needs the new forces.
     fn read_connection<T>(
         &self,
         id: ConnectionId,
         read: impl Fn(&Self, usize) -> T,
     ) -> Result<T, Error> {
-        let index = self.solver.connections.index(id)?;
-        let may_change = self.solver.changes.is_some()
-            && springs::is_overloaded(&self.solver.connections, &self.solver.bodies, index);
+        let index = self.solver.links.connections.index(id)?;
+        let connections = &self.solver.links.connections;
+        let may_change = self.solver.changes.as_ref().is_some_and(|changes| {
+            match connections.material[index].law {
+                Law::Exact => changes.has_new_connections,
+                _ => springs::is_overloaded(connections, &self.solver.bodies, index),
+            }
+        });
         Ok(read(if may_change { self.with_current_forces() } else { self }, index))
     }
 }

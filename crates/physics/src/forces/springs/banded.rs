@@ -142,7 +142,8 @@ impl StripFinder<'_> {
         let Self { connections, adjacency, body_count, .. } = *self;
         self.candidates.clear();
         for (body, position) in (first..body_count.min(first + WINDOW)).zip(0..) {
-            self.candidates.extend(adjacency[body].iter().map(|&connection| {
+            let is_spring = |it: &&u32| connections.material[**it as usize].law.is_spring();
+            self.candidates.extend(adjacency[body].iter().filter(is_spring).map(|&connection| {
                 let [a, b] = connections.sorted_ends(connection);
                 let material = connections.material.key(connection as usize);
                 Candidate { offset: b - a, material, position, connection }

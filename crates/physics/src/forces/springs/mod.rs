@@ -1,4 +1,4 @@
-//! The forces of all connections, computed by SIMD kernels in parallel.
+//! The forces of the connections that are springs, computed by SIMD kernels in parallel.
 //!
 //! Each connection is stored in one of two layouts: [`banded`] if the indices of its bodies follow
 //! a regular pattern, and [`unstructured`] otherwise. The kernels handle the connections that act
@@ -25,7 +25,7 @@ use crate::tiles::{GatherSource, TileSet, with_records};
 use crate::timestep::{DtLimit, MotionBounds, StepInterval, StiffnessSums};
 use crate::{ConnectionId, EventKind, jobs};
 use banded::Bands;
-use timestep_criterion::{SpeedFilter, speed_limit, stiffness_limit};
+use timestep_criterion::{SpeedFilter, speed_limit, stiffness_limit, swing_limit};
 use unstructured::TileConnections;
 
 pub(crate) use spring_law::{is_overloaded, needs_steps, potential_energy, tensions};
@@ -67,7 +67,7 @@ impl SpringForces {
     pub fn new(connections: &Connections, adjacency: &Buckets<u32>, bodies: &Bodies) -> Self {
         let (bands, leftover) = Bands::build(connections, adjacency, bodies.len());
         let cost_ns = [
-            (connections.len() - leftover.len()) * BANDED_COST_NS,
+            bands.bands.iter().map(|band| band.connections.len()).sum::<usize>() * BANDED_COST_NS,
             leftover.len() * UNSTRUCTURED_COST_NS,
         ];
         Self {
@@ -191,7 +191,7 @@ impl SpringForces {
         let lookahead = 2.0 * dt;
         let (speed, acceleration) = motion.max_relative_speed_and_acceleration();
         self.find_fast_pairs(bodies, SpeedFilter::new(speed, acceleration, lookahead));
-        let mut limit = DtLimit::NONE;
+        let mut limit = swing_limit(connections, bodies);
         self.for_each_fallback(|_, connection| {
             if !connections.broken[connection] {
                 limit.tighten(speed_limit(connections, bodies, connection, lookahead));

@@ -7,19 +7,20 @@
 //! f = k·(rest length − r) − c·(d·v)/r        force on the first body = d·f/r
 //! ```
 //!
-//! A lane is left to the scalar law if it breaks, yields, has zero length, or is a rope or a
-//! muscle.
+//! A lane is left to the scalar law if it breaks, yields, has zero length, is a rope or a muscle,
+//! or has a route.
 
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 
 use crate::storage::SpringMaterial;
 
-/// The kernel's parameters: stiffness, damping, tolerance and yield force. A rope or a muscle gets
+/// The kernel's parameters: stiffness, damping, tolerance and yield force. Those last three get
 /// a negative tolerance, which always sends it to the scalar law.
 pub(super) fn kernel_params(material: &SpringMaterial) -> [f64; 4] {
     // The force is infinite where r² underflows, and that must fail the test against the tolerance.
     let tolerance = material.tolerance.min(f64::MAX);
-    let tolerance = if material.is_rope || material.is_muscle { -1.0 } else { tolerance };
+    let is_special = material.is_rope || material.is_muscle || material.has_route;
+    let tolerance = if is_special { -1.0 } else { tolerance };
     [material.stiffness, material.damping, tolerance, material.yield_force]
 }
 

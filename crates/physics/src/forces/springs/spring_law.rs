@@ -12,39 +12,56 @@
 //! The kernels implement only the common case, [`simd_law`](super::simd_law), and tests compare
 //! them with this.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use crate::RestLength;
 use crate::forces::discontinuity::{Rupture, time_engaged};
-use crate::storage::{Bodies, BreakRecord, Connections, SpringMaterial, YieldRecord, separation};
+use crate::storage::{Bodies, BreakRecord, Connections, Span, SpringMaterial, YieldRecord};
 use crate::timestep::StepInterval;
+use crate::twist::Twist;
 
 /// A connection's extension e and its rate de/dt, at one end of a step.
 struct Deformation {
-    /// The unit vector from the second body to the first.
-    direction: DVec3,
+    span: Span,
     stretch: f64,
     rate: f64,
 }
 
 impl Deformation {
-    fn new(
-        position: &[DVec3],
-        velocity: &[DVec3],
-        [a, b]: [usize; 2],
+    #[inline(always)]
+    fn new(span: Span, motions: [Twist; 2], rest_length: RestLength) -> Self {
+        let [a, b] = [0, 1].map(|end| motions[end].at(span.arms[end]).dot(span.directions[end]));
+        Self { span, stretch: span.length - rest_length.length, rate: a + b - rest_length.rate }
+    }
+
+    fn previous(
+        connections: &Connections,
+        bodies: &Bodies,
+        connection: usize,
         rest_length: RestLength,
     ) -> Self {
-        let (direction, distance) = separation(position[a], position[b]);
-        let rate = (velocity[a] - velocity[b]).dot(direction) - rest_length.rate;
-        Self { direction, stretch: distance - rest_length.length, rate }
+        let state = |body| bodies.previous_state(body);
+        let span = connections.span(connection, |it| state(it).position, |it| state(it).rotation);
+        let motion = |body: usize| Twist {
+            linear: bodies.previous.predicted_velocity[body],
+            angular: state(body).spin,
+        };
+        Self::new(span, connections.ends(connection).map(motion), rest_length)
     }
 
-    fn previous(bodies: &Bodies, ends: [usize; 2], rest_length: RestLength) -> Self {
-        Self::new(&bodies.previous.position, &bodies.previous.predicted_velocity, ends, rest_length)
-    }
-
-    fn current(bodies: &Bodies, ends: [usize; 2], rest_length: RestLength) -> Self {
-        Self::new(&bodies.position, &bodies.predicted_velocity, ends, rest_length)
+    #[inline(always)]
+    fn current(
+        connections: &Connections,
+        bodies: &Bodies,
+        connection: usize,
+        rest_length: RestLength,
+    ) -> Self {
+        let span = connections.span(connection, |it| bodies.position[it], |it| bodies.rotation[it]);
+        let spin =
+            |body: usize| bodies.angular.as_ref().map_or(DVec3::ZERO, |it| it.predicted_spin[body]);
+        let motion =
+            |body: usize| Twist { linear: bodies.predicted_velocity[body], angular: spin(body) };
+        Self::new(span, connections.ends(connection).map(motion), rest_length)
     }
 
     fn tension(&self, material: &SpringMaterial) -> f64 {
@@ -55,16 +72,19 @@ impl Deformation {
 
 /// The tension at the start and at the end of the latest step, ignoring any break.
 pub(crate) fn tensions(connections: &Connections, bodies: &Bodies, connection: usize) -> [f64; 2] {
-    let ([start, end], ends) = (connections.rest_lengths(connection), connections.ends(connection));
-    [Deformation::previous(bodies, ends, start), Deformation::current(bodies, ends, end)]
-        .map(|deformation| deformation.tension(&connections.material[connection]))
+    let [start, end] = connections.rest_lengths(connection);
+    [
+        Deformation::previous(connections, bodies, connection, start),
+        Deformation::current(connections, bodies, connection, end),
+    ]
+    .map(|deformation| deformation.tension(&connections.material[connection]))
 }
 
 /// Whether an intact connection may yield or break when its force is next evaluated.
 pub(crate) fn is_overloaded(connections: &Connections, bodies: &Bodies, connection: usize) -> bool {
     let ([_, rest_length], material) =
         (connections.rest_lengths(connection), &connections.material[connection]);
-    let deformation = Deformation::current(bodies, connections.ends(connection), rest_length);
+    let deformation = Deformation::current(connections, bodies, connection, rest_length);
     !connections.broken[connection]
         && (deformation.tension(material).abs() > material.tolerance
             || material.stiffness * deformation.stretch.abs() > material.yield_force)
@@ -81,20 +101,22 @@ pub(super) fn add_force(
     let (material, ends, dt) =
         (connections.material[connection], connections.ends(connection), interval.dt);
     let [previous_rest_length, rest_length] = connections.prescribed_rest_lengths(connection);
-    let mut deformation = Deformation::current(bodies, ends, rest_length);
+    let mut deformation = Deformation::current(connections, bodies, connection, rest_length);
     let yielded = apply_plasticity(connections, connection, &mut deformation.stretch);
-    let Deformation { direction, stretch, rate } = deformation;
+    let Deformation { span, stretch, rate } = deformation;
     let tension = deformation.tension(&material);
 
-    let previous_tension =
-        || Deformation::previous(bodies, ends, previous_rest_length).tension(&material);
+    let previous_tension = || {
+        Deformation::previous(connections, bodies, connection, previous_rest_length)
+            .tension(&material)
+    };
     let damping = material.damping * rate;
     // The damping force jumps to its full value when a rope comes taut.
     let came_taut = material.is_rope && tension > 0.0 && rate > 0.0 && previous_tension() == 0.0;
     let engaged = if came_taut { time_engaged(stretch, rate, dt) } else { dt };
     let mut impulse = if came_taut { damping * (engaged - 0.5 * dt) } else { 0.0 };
 
-    let ([a, b], breaks) = (ends, tension.abs() > material.tolerance);
+    let breaks = tension.abs() > material.tolerance;
     if breaks {
         let from = if came_taut { damping } else { previous_tension() };
         let rupture = Rupture::locate(from, tension, material.tolerance, engaged);
@@ -102,13 +124,19 @@ pub(super) fn add_force(
         connections.broken[connection] = true;
         let time = interval.time_before_end(rupture.before_end);
         connections.new_breaks.push(BreakRecord { connection, time, tension: rupture.force });
-    } else {
-        bodies.force[a] -= direction * tension;
-        bodies.force[b] += direction * tension;
     }
-    if impulse != 0.0 {
-        bodies.velocity[a] -= direction * (impulse * bodies.inverse_mass[a]);
-        bodies.velocity[b] += direction * (impulse * bodies.inverse_mass[b]);
+    for (end, body) in ends.into_iter().enumerate() {
+        let pull = span.wrench(end, if breaks { 0.0 } else { tension });
+        bodies.force[body] += pull.linear;
+        if let Some(angular) = bodies.angular.as_mut().filter(|_| material.has_route) {
+            angular.torque[body] += pull.angular;
+        }
+        if impulse != 0.0 {
+            let Twist { linear, angular } = span.wrench(end, impulse);
+            let turn = bodies.inverse_inertia_tensor(body, bodies.rotation[body]) * angular;
+            bodies.velocity[body] += linear * bodies.inverse_mass[body];
+            bodies.spin[body] += turn;
+        }
     }
     yielded || breaks
 }
@@ -141,12 +169,14 @@ fn apply_plasticity(connections: &mut Connections, connection: usize, stretch: &
 pub(crate) fn potential_energy(
     connections: &Connections,
     position: &[DVec3],
+    rotation: impl Fn(usize) -> DQuat,
     rest_length: impl Fn(usize) -> Option<f64>,
 ) -> f64 {
     (0..connections.len()).fold(0.0, |sum, connection| {
         let Some(rest_length) = rest_length(connection) else { return sum };
-        let ([a, b], material) = (connections.ends(connection), &connections.material[connection]);
-        let stretch = position[a].distance(position[b]) - rest_length;
+        let material = &connections.material[connection];
+        let stretch =
+            connections.span(connection, |it| position[it], &rotation).length - rest_length;
         let stretch = if material.is_rope { stretch.max(0.0) } else { stretch };
         sum + 0.5 * material.stiffness * stretch * stretch
     })

@@ -1,9 +1,11 @@
 //! The time-step criteria of connections: stiffness, damping and the relative speed of the ends.
 
 use fearless_simd::{f64x4, prelude::*};
+use glam::DVec3;
 
+use super::spring_law::tensions;
 use crate::simd::to_bits;
-use crate::storage::{Bodies, Connections, SpringMaterial};
+use crate::storage::{Bodies, Connections, Law, SpringMaterial};
 use crate::timestep::{DtLimit, StiffnessSums, time_to_travel};
 use crate::{Cause, Part};
 
@@ -32,9 +34,20 @@ pub(super) fn stiffness_limit(
     let mut limit = DtLimit::NONE;
     for connection in connections.intact() {
         let [a, b] = connections.ends(connection);
-        let SpringMaterial { stiffness, damping, yield_force, .. } =
+        let SpringMaterial { law, stiffness, damping, yield_force, .. } =
             connections.material[connection];
-        let inverse_mass_sum = bodies.inverse_mass[a] + bodies.inverse_mass[b];
+        sums.add(a, stiffness, damping);
+        sums.add(b, stiffness, damping);
+        if !law.is_spring() || law == Law::FirmSpring {
+            continue;
+        }
+        let mut inverse_mass_sum = bodies.inverse_mass[a] + bodies.inverse_mass[b];
+        if let Some(route) = connections.routes.get(&connection) {
+            for (body, anchor) in [a, b].into_iter().zip(route.anchors) {
+                inverse_mass_sum +=
+                    anchor.length_squared() * bodies.swing_response(body, anchor, 0.0);
+            }
+        }
         let alone = DtLimit::stiffness_or_damping(
             MAX_OMEGA_DT / (stiffness * inverse_mass_sum).abs().sqrt(),
             MAX_GAMMA_DT / (damping * inverse_mass_sum).abs(),
@@ -42,10 +55,40 @@ pub(super) fn stiffness_limit(
         );
         let factor = if yield_force.is_finite() { YIELDING_DT_FACTOR } else { 1.0 };
         limit.tighten(DtLimit { dt: factor * alone.dt, ..alone });
-        sums.add(a, stiffness, damping);
-        sums.add(b, stiffness, damping);
     }
     limit.tighten(sums.dt_limit(bodies));
+    limit
+}
+
+/// The step that resolves the springs with a route. A body swings about its anchor as a pendulum
+/// does, with ω² = tension·arm/I, and a rope swings about its pulley.
+pub(super) fn swing_limit(connections: &Connections, bodies: &Bodies) -> DtLimit {
+    let mut limit = DtLimit::NONE;
+    for (&connection, route) in &connections.routes {
+        if connections.broken[connection] || !connections.material[connection].law.is_spring() {
+            continue;
+        }
+        let span = connections.span(connection, |it| bodies.position[it], |it| bodies.rotation[it]);
+        let length = span
+            .end_length
+            .max(0.1 * span.length)
+            .max(MIN_DISTANCE_FRACTION * connections.rest_length[connection]);
+        let tension = tensions(connections, bodies, connection)[1].abs();
+        for (body, anchor) in connections.ends(connection).into_iter().zip(route.anchors) {
+            let mut rate =
+                (tension * anchor.length() * bodies.swing_response(body, anchor, 0.0)).sqrt();
+            if anchor != DVec3::ZERO {
+                rate = rate.max(bodies.spin[body].length());
+            }
+            if !route.pulleys.is_empty() {
+                rate = rate.max(bodies.velocity[body].length() / length);
+            }
+            let part = Part::connection(connection);
+            limit.tighten(
+                DtLimit::quantized(MAX_OMEGA_DT / rate, Cause::Speed, part).at_least_sustainable(),
+            );
+        }
+    }
     limit
 }
 
@@ -65,6 +108,7 @@ pub(super) fn speed_limit(
     let travel_squared = max_travel_squared(speed_squared, acceleration_squared, lookahead);
     if travel_squared <= MAX_TRAVEL_FRACTION * MAX_TRAVEL_FRACTION * distance_squared
         || rest_length == 0.0
+        || connections.routes.get(&connection).is_some_and(|route| !route.pulleys.is_empty())
     {
         return DtLimit::NONE;
     }

@@ -74,6 +74,13 @@ impl BroadPhase {
         self.moved.push(body as u32);
     }
 
+    /// Keeps the tree even in a world of points, because surfaces look for those too.
+    pub fn require_tree(&mut self) {
+        if !std::mem::replace(&mut self.has_shapes, true) {
+            self.update_tree();
+        }
+    }
+
     /// Takes out a body that no longer collides. It must have no pairs.
     pub fn remove(&mut self, body: usize) {
         if self.fat_boxes.get_mut(body).and_then(Option::take).is_some() {

@@ -93,6 +93,8 @@ pub(crate) struct Pair {
     pub allowed_overlap: f64,
     /// Whether the manifolds are up to date with the bodies' poses.
     pub is_current: bool,
+    /// Whether the present solve has taken it into a [coupled](crate::rigid::coupled) island.
+    pub is_coupled: bool,
 
     /// The body's pose in the partner's coordinates when the narrow phase last ran, and the
     /// distance up to which it searched.
@@ -157,6 +159,7 @@ impl Pair {
             curving_speed: 0.0,
             allowed_overlap: 0.0,
             is_current: false,
+            is_coupled: false,
             reference: (DVec3::ZERO, DQuat::IDENTITY),
             searched: 0.0,
             clearance: 0.0,

@@ -18,5 +18,11 @@
 mod position_solve;
 mod velocity_solve;
 
-pub(super) use position_solve::solve_positions;
-pub(super) use velocity_solve::{History, solve_velocities};
+pub(super) use position_solve::{
+    assemble_positions, finish_positions, solve_positions, start_positions, store_body_drift,
+    store_drift, takes_part_in_positions,
+};
+pub(super) use velocity_solve::{
+    History, assemble_velocities, finish_velocities, solve_velocities, store_velocities,
+    takes_part_in_velocities,
+};

@@ -1,12 +1,16 @@
 //! The position solve, which corrects the drift so that no shapes overlap.
 
+use std::ops::Range;
+
 use glam::DVec2;
 
-use crate::integrator::rotation::integrate_rotation;
+use crate::integrator::correction::redo_drift;
 use crate::rigid::collision::{Manifold, Pair, PairFilter};
 use crate::rigid::crushing;
 use crate::rigid::groups::{Group, Groups};
-use crate::rigid::solve::{Constraint, MAX_POINTS, Settling, SolverBody, Sweeps, Twist};
+use crate::rigid::solve::{
+    Constraint, ContactSolver, Coupling, MAX_POINTS, Settling, SolverBody, Sweeps, Twist,
+};
 use crate::rigid::step_records::StepRecords;
 use crate::storage::Bodies;
 
@@ -21,6 +25,11 @@ const IGNORED_GAP: f64 = 0.25;
 const RIM_LOAD_FACTOR: f64 = 8.0;
 const MAX_RIM_FACTOR: f64 = 1000.0;
 
+#[inline]
+pub(in crate::rigid) fn takes_part_in_positions(pair: &Pair, manifold: &Manifold) -> bool {
+    pair.filter == PairFilter::Collides && manifold.gap <= pair.margin
+}
+
 /// Corrects the drift of the bodies in contact, and gives them the first half of their contact
 /// forces. The manifolds must describe the start of the step.
 pub(in crate::rigid) fn solve_positions(
@@ -28,43 +37,15 @@ pub(in crate::rigid) fn solve_positions(
     groups: &mut Groups,
     records: &mut StepRecords,
     bodies: &mut Bodies,
-    is_awake: impl Fn(&Pair) -> bool,
+    includes: impl Fn(&Pair, &Manifold) -> bool + Copy,
     dt: f64,
 ) {
-    let includes = |pair: &Pair, manifold: &Manifold| {
-        pair.filter == PairFilter::Collides && manifold.gap <= pair.margin && is_awake(pair)
-    };
     for wave in groups.plan(pairs, bodies, includes) {
-        let rotations =
-            bodies.angular.as_ref().map_or(&bodies.rotation, |it| &it.previous_rotation);
-        let prepare = |group: &mut Group, pair: &Pair, manifold: &Manifold| {
-            set_targets(group, pair, manifold, dt);
-            note_curving(group, pair, manifold, bodies, dt);
-        };
         loop {
-            groups.assemble((&wave, pairs), (bodies, rotations), 0.5 * dt, includes, prepare);
+            assemble_positions(groups, (&wave, pairs), bodies, includes, dt);
             groups.solve(|solver, group| {
-                let Group { bodies, constraints, starting_impulses, curving, .. } = group;
-                solver.start(bodies, constraints, 1.0);
-                if !group.is_heap {
-                    starting_impulses.extend(constraints.iter().map(|it| it.impulses));
-                }
-                if !curving.is_empty() {
-                    solver.restart(bodies, constraints, |bodies, constraints| {
-                        for &(index, bound) in &*curving {
-                            follow_curve(&mut constraints[index], bodies, bound);
-                        }
-                    });
-                }
-                group.saved.extend(solver.velocities());
-                if !constraints.iter().any(Constraint::is_loaded) {
-                    solver.settle(bodies, constraints, &mut Settling::default());
-                }
-                if group.is_heap {
-                    solver.push_only();
-                }
-                group.has_converged = solver.finish(bodies, constraints, SWEEPS);
-                take_back_parting_forces(group);
+                start_positions(solver, group);
+                finish_positions(solver, group, &mut ());
             });
             if !crushing::release(groups.all(), pairs) {
                 break;
@@ -73,6 +54,53 @@ pub(in crate::rigid) fn solve_positions(
 
         groups.all().iter().for_each(|group| store_drift(group, pairs, records, bodies, dt));
     }
+}
+
+pub(in crate::rigid) fn assemble_positions(
+    groups: &mut Groups,
+    wave: (&Range<usize>, &mut [Pair]),
+    bodies: &Bodies,
+    includes: impl Fn(&Pair, &Manifold) -> bool,
+    dt: f64,
+) {
+    let rotations = bodies.angular.as_ref().map_or(&bodies.rotation, |it| &it.previous_rotation);
+    groups.assemble(wave, (bodies, rotations), 0.5 * dt, includes, |group, pair, manifold| {
+        set_targets(group, pair, manifold, dt);
+        note_curving(group, pair, manifold, bodies, dt);
+    });
+}
+
+/// Applies the old forces for half a step.
+pub(in crate::rigid) fn start_positions(solver: &mut ContactSolver, group: &mut Group) {
+    solver.start(&group.bodies, &group.constraints, 1.0);
+    if !group.is_heap {
+        group.starting_impulses.extend(group.constraints.iter().map(|it| it.impulses));
+    }
+}
+
+/// Notes the present velocities as those of the half step, and finds those of the drift.
+pub(in crate::rigid) fn finish_positions(
+    solver: &mut ContactSolver,
+    group: &mut Group,
+    coupling: &mut impl Coupling,
+) {
+    let Group { bodies, constraints, curving, .. } = group;
+    if !curving.is_empty() {
+        solver.restart(bodies, constraints, |bodies, constraints| {
+            for &(index, bound) in &*curving {
+                follow_curve(&mut constraints[index], bodies, bound);
+            }
+        });
+    }
+    group.saved.extend(solver.velocities());
+    if !constraints.iter().any(Constraint::is_loaded) && group.coupled_mass == 0.0 {
+        solver.settle(bodies, constraints, &mut Settling::default());
+    }
+    if group.is_heap {
+        solver.push_only();
+    }
+    group.has_converged = solver.finish(bodies, constraints, SWEEPS, coupling);
+    take_back_parting_forces(group);
 }
 
 /// Completes the group's latest constraint.
@@ -147,7 +175,7 @@ fn follow_curve(constraint: &mut Constraint, bodies: &[SolverBody], bound: f64) 
 }
 
 /// Moves a group's bodies by the result of the position solve.
-fn store_drift(
+pub(in crate::rigid) fn store_drift(
     group: &Group,
     pairs: &mut [Pair],
     records: &mut StepRecords,
@@ -170,12 +198,23 @@ fn store_drift(
     for &(index, body) in &group.free_bodies {
         let (drift, half_step) =
             (group.bodies[index as usize].velocity, group.saved[index as usize]);
-        redo_drift(bodies, body as usize, drift, half_step, dt);
-        let start = bodies.previous.velocity[body as usize];
-        let record = records.entry(body as usize, bodies);
-        (record.correction, record.velocity_change) =
-            (drift - half_step, 2.0 * (half_step.linear - start));
+        store_body_drift(body as usize, [drift, half_step], records, bodies, dt);
     }
+}
+
+#[inline]
+pub(in crate::rigid) fn store_body_drift(
+    body: usize,
+    [drift, half_step]: [Twist; 2],
+    records: &mut StepRecords,
+    bodies: &mut Bodies,
+    dt: f64,
+) {
+    redo_drift(bodies, body, drift, half_step, dt);
+    let start = bodies.previous.velocity[body];
+    let record = records.entry(body, bodies);
+    (record.correction, record.velocity_change) =
+        (drift - half_step, 2.0 * (half_step.linear - start));
 }
 
 /// Removes the old forces of the contacts that turned out to be parting from the half-step
@@ -188,22 +227,5 @@ fn take_back_parting_forces(group: &mut Group) {
         for (body, impulse) in constraint.on_bodies(constraint.wrench(start)) {
             group.saved[body] = group.saved[body] - group.bodies[body].response(impulse);
         }
-    }
-}
-
-/// Moves a body with the velocity `drift`, and leaves it with the velocity `half_step`.
-#[inline]
-fn redo_drift(bodies: &mut Bodies, body: usize, drift: Twist, half_step: Twist, dt: f64) {
-    bodies.position[body] = bodies.previous.position[body] + drift.linear * dt;
-    bodies.predicted_velocity[body] += 2.0 * (half_step.linear - bodies.velocity[body]);
-    bodies.velocity[body] = half_step.linear;
-    let is_anisotropic = bodies.is_anisotropic(body);
-    let Some(angular) = &mut bodies.angular else { return };
-    angular.predicted_spin[body] += 2.0 * (half_step.angular - bodies.spin[body]);
-    (bodies.spin[body], angular.mid_spin[body]) = (half_step.angular, drift.angular);
-    // An anisotropic body has not turned yet. Its own pass comes next.
-    if !is_anisotropic {
-        bodies.rotation[body] =
-            integrate_rotation(angular.previous_rotation[body], drift.angular, dt);
     }
 }

@@ -1,12 +1,14 @@
 //! The velocity solve, which resolves the impacts and finds the contact forces.
 
+use std::ops::Range;
+
 use glam::{DMat3, DVec3};
 
 use crate::event::EventQueue;
 use crate::rigid::collision::{Manifold, Pair, PairFilter};
 use crate::rigid::crushing;
 use crate::rigid::groups::{Group, Groups};
-use crate::rigid::solve::{Constraint, Impact, OPEN, Settling, Sweeps};
+use crate::rigid::solve::{Constraint, ContactSolver, Coupling, Impact, OPEN, Settling, Sweeps};
 use crate::rigid::step_records::{ContactForces, StepRecords};
 use crate::rigid::timestep_criterion::min_bounce_speed;
 use crate::storage::Bodies;
@@ -41,9 +43,20 @@ pub(in crate::rigid) struct History {
 }
 
 impl History {
+    pub fn start_step(&mut self, dt: f64) {
+        self.usual_dt = dt.max(USUAL_DT_DECAY * self.usual_dt);
+    }
+
     fn tries_settling(&self) -> bool {
         self.step_count.is_multiple_of(STEPS_PER_SETTLING)
     }
+}
+
+#[inline]
+pub(in crate::rigid) fn takes_part_in_velocities(pair: &Pair, manifold: &Manifold) -> bool {
+    // A point that has opened still takes part if it has a force, which must be taken back.
+    let matters = manifold.points().iter().any(|point| point.force > 0.0 || point.was_pushed);
+    pair.filter == PairFilter::Collides && (matters || manifold.gap <= pair.slop())
 }
 
 /// Resolves the impacts, and makes the velocities agree with the contacts. The manifolds must
@@ -53,46 +66,17 @@ pub(in crate::rigid) fn solve_velocities(
     groups: &mut Groups,
     (records, forces): (&mut StepRecords, &mut ContactForces),
     bodies: &mut Bodies,
-    is_awake: impl Fn(&Pair) -> bool,
+    includes: impl Fn(&Pair, &Manifold) -> bool + Copy,
     (interval, history): (StepInterval, &mut History),
     events: &mut EventQueue,
 ) {
-    let dt = interval.dt;
-    let includes = |pair: &Pair, manifold: &Manifold| {
-        // A point that has opened still takes part if it has a force, which must be taken back.
-        let matters = manifold.points().iter().any(|point| point.force > 0.0 || point.was_pushed);
-        pair.filter == PairFilter::Collides
-            && (matters || manifold.gap <= pair.slop())
-            && is_awake(pair)
-    };
-    forces.clear();
     let waves = groups.plan(pairs, bodies, includes);
-    history.usual_dt = dt.max(USUAL_DT_DECAY * history.usual_dt);
     for wave in &waves {
         loop {
-            groups.assemble(
-                (wave, pairs),
-                (bodies, &bodies.rotation),
-                dt,
-                includes,
-                |group, pair, manifold| {
-                    prepare_impact(group, pair, manifold, records, bodies, dt);
-                },
-            );
+            assemble_velocities(groups, (wave, pairs), (records, bodies), includes, interval.dt);
             groups.solve(|solver, group| {
-                let Group { bodies, constraints, impacts, saved, .. } = group;
-                solver.start(bodies, constraints, 0.5);
-                let mut sweeps = SWEEPS;
-                if solver.resolve_impacts(bodies, constraints, (impacts, saved), sweeps) {
-                    sweeps = FINAL_SWEEPS;
-                }
-                if history.tries_settling()
-                    || !constraints.iter().any(Constraint::is_loaded)
-                    || group.settling != Settling::Unhelpful
-                {
-                    solver.settle(bodies, constraints, &mut group.settling);
-                }
-                group.has_converged = solver.finish(bodies, constraints, sweeps);
+                solver.start(&group.bodies, &group.constraints, 0.5);
+                finish_velocities(solver, group, history, &mut ());
             });
             if !crushing::release(groups.all(), pairs) {
                 break;
@@ -100,11 +84,43 @@ pub(in crate::rigid) fn solve_velocities(
         }
 
         for group in groups.all() {
-            store_forces(group, pairs, forces, (interval, history), events);
-            store_velocities(group, records, bodies);
+            store_velocities(group, pairs, (records, forces), bodies, (interval, history), events);
         }
     }
     history.step_count += u64::from(!waves.is_empty());
+}
+
+pub(in crate::rigid) fn assemble_velocities(
+    groups: &mut Groups,
+    wave: (&Range<usize>, &mut [Pair]),
+    (records, bodies): (&StepRecords, &Bodies),
+    includes: impl Fn(&Pair, &Manifold) -> bool,
+    dt: f64,
+) {
+    groups.assemble(wave, (bodies, &bodies.rotation), dt, includes, |group, pair, manifold| {
+        prepare_impact(group, pair, manifold, records, bodies, dt);
+    });
+}
+
+/// The solver must have taken up the group, with the second half of the old forces.
+pub(in crate::rigid) fn finish_velocities(
+    solver: &mut ContactSolver,
+    group: &mut Group,
+    history: &History,
+    coupling: &mut impl Coupling,
+) {
+    let Group { bodies, constraints, impacts, saved, .. } = group;
+    let mut sweeps = SWEEPS;
+    if solver.resolve_impacts(bodies, constraints, (impacts, saved), sweeps, coupling) {
+        sweeps = FINAL_SWEEPS;
+    }
+    if history.tries_settling()
+        || !constraints.iter().any(Constraint::is_loaded)
+        || group.settling != Settling::Unhelpful
+    {
+        solver.settle(bodies, constraints, &mut group.settling);
+    }
+    group.has_converged = solver.finish(bodies, constraints, sweeps, coupling);
 }
 
 /// Keeps the result of the velocity solve in a group's manifolds, and reports its hits.
@@ -149,7 +165,15 @@ fn store_forces(
     }
 }
 
-fn store_velocities(group: &Group, records: &mut StepRecords, bodies: &mut Bodies) {
+pub(in crate::rigid) fn store_velocities(
+    group: &Group,
+    pairs: &mut [Pair],
+    (records, forces): (&mut StepRecords, &mut ContactForces),
+    bodies: &mut Bodies,
+    step: (StepInterval, &History),
+    events: &mut EventQueue,
+) {
+    store_forces(group, pairs, forces, step, events);
     for &(index, body) in &group.free_bodies {
         let (end, body) = (group.bodies[index as usize].velocity, body as usize);
         let record = records.entry(body, bodies);

@@ -1,46 +1,13 @@
 //! What the solver works on: bodies, and one constraint for each contact manifold.
 
-use std::ops::{Add, Sub};
-
 use glam::{DMat3, DVec3};
+
+pub(crate) use crate::twist::Twist;
 
 /// The most points that a constraint has.
 pub(crate) const MAX_POINTS: usize = 4;
 /// The target speed of a point that must carry no force. Any motion satisfies it.
 pub(crate) const OPEN: f64 = -1e200;
-
-/// A velocity and a spin, or an impulse and an angular impulse, along the world's axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Twist {
-    pub linear: DVec3,
-    pub angular: DVec3,
-}
-
-impl Twist {
-    /// The velocity of the point at `arm` from the centre of mass.
-    #[inline]
-    pub fn at(&self, arm: DVec3) -> DVec3 {
-        self.linear + self.angular.cross(arm)
-    }
-}
-
-impl Add for Twist {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
-    }
-}
-
-impl Sub for Twist {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SolverBody {

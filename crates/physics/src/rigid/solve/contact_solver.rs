@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::constraint::{Constraint, SolverBody, Twist};
+use super::coupling::Coupling;
 use super::gauss_seidel::{GaussSeidel, Sweeps};
 use super::impacts::{Impact, resolve_impacts};
 use super::load_path::{Settling, pass_load_down};
@@ -24,6 +25,10 @@ impl ContactSolver {
 
     pub fn velocities(&self) -> impl Iterator<Item = Twist> + '_ {
         self.whole.velocities()
+    }
+
+    pub fn read_velocities(&mut self, bodies: &[SolverBody]) {
+        self.whole.read_velocities(bodies);
     }
 
     /// Takes up the group again with its present velocities, after `edit` has changed the constraints.
@@ -54,6 +59,7 @@ impl ContactSolver {
         constraints: &[Constraint],
         (impacts, changes): (&mut [Impact], &mut Vec<Twist>),
         sweeps: Sweeps,
+        coupling: &mut impl Coupling,
     ) -> bool {
         if !impacts.iter().any(|impact| impact.is_new) {
             return false;
@@ -69,14 +75,17 @@ impl ContactSolver {
         }
         let is_arriving = |index: usize| impacts[index].is_new;
         self.whole.open_unloaded_points(constraints, is_arriving, true);
-        if self.whole.solve(sweeps) {
+        if coupling.solve(&mut self.whole, None, sweeps) {
             // These impulses acted before the impact, whatever it does.
             self.whole.require_impulses(|_| 1.0);
         }
         self.whole.open_unloaded_points(constraints, is_arriving, false);
 
         self.whole.write_velocities(bodies);
-        if resolve_impacts(bodies, constraints, impacts, &mut self.part) {
+        coupling.set_impact(true);
+        let has_impacts = resolve_impacts(bodies, constraints, impacts, &mut self.part, coupling);
+        coupling.set_impact(false);
+        if has_impacts {
             changes.extend(
                 bodies.iter().zip(self.velocities()).map(|(body, old)| body.velocity - old),
             );
@@ -107,8 +116,9 @@ impl ContactSolver {
         bodies: &mut [SolverBody],
         constraints: &mut [Constraint],
         sweeps: Sweeps,
+        coupling: &mut impl Coupling,
     ) -> bool {
-        let has_converged = self.whole.solve(sweeps);
+        let has_converged = coupling.solve(&mut self.whole, None, sweeps);
         self.whole.write_velocities(bodies);
         self.whole.write_impulses(constraints);
         has_converged

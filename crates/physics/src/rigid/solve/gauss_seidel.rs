@@ -89,6 +89,20 @@ impl GaussSeidel {
         dispatch!(simd_level(), simd => self.sweep(simd, usual, most.max(usual)))
     }
 
+    /// Updates each constraint once. Returns the sum of the squared errors and the largest error, in
+    /// units of the tolerances.
+    pub fn sweep_once(&mut self, is_forward: bool) -> (f64, f64) {
+        dispatch!(simd_level(), simd => self.relax(simd, is_forward))
+    }
+
+    pub fn constraint_count(&self) -> usize {
+        self.constraint_count
+    }
+
+    pub fn impulses_mut(&mut self) -> &mut [Aligned4] {
+        &mut self.state[2 * self.body_count..]
+    }
+
     /// Replaces the impulses with those of `constraints`, without applying them.
     pub fn read_impulses(&mut self, constraints: &[Constraint]) {
         let impulses = self.state[2 * self.body_count..].as_chunks_mut().0;
@@ -138,9 +152,17 @@ impl GaussSeidel {
 
     /// Replaces the velocities with those of `bodies`.
     pub fn read_velocities(&mut self, bodies: &[SolverBody]) {
-        for (rows, body) in self.state.as_chunks_mut().0.iter_mut().zip(bodies) {
-            let Twist { linear, angular } = body.velocity;
-            *rows = [linear, angular].map(|vector| Aligned4(vector.extend(0.0).to_array()));
+        self.replace_velocities(|index| Some(bodies[index].velocity));
+    }
+
+    #[inline]
+    pub fn replace_velocities(&mut self, velocity_of: impl Fn(usize) -> Option<Twist>) {
+        for (index, rows) in
+            self.state[..2 * self.body_count].as_chunks_mut().0.iter_mut().enumerate()
+        {
+            if let Some(Twist { linear, angular }) = velocity_of(index) {
+                *rows = [linear, angular].map(|vector| Aligned4(vector.extend(0.0).to_array()));
+            }
         }
     }
 
@@ -231,26 +253,13 @@ impl GaussSeidel {
         let (mut norm, mut previous_norm) = (0.0, 0.0);
         for sweep in 1..=most {
             let is_forward = sweep % 2 == 1;
-            let (velocities, impulses) = self.state.split_at_mut(2 * self.body_count);
-            let impulses = impulses.as_chunks_mut().0;
-            let (mut sum, mut worst) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
-            for turn in 0..impulses.len() {
-                let index = if is_forward { turn } else { impulses.len() - 1 - turn };
-                let residual = self.batches[index].relax(
-                    simd,
-                    velocities,
-                    &mut impulses[index],
-                    self.with_friction,
-                );
-                (sum, worst) = (sum + residual, worst.max(residual));
-            }
+            let (sum, error) = self.relax(simd, is_forward);
             // The last change must be a sweep, because only a sweep keeps the impulses in range.
-            let error = worst.reduce_max().sqrt();
             let limit = if error > GROSS_ERROR { most } else { usual };
             if error <= 1.0 || sweep >= limit {
                 return error <= 1.0;
             }
-            norm += sum.reduce_sum();
+            norm += sum;
             if is_forward {
                 continue;
             }
@@ -265,6 +274,24 @@ impl GaussSeidel {
             previous_norm = std::mem::take(&mut norm);
         }
         false
+    }
+
+    #[inline(always)]
+    fn relax<S: Simd>(&mut self, simd: S, is_forward: bool) -> (f64, f64) {
+        let (velocities, impulses) = self.state.split_at_mut(2 * self.body_count);
+        let impulses = impulses.as_chunks_mut().0;
+        let (mut sum, mut worst) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
+        for turn in 0..impulses.len() {
+            let index = if is_forward { turn } else { impulses.len() - 1 - turn };
+            let residual = self.batches[index].relax(
+                simd,
+                velocities,
+                &mut impulses[index],
+                self.with_friction,
+            );
+            (sum, worst) = (sum + residual, worst.max(residual));
+        }
+        (sum.reduce_sum(), worst.reduce_max().sqrt())
     }
 
     /// The velocities are linear in the impulses, so the same step keeps the two consistent.

@@ -11,6 +11,7 @@
 //! stops whatever is still closing.
 
 use super::constraint::{Constraint, SolverBody};
+use super::coupling::Coupling;
 use super::gauss_seidel::{GaussSeidel, Sweeps};
 use super::subproblem::Subproblem;
 
@@ -42,6 +43,7 @@ pub(super) fn resolve_impacts(
     constraints: &[Constraint],
     impacts: &mut [Impact],
     solver: &mut GaussSeidel,
+    coupling: &mut impl Coupling,
 ) -> bool {
     let (mut closing, mut was_hit) = (Subproblem::default(), Vec::<bool>::new());
     let (mut sources, mut factors) = (Vec::new(), Vec::new());
@@ -74,16 +76,16 @@ pub(super) fn resolve_impacts(
         }
 
         solver.load(&closing.bodies, &closing.constraints);
-        let has_converged = solver.solve(SWEEPS);
+        let has_converged = coupling.solve(solver, Some(&closing.members), SWEEPS);
         solver.require_impulses(|index| factors[index]);
-        solver.solve(SWEEPS);
+        coupling.solve(solver, Some(&closing.members), SWEEPS);
         solver.write_impulses(&mut closing.constraints);
         for (index, constraint) in sources.drain(..).zip(&closing.constraints) {
             impacts[index].impulse += constraint.impulses.normal.iter().sum::<f64>();
         }
 
         was_hit.clear();
-        was_hit.resize(bodies.len(), false);
+        was_hit.resize(bodies.len(), coupling.read(bodies));
         for (&body, velocity) in closing.members.iter().zip(solver.velocities().skip(1)) {
             (bodies[body].velocity, was_hit[body]) = (velocity, true);
         }

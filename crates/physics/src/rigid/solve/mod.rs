@@ -4,6 +4,7 @@
 mod batch;
 mod constraint;
 mod contact_solver;
+mod coupling;
 mod gauss_seidel;
 mod impacts;
 mod layers;
@@ -14,6 +15,7 @@ mod tests;
 
 pub(super) use constraint::{Constraint, Impulses, MAX_POINTS, OPEN, SolverBody, Twist};
 pub(super) use contact_solver::{ContactSolver, SolverPool};
-pub(super) use gauss_seidel::Sweeps;
+pub(super) use coupling::Coupling;
+pub(super) use gauss_seidel::{GaussSeidel, Sweeps};
 pub(super) use impacts::Impact;
 pub(super) use load_path::Settling;

@@ -1,0 +1,13 @@
+//! Joints, rods, ropes, cloth and lattices, against textbook formulas. No test gives a time step, and
+//! only those of springs give a stiffness.
+
+mod cloth;
+mod joints;
+mod lattices;
+mod machines;
+mod rods_and_strings;
+mod ropes;
+#[expect(dead_code, reason = "it is shared with the tests of contacts")]
+#[path = "../rigid/support.rs"]
+mod support;
+mod surfaces;
