@@ -88,6 +88,8 @@ pub enum NoticeKind {
     StartsOverlapping,
     /// An entry of an editor's file is not in the map, or the map has nothing in the region.
     LeftOutOfMap,
+    /// Some joints, rods or strings contradict one another, and so give way.
+    CannotHold,
 }
 
 impl Notice {

@@ -13,10 +13,11 @@ pub struct KeywordUse {
 }
 
 fn scoped(block: &str, keyword: &str) -> ScopedKeyword {
-    // These are read by the tables of `object` and `connection`.
+    // These are read by the tables of `object`, `connection` and `joint`.
     let block = match block {
         "template object" | "objects" => "object",
         "template connection" | "connections" => "connection",
+        "template joint" => "joint",
         other => other,
     };
     (block.into(), keyword.into())

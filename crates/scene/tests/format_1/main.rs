@@ -10,10 +10,11 @@ use std::collections::BTreeSet;
 
 type Check = fn(&str) -> Result<(), String>;
 
-const REFERENCES: [(&str, Check); 4] = [
+const REFERENCES: [(&str, Check); 5] = [
     (include_str!("every_keyword.scene"), meaning::check_reference),
     (include_str!("hard_defaults.scene"), meaning::check_assertions),
     (include_str!("map.scene"), meaning::check_assertions),
+    (include_str!("mechanisms.scene"), meaning::check_assertions),
     (include_str!("spring_defaults.scene"), meaning::check_assertions),
 ];
 
@@ -57,6 +58,7 @@ fn every_keyword_is_a_valid_id_and_name() {
         object { id { @ } template { @ } play { @ } seek { @ } } object { attach { @ } id { other } }
         connection { id { @ } connect { @ other } } connection { connect { other @ } }
         rope { id { @ } to { 1 0 0 } count { 2 } } connection { connect { @.1 @ } }
+        joint { id { @ } connect { other @ } type { ball } } joint { connect { @ } type { ball } }
         graphics { line { mount { @ other } } camera { mount { @ } } }";
     for (_, word) in grammar::known_keywords().iter().filter(|(_, word)| !word.contains(' ')) {
         let scene = Scene::parse(text.replace('@', word)).unwrap_or_else(|error| panic!("{error}"));

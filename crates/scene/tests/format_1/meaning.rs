@@ -74,6 +74,8 @@ fn check_state(stage: &Stage, assertion: &str) -> Result<(), String> {
 fn reading(stage: &Stage, id: &str, name: &str) -> Option<Vec<f64>> {
     let object = || stage.objects().find(|(object, _)| object.id() == id);
     let connection = || Some(stage.connections().find(|(it, _)| it.id() == id)?.1);
+    let joint = || Some(stage.joints().find(|(it, _)| it.id() == id)?.1);
+    let soft_body = || stage.scene().soft_bodies().iter().find(|it| it.id() == id);
     Some(match name {
         "position" => object()?.1.position.to_array().into(),
         "orientation" => object()?.1.orientation.to_array().into(),
@@ -89,6 +91,9 @@ fn reading(stage: &Stage, id: &str, name: &str) -> Option<Vec<f64>> {
         "piece_color" => (*object()?.0.piece_colors().first()?)?.map(f64::from).into(),
         "tension" => vec![connection()?.force],
         "rest_length" => vec![connection()?.rest_length],
+        "travel" => vec![joint()?.position],
+        "broken" => vec![joint()?.is_broken.into()],
+        "thickness" => vec![soft_body()?.thickness()],
         _ => return None,
     })
 }

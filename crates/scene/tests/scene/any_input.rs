@@ -8,7 +8,7 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 use std::time::Duration;
 
 const WORDS: &str = "{ { { } } } , \" /* */ // / \n \r object template animation global id play move \
-    to wait event position loop mass connection connect rope count pin all graphics box hull piece density a 1 -0.5 2s true é 日本 e\u{301} \t \x1b[2J \u{9b} \u{202e} \u{2028}";
+    to wait event position loop mass connection connect rope count pin all graphics box hull piece density joint type hinge limit motor over rigid a 1 -0.5 2s true é 日本 e\u{301} \t \x1b[2J \u{9b} \u{202e} \u{2028}";
 
 const NUMBERS: &[&str] = &["0", "1", "0.3", "1e-9", "1e-45", "5e-324", "1e10", "1e30", "1e308"];
 
@@ -78,11 +78,24 @@ fn shape_scene([a, b, c, d, e, f]: [&str; 6]) -> String {
     )
 }
 
+fn mechanism_scene([a, b, c, d, e, f]: [&str; 6]) -> String {
+    format!(
+        "global {{ gravity {{ 0 0 -{a} }} }} animation {{ id {{ m }} move {{ by {{ {e} 0 0 }} time {{ 1 }} }} }}
+         object {{ id {{ p }} position {{ {b} 0 0 }} }} object {{ id {{ q }} radius {{ {c} }} }}
+         joint {{ connect {{ p }} type {{ hinge }} at {{ 0 {d} 0 }} limit {{ -{e} {f} }} motor {{ speed {{ {f} }} }} }}
+         joint {{ connect {{ p q }} type {{ slider }} axis {{ 1 {d} 0 }} k {{ {c} }} play {{ m }} }}
+         connection {{ connect {{ p r.1 }} rigid {{ true }} from {{ {e} 0 0 }} }}
+         connection {{ connect {{ q r.3 }} rope {{ true }} over {{ 0 0 {f} }} }}
+         rope {{ id {{ r }} to {{ 0 {b} 0 }} count {{ 3 }} thickness {{ {d} }} }}"
+    )
+}
+
 #[test]
 fn the_scenes_for_extreme_values_are_valid_with_ordinary_values() {
     stage(&timeline_scene(["1"; 4], Easing::Linear, 2, true));
     stage(&physics_scene(["1", "1", "1", "0.1", "0.1", "1"]));
     stage(&shape_scene(["1"; 6]));
+    stage(&mechanism_scene(["1"; 6]));
 }
 
 proptest! {
@@ -152,5 +165,10 @@ proptest! {
     #[test]
     fn any_extreme_shapes(numbers in prop::array::uniform6(select(NUMBERS))) {
         parse_and_run(shape_scene(numbers).as_bytes());
+    }
+
+    #[test]
+    fn any_extreme_mechanisms(numbers in prop::array::uniform6(select(NUMBERS))) {
+        parse_and_run(mechanism_scene(numbers).as_bytes());
     }
 }

@@ -3,8 +3,8 @@
 use crate::support::{ms, parse};
 use motile_scene::{
     AnimationDesc, AnimationHandle, BuildError, CameraDesc, Collider, ConnectionDesc, Easing,
-    GeneratorDesc, Node, ObjectDesc, Pick, Piece, PlaneDesc, PlaybackDesc, Scene, SceneBuilder,
-    ShapeDesc, Stage,
+    GeneratorDesc, JointDesc, JointKind, Node, ObjectDesc, Pick, Piece, PlaneDesc, PlaybackDesc,
+    Scene, SceneBuilder, ShapeDesc, Stage,
 };
 use std::{fmt::Debug, time::Duration};
 
@@ -30,7 +30,8 @@ fn run(scene: Scene) -> impl PartialEq + Debug {
     let events = Vec::from_iter(events);
     let objects = Vec::from_iter(stage.objects().map(|(_, state)| state));
     let connections = Vec::from_iter(stage.connections().map(|(_, state)| state));
-    (stage.duration(), events, objects, connections)
+    let joints = Vec::from_iter(stage.joints().map(|(_, state)| state));
+    (stage.duration(), events, objects, connections, joints)
 }
 
 #[track_caller]
@@ -311,5 +312,53 @@ fn a_clone_accepts_earlier_handles_and_grows_independently() -> TestResult {
     assert_same(
         clone,
         &format!("{common} object {{ id {{ b }} }} connection {{ connect {{ a b }} }}"),
+    )
+}
+
+#[test]
+fn joints() -> TestResult {
+    let mut builder = Scene::builder().gravity([0.0, 0.0, -2.0]);
+    let slide = add_slide(&mut builder)?;
+    let mut add = |id, x| builder.add(ObjectDesc::at([x, 0.0, 0.0]).id(id).radius(0.2));
+    let [a, b, c, d] = [add("a", 1.0)?, add("b", 2.0)?, add("c", 3.0)?, add("d", 4.0)?];
+    let hinge = JointDesc::new(JointKind::Hinge).id("h").at([0.0; 3]).axis([0.0, 2.0, 0.0]);
+    builder.join_to_world(a, hinge.limit(-10.0, 20.0).motor(-30.0).strength(50.0))?;
+    builder.join(a, b, JointDesc::new(JointKind::Ball).cone(45.0).stiffness(3.0).damping(0.5))?;
+    let playback =
+        PlaybackDesc::new(slide).loop_count(3).ping_pong(true).speed(0.5).ease_back(true);
+    let slider = JointDesc::new(JointKind::Slider).servo(playback).phase(ms(10)).strength(9.0);
+    builder.join(b, c, slider)?;
+    let weld = builder.join(c, d, JointDesc::new(JointKind::Weld).tolerance(1.0))?;
+    assert_eq!(weld.index(), 3);
+    let text = "global { gravity { 0 0 -2 } } template object { id { t } radius { 0.2 } }
+        object { id { a } template { t } position { 1 0 0 } } object { id { b } template { t } position { 2 0 0 } }
+        object { id { c } template { t } position { 3 0 0 } } object { id { d } template { t } position { 4 0 0 } }
+        joint { id { h } connect { a } type { hinge } at { 0 0 0 } axis { 0 2 0 } limit { -10 20 }
+            motor { speed { -30 } strength { 50 } } }
+        joint { connect { a b } type { ball } limit { 45 } k { 3 } damp { 0.5 } }
+        template joint { id { servo } type { slider } play { slide } motor { strength { 9 } } }
+        joint { connect { b c } template { servo } loop { 3 } pingpong { true } speed { 0.5 } easeback { true }
+            phase { 10ms } }
+        joint { connect { c d } type { weld } tolerance { 1 } }";
+    assert_same(builder, &format!("{SLIDE} {text}"))
+}
+
+#[test]
+fn rods_pulleys_and_soft_bodies() -> TestResult {
+    let mut builder = Scene::builder().gravity([0.0, 0.0, -2.0]);
+    let a = builder.add(ObjectDesc::default().id("a").radius(0.2))?;
+    let b = builder.add(ObjectDesc::at([1.0, 0.0, 0.0]).id("b").radius(0.2))?;
+    builder.connect(a, b, ConnectionDesc::new().rigid(true).first_anchor([0.2, 0.0, 0.0]))?;
+    let string = ConnectionDesc::new().rope(true).second_anchor([0.0, 0.0, 0.2]);
+    builder.connect(a, b, string.over([0.0, 0.0, 2.0]).over([1.0, 0.0, 2.0]))?;
+    let cloth = GeneratorDesc::cloth([1.0, 1.0], [3, 3]).position([5.0, 0.0, 0.0]);
+    builder.generate(cloth.mass(0.3).thickness(0.02).pin([0, 0]))?;
+    assert_same(
+        builder,
+        "global { gravity { 0 0 -2 } }
+         object { id { a } radius { 0.2 } } object { id { b } radius { 0.2 } position { 1 0 0 } }
+         connection { connect { a b } rigid { true } from { 0.2 0 0 } }
+         connection { connect { a b } rope { true } to { 0 0 0.2 } over { 0 0 2 } over { 1 0 2 } }
+         cloth { position { 5 0 0 } size { 1 1 } count { 3 3 } mass { 0.3 } thickness { 0.02 } pin { 1 1 } }",
     )
 }

@@ -3,8 +3,8 @@
 use crate::support::ms;
 use motile_scene::{
     AnimationDesc, AnimationHandle, BuildError, CameraDesc, Collider, ConnectionDesc, Easing,
-    GeneratorDesc, Node, ObjectDesc, ObjectHandle, Path, Pick, PlaneDesc, PlaybackDesc, Scene,
-    SceneBuilder, ShapeDesc, Timeline,
+    GeneratorDesc, JointDesc, JointKind, Node, ObjectDesc, ObjectHandle, Path, Pick, PlaneDesc,
+    PlaybackDesc, Scene, SceneBuilder, ShapeDesc, Timeline,
 };
 use std::time::Duration;
 
@@ -46,6 +46,7 @@ impl Fixture {
         self.builder.add(object()).unwrap();
         self.builder.generate(rope()).unwrap();
         self.builder.connect(self.a, self.b, ConnectionDesc::new().id("new")).unwrap();
+        self.builder.join(self.a, self.b, JointDesc::new(JointKind::Ball).id("new")).unwrap();
         self.builder.build().unwrap()
     }
 
@@ -133,8 +134,58 @@ fn invalid_connections() {
         (new().length(3.0).muscle(fixture.shrink).yield_force(1.0), "cannot yield"),
         (new().id("new").muscle(fixture.shrink), "below 0"),
         (new().muscle(PlaybackDesc::new(fixture.shrink).delay(ms(1))), "not apply to a muscle"),
+        (new().rigid(true).stiffness(1.0), "`rigid` and `stiffness`"),
+        (new().rigid(true).rope(true), "`rigid` and `rope`"),
+        (new().rigid(true).yield_force(1.0), "`rigid` and `yield_force`"),
+        (new().over([0.0; 3]), "only a rope"),
+        ((0..33).fold(new().rope(true), |it, _| it.over([0.0; 3])), "at most 32"),
+        (new().second_anchor([f64::NAN; 3]), "`second_anchor`"),
     ] {
         fixture.assert_refused(message, |builder| builder.connect(a, b, desc));
+    }
+}
+
+#[test]
+fn invalid_joints() {
+    let mut fixture = Fixture::new();
+    let turn = AnimationDesc::new("turn").node(Node::rotate_by([90.0; 3], ms(1), Easing::Linear));
+    let turn = fixture.builder.add_animation(turn).unwrap();
+    let (a, b, new) = (fixture.a, fixture.b, JointDesc::new);
+    let hinge = || new(JointKind::Hinge).id("new");
+    fixture.assert_refused("to itself", |builder| builder.join(a, a, hinge()));
+    let foreign = Fixture::new().a;
+    fixture.assert_refused("a handle", |builder| builder.join_to_world(foreign, hinge()));
+    for (desc, message) in [
+        (hinge().axis([0.0; 3]), "needs a direction"),
+        (hinge().at([f64::NAN; 3]), "`at`"),
+        (hinge().limit(1.0, -1.0), "above the most"),
+        (hinge().limit(1.0, 2.0), "leaves out the start"),
+        (hinge().limit(f64::NAN, 2.0), "`limit`"),
+        (hinge().cone(10.0), "`cone` does not apply to a hinge"),
+        (hinge().strength(1.0), "needs a motor or a servo"),
+        (hinge().motor(1.0).servo(fixture.shrink), "`motor` and `servo`"),
+        (hinge().servo(turn), "only rotates"),
+        (hinge().servo(PlaybackDesc::new(fixture.shrink).delay(ms(1))), "not apply to a servo"),
+        (new(JointKind::Ball).cone(200.0), "up to 180"),
+        (new(JointKind::Ball).limit(0.0, 1.0), "does not apply to a ball joint"),
+        (new(JointKind::Weld).motor(1.0), "does not apply to a weld"),
+        (new(JointKind::Weld).stiffness(1.0), "does not apply to a weld"),
+    ] {
+        fixture.assert_refused(message, |builder| builder.join(a, b, desc));
+    }
+}
+
+#[test]
+fn invalid_masses_and_routes_of_generators() {
+    let fixture = Fixture::new();
+    for (desc, message) in [
+        (rope().mass(1.0).objects(object().mass(1.0)), "the total `mass` is given"),
+        (rope().mass(1e-60), "for each object"),
+        (rope().thickness(-1.0), "`thickness`"),
+        (GeneratorDesc::cloud(1.0, 2).thickness(1.0), "does not apply to a cloud"),
+        (rope().connections(ConnectionDesc::new().over([0.0; 3])), "`over` does not apply"),
+    ] {
+        fixture.assert_refused(message, |builder| builder.generate(desc));
     }
 }
 

@@ -1,24 +1,7 @@
 //! The errors that an invalid file gets: their positions, messages and order.
 
+use crate::support::assert_errors;
 use motile_scene::Scene;
-
-/// A `^` in `marked` precedes the position of each expected error. The message or the help of each
-/// error must contain the corresponding one of `messages`.
-#[track_caller]
-fn assert_errors(marked: &str, messages: &[&str]) {
-    let position = |(at, _)| {
-        let before = marked[..at].replace('^', "");
-        (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1)
-    };
-    let positions: Vec<_> = marked.match_indices('^').map(position).collect();
-    let error = Scene::parse(marked.replace('^', "")).expect_err(marked);
-    let found: Vec<_> = error.mistakes().iter().map(|it| (it.line(), it.column())).collect();
-    assert_eq!((found, error.count()), (positions, messages.len()), "{error}");
-    for (mistake, message) in error.mistakes().iter().zip(messages) {
-        let full_text = format!("{mistake}: {}", mistake.help().unwrap_or_default());
-        assert!(full_text.contains(message), "no {message:?} in {error}");
-    }
-}
 
 #[test]
 fn an_invalid_value_is_reported_at_its_position() {

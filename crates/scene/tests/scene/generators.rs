@@ -52,7 +52,8 @@ fn by_default_only_a_rope_goes_slack() {
         ("rope { to { 1 0 0 } count { 2 }", "rope { false }", -100.0),
         ("cloth { size { 1 0 } count { 2 1 }", "", -100.0),
     ] {
-        let stage = stage(&format!("{generator} connections {{ length {{ 2 }} {rope} }} }}"));
+        let stage =
+            stage(&format!("{generator} connections {{ length {{ 2 }} k {{ 100 }} {rope} }} }}"));
         assert_eq!(stage.connections().next().unwrap().1.force, force, "{generator} {rope}");
     }
 }
