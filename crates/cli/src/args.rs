@@ -124,7 +124,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "FILE")]
     pub readings: Option<PathBuf>,
 
-    /// Also write each connection's force in each frame to FILE, as CSV
+    /// Also write the force in each connection and joint in each frame to FILE, as CSV
     #[arg(long, value_name = "FILE")]
     pub forces: Option<PathBuf>,
 

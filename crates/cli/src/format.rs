@@ -13,7 +13,7 @@ pub enum OutputKind {
     Events,
     /// `--readings`: the total energy, momentum and angular momentum.
     Readings,
-    /// `--forces`: the force in each connection.
+    /// `--forces`: the force in each connection and joint.
     Forces,
 }
 

@@ -54,9 +54,9 @@ pub use model::{
     Camera, Connection, ConnectionLaw, Graphics, Joint, JointKind, Object, Plane, Scene, Shape,
     ShapeKind, SoftBody, SoftBodyKind, Surface, Triangle,
 };
-pub use motile_physics::{Collider, Geometry, Piece, ShapeError};
+pub use motile_physics::{Collider, Geometry, JointState, Piece, ShapeError};
 pub use motile_timeline::{Easing, Node, Path, Pose, Timeline, Vec3};
 pub use runtime::{
-    ConnectionState, Event, EventKind, JointState, Notice, NoticeKind, ObjectState, Partner,
-    RunError, Stage, Totals,
+    ConnectionState, Event, EventKind, Notice, NoticeKind, ObjectState, Partner, RunError, Stage,
+    Totals,
 };

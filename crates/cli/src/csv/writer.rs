@@ -5,7 +5,7 @@ use super::rows::write_rows;
 use crate::format::OutputKind;
 use crate::output::{Destination, OutputHandle};
 use anyhow::Result;
-use motile_scene::{DVec3, Event, Stage};
+use motile_scene::{DVec3, Event, Scene, Stage};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::iter;
 
@@ -24,11 +24,11 @@ pub struct CsvWriter {
 
 impl CsvWriter {
     /// Opens the output, and writes the header.
-    pub fn create(kind: OutputKind, destination: Destination) -> Result<Self> {
+    pub fn create(kind: OutputKind, destination: Destination, scene: &Scene) -> Result<Self> {
         let (output, stream) = OutputHandle::open(destination)?;
         let stream = Some(BufWriter::with_capacity(BUFFER_SIZE, stream));
         let mut writer = Self { kind, output, stream };
-        writer.write(|stream| writeln!(stream, "{}", header(kind)))?;
+        writer.write(|stream| writeln!(stream, "{}", header(kind, scene)))?;
         Ok(writer)
     }
 
@@ -78,17 +78,18 @@ impl CsvWriter {
 pub fn has_frame_rows(kind: OutputKind, stage: &Stage) -> bool {
     match kind {
         OutputKind::Frames | OutputKind::Readings => stage.objects().len() > 0,
-        OutputKind::Forces => stage.connections().len() > 0,
+        OutputKind::Forces => stage.connections().len() + stage.joints().len() > 0,
         OutputKind::Events => false,
     }
 }
 
-fn header(kind: OutputKind) -> &'static str {
+fn header(kind: OutputKind, scene: &Scene) -> &'static str {
     match kind {
         OutputKind::Frames => "time,id,x,y,z,rx,ry,rz,vx,vy,vz",
         OutputKind::Events => "time,kind,id,detail",
         OutputKind::Readings => "time,kinetic,potential,energy,px,py,pz,lx,ly,lz",
-        OutputKind::Forces => "time,id,force,length,rest_length",
+        OutputKind::Forces if scene.joints().is_empty() => "time,id,force,length,rest_length",
+        OutputKind::Forces => "time,id,force,length,rest_length,torque,position",
     }
 }
 
@@ -101,11 +102,22 @@ fn write_frame_rows(stream: &mut impl Write, kind: OutputKind, stage: &Stage) ->
             });
             write_rows(stream, &time, rows)
         }
-        OutputKind::Forces => {
+        OutputKind::Forces if stage.scene().joints().is_empty() => {
             let rows = stage.connections().map(|(connection, state)| {
                 (Some(connection.id()), [state.force, state.length, state.rest_length])
             });
             write_rows(stream, &time, rows)
+        }
+        OutputKind::Forces => {
+            let connections = stage.connections().map(|(connection, state)| {
+                (Some(connection.id()), [state.force, state.length, state.rest_length, 0.0, 0.0])
+            });
+            let joints = stage.joints().map(|(joint, state)| {
+                let (force, torque) = (state.force.length(), state.torque.length());
+                let length = state.anchors[0].distance(state.anchors[1]);
+                (Some(joint.id()), [force, length, 0.0, torque, state.position])
+            });
+            write_rows(stream, &time, connections.chain(joints))
         }
         OutputKind::Readings => {
             let totals = stage.totals();

@@ -81,7 +81,8 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// Advances in short slices, so that progress and cancellation work even between two frames.
     fn advance_to(&mut self, time: Duration) -> Result<(), CommandError> {
-        let scene_size = self.stage.objects().len() + self.stage.connections().len();
+        let scene_size =
+            self.stage.objects().len() + self.stage.connections().len() + self.stage.joints().len();
         let max_steps = (WORK_PER_PROGRESS_UPDATE / scene_size.max(1)).max(1) as u64;
         loop {
             let result = self.writers.advance_toward(&mut self.stage, time, max_steps);

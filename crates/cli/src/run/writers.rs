@@ -55,7 +55,9 @@ impl OutputWriters {
         }
         // Standard output is opened last, so that it gets no header if a file cannot be opened.
         csv_outputs.sort_by_key(|(_, destination)| destination.is_standard_output());
-        let csv = csv_outputs.into_iter().map(|(kind, output)| CsvWriter::create(kind, output));
+        let csv = csv_outputs
+            .into_iter()
+            .map(|(kind, output)| CsvWriter::create(kind, output, stage.scene()));
         Ok(Self { csv: csv.collect::<Result<_>>()?, glb, pictures })
     }
 

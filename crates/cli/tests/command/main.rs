@@ -9,6 +9,7 @@ mod usage;
 // The output formats.
 mod csv_output;
 mod glb_output;
+mod joint_output;
 #[cfg(feature = "viewer")]
 mod pictures;
 
@@ -24,9 +25,11 @@ mod special_files;
 // Simulations, checked through their CSV.
 mod adaptive_steps;
 mod default_contacts;
+mod default_soft_bodies;
 mod known_solutions;
 mod large_scenes;
 mod maps;
+mod mechanism_examples;
 mod physics;
 mod physics_examples;
 

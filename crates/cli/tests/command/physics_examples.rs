@@ -1,31 +1,16 @@
 //! Each example with physics, a group or a path does what its opening comment says. The other
-//! examples are tested in `csv_output.rs`.
+//! examples are tested in `mechanism_examples.rs` and `csv_output.rs`.
 
 use crate::EXAMPLES;
 use crate::support::{ObjectSample, RunOutput, assert_near, last};
+use crate::support::{example, example_text, max_height, min_height};
 use motile_scene::DVec3;
 use std::{f64::consts::PI, fs};
 
 const G: f64 = 9.81;
 
-fn example_text(name: &str) -> String {
-    fs::read_to_string(format!("{EXAMPLES}/{name}.scene")).unwrap()
-}
-
-fn example(name: &str) -> RunOutput {
-    RunOutput::new(&example_text(name), "--fps 50")
-}
-
 fn mean(tracks: &[&[ObjectSample]], value_of: impl Fn(&[ObjectSample]) -> f64) -> f64 {
     tracks.iter().map(|track| value_of(track)).sum::<f64>() / tracks.len() as f64
-}
-
-fn min_height(track: &[ObjectSample]) -> f64 {
-    track.iter().map(|sample| sample.position.z).fold(f64::INFINITY, f64::min)
-}
-
-fn max_height(track: &[ObjectSample]) -> f64 {
-    track.iter().map(|sample| sample.position.z).fold(f64::NEG_INFINITY, f64::max)
 }
 
 /// The mean acceleration over the first `time` seconds, of an object that starts at rest.
@@ -40,7 +25,12 @@ fn tilt(sample: &ObjectSample) -> f64 {
 
 #[test]
 fn every_example_has_a_test() {
-    let tests = [include_str!("physics_examples.rs"), include_str!("csv_output.rs")].concat();
+    let tests = [
+        include_str!("physics_examples.rs"),
+        include_str!("mechanism_examples.rs"),
+        include_str!("csv_output.rs"),
+    ]
+    .concat();
     for entry in fs::read_dir(EXAMPLES).unwrap() {
         let file = entry.unwrap().file_name().into_string().unwrap();
         let Some(name) = file.strip_suffix(".scene") else { continue };

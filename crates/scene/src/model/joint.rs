@@ -2,21 +2,8 @@
 
 use super::{PackedF64, Playback};
 use glam::DVec3;
+use motile_physics::JointKind;
 use std::time::Duration;
-
-/// The kinds of [`Joint`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum JointKind {
-    /// Turns about its axis.
-    Hinge,
-    /// Moves along its axis.
-    Slider,
-    /// Turns about its point.
-    Ball,
-    /// Does not move.
-    Weld,
-}
 
 /// A joint as the scene describes it. [`Stage::joints`](crate::Stage::joints) gives its position
 /// and its force during a run.

@@ -23,8 +23,9 @@ pub use encoding::FileEncoding;
 pub use game_map::{GameMap, GameMapError, GameModel};
 pub use graphics::{Camera, Graphics, Shape, ShapeKind};
 pub use grid::{CellRanges, Grid, GridCell, cells_in, padded};
-pub use joint::{Joint, JointKind, JointProperties};
+pub use joint::{Joint, JointProperties};
 pub use map_region::{Building, BuildingGroup, MapRegion};
+pub use motile_physics::JointKind;
 pub use object::{
     AttachmentKind, ContactProperties, Object, ObjectAttachment, ObjectProperties,
     PhysicalProperties, Plane,

@@ -123,6 +123,9 @@ impl<'a> Event<'a> {
             physics::EventKind::Break(id) => {
                 (scene.connections[id.index()].id(), EventKind::Break(id.index()))
             }
+            physics::EventKind::JointBreak(id) => {
+                (scene.joints[id.index()].id(), EventKind::JointBreak(id.index()))
+            }
             physics::EventKind::Hit { object, partner, speed, .. } => {
                 let partner = match partner {
                     physics::Part::Object(id) if id.index() >= scene.objects.len() => Partner::Map,

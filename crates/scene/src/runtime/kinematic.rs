@@ -1,11 +1,11 @@
-//! Presents an animator to the physics as a function of time, to drive a kinematic body or a
-//! muscle.
+//! Presents an animator to the physics as a function of time, to drive a kinematic body, a
+//! muscle or a servo.
 
 use super::animators::{animator, to_decimal_f64};
 use crate::model::Object;
 use glam::DVec3;
 use motile_math::euler;
-use motile_physics::{RestLength, State};
+use motile_physics::{RestLength, ServoTarget, State};
 use motile_timeline::{Animator, Handle, Motion, Pool};
 use std::{sync::Arc, time::Duration};
 
@@ -27,9 +27,11 @@ impl KinematicDriver {
         Self { pool: Arc::clone(pool), handle, origin_correction: origin_correction(pool, handle) }
     }
 
-    /// The next time at which the motion is not smooth.
-    pub fn corner_after(&self, time: Duration) -> Option<Duration> {
-        animator(&self.pool, self.handle).corner_after(time)
+    /// A function that gives the next time at which the motion is not smooth, if the animator has
+    /// already played for `phase` at time 0.
+    pub fn corners(&self, phase: Duration) -> impl Fn(Duration) -> Option<Duration> + use<> {
+        let (pool, handle) = (Arc::clone(&self.pool), self.handle);
+        move |time| Some(animator(&pool, handle).corner_after(time.saturating_add(phase))? - phase)
     }
 
     /// The spin of a point has no effect, so it is computed only if `has_surface`.
@@ -40,6 +42,12 @@ impl KinematicDriver {
             .with_velocity(animator.velocity_at(time).as_dvec3())
             .with_orientation(pose.rotation.as_dvec3())
             .with_spin(if has_surface { spin(&animator, time) } else { DVec3::ZERO })
+    }
+
+    /// The timeline's x.
+    pub fn servo_target(&self, time: Duration) -> ServoTarget {
+        let animator = animator(&self.pool, self.handle);
+        ServoTarget::new(animator.position_at(time).x, animator.velocity_at(time).x.into())
     }
 
     /// The timeline's x, clamped to 0 where an easing overshoots.

@@ -8,6 +8,9 @@ use std::{fmt, time::Duration};
 
 const SOFT_CONTACT_ADVICE: &str = "raise their `k`, or remove it to get a hard contact";
 
+/// Keeps the warning about a conflict to one sentence.
+const MAX_NAMED_PARTS: usize = 8;
+
 /// Why a [`Stage`](crate::Stage) cannot continue, or refused a call. It displays as a sentence that
 /// names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -134,7 +137,37 @@ impl Notice {
         Some(Self { time: Duration::ZERO, kind: NoticeKind::StartsInPlane, text })
     }
 
-    pub(super) fn from_physics(event: &Event, scene: &Scene) -> Option<Self> {
+    /// The warnings among the events of one advance. Only the first conflict is worded.
+    pub(super) fn from_physics(events: &[Event], scene: &Scene) -> impl Iterator<Item = Self> {
+        let mut has_conflict = false;
+        events.iter().enumerate().filter_map(move |(index, event)| match event.kind {
+            EventKind::CannotHold(_) if !std::mem::replace(&mut has_conflict, true) => {
+                Some(Self::cannot_hold(&events[index..], scene))
+            }
+            _ => Self::from_event(event, scene),
+        })
+    }
+
+    /// The physics names the parts of one conflict in events that have the same time.
+    fn cannot_hold(events: &[Event], scene: &Scene) -> Self {
+        let time = events[0].time;
+        let simultaneous = events.iter().take_while(|event| event.time == time);
+        let parts = simultaneous.filter_map(|event| match event.kind {
+            EventKind::CannotHold(part) => Some(describe(part, scene)),
+            _ => None,
+        });
+        let text = match &Vec::from_iter(parts.take(MAX_NAMED_PARTS))[..] {
+            [only] => format!("{only} cannot hold, and gives way"),
+            [others @ .., last] => {
+                format!("{} and {last} cannot all hold, and give way", others.join(", "))
+            }
+            [] => unreachable!("the first event names a part"),
+        };
+        let advice = "check each `length`, `axis` and `limit`, or give a `motor` a `strength`";
+        Self { time, kind: NoticeKind::CannotHold, text: format!("{text}; {advice}") }
+    }
+
+    fn from_event(event: &Event, scene: &Scene) -> Option<Self> {
         let (kind, text) = match event.kind {
             EventKind::StepShortened { step, cause, part, .. } => {
                 let (part, step) = (describe(part, scene), step.as_secs_f64());
@@ -233,6 +266,7 @@ fn describe(part: Part, scene: &Scene) -> String {
         Part::Connection(id) => {
             format!("connection {}", quoted(scene.connections[id.index()].id()))
         }
+        Part::Joint(id) => format!("joint {}", quoted(scene.joints[id.index()].id())),
         Part::Plane(id) => format!("plane `#{}`", id.index() + 1),
         Part::Pair(a, b) => format!("objects {} and {}", object(a), object(b)),
         Part::OnPlane(id, plane) => {
@@ -249,6 +283,7 @@ fn remedy(cause: Cause) -> &'static str {
         Cause::Air => "lower `air` or raise `mass`",
         Cause::Gravity => "keep them apart or give them a `radius`",
         Cause::Drive => "lower its `speed` or lengthen its animation",
+        Cause::Joint => "lower the speeds, or make the lightest or shortest link heavier or longer",
         Cause::Contact => "make the smallest shape larger, or lower the speeds and forces",
         _ => "lower the speed or make the shapes larger",
     }

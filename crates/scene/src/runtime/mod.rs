@@ -15,4 +15,4 @@ mod world;
 pub use events::{Event, EventKind, Partner};
 pub use messages::{Notice, NoticeKind, RunError};
 pub use stage::Stage;
-pub use state::{ConnectionState, JointState, ObjectState, Totals};
+pub use state::{ConnectionState, ObjectState, Totals};

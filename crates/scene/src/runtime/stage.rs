@@ -48,9 +48,9 @@ impl Stage {
 
         let object_ends =
             animators.iter().flatten().map(|&it| animators::end_time(&pool, it, Duration::ZERO));
-        let muscle_ends = physics.iter().flat_map(|it| it.muscle_end_times.iter().copied());
+        let drive_ends = physics.iter().flat_map(|it| it.end_times.iter().copied());
         let free_end = scene.objects.iter().any(Object::is_free).then_some(DEFAULT_DURATION);
-        let end_times = object_ends.chain(muscle_ends).chain(free_end);
+        let end_times = object_ends.chain(drive_ends).chain(free_end);
         let duration = scene.settings.duration.or_else(|| end_times.max()).unwrap_or_default();
 
         let attachments = scene.objects.iter().filter_map(|it| it.properties.attachment);
@@ -121,7 +121,7 @@ impl Stage {
             (reached, physics_events) = (world.time(), world.events());
         }
         let (scene, objects) = (&*self.scene, &*self.objects_by_animator);
-        for notice in physics_events.iter().filter_map(|it| Notice::from_physics(it, scene)) {
+        for notice in Notice::from_physics(physics_events, scene) {
             if self.notices.iter().all(|earlier| earlier.kind() != notice.kind()) {
                 self.notices.push(notice);
             }

@@ -6,6 +6,7 @@ use super::world::SceneWorld;
 use crate::model::{Connection, Joint, Object, Route, ShapeKind};
 use glam::{DQuat, DVec3};
 use motile_math::{euler, y_up};
+use motile_physics::JointState;
 use motile_timeline::Motion;
 
 const VALID_ID: &str = "the id came from this world";
@@ -56,26 +57,6 @@ pub struct ConnectionState {
     pub length: f64,
     /// The length at which it exerts no force. It changes if the connection yields or is a muscle.
     pub rest_length: f64,
-    /// Whether it has broken.
-    pub is_broken: bool,
-}
-
-/// A joint's position and load at one instant.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct JointState {
-    /// Degrees or metres from the start.
-    pub position: f64,
-    /// The rate of the position.
-    pub speed: f64,
-    /// The joint's point as each side carries it.
-    pub anchors: [DVec3; 2],
-    /// The axis as the first side carries it.
-    pub axis: DVec3,
-    /// The force on the last object.
-    pub force: DVec3,
-    /// The torque on the last object.
-    pub torque: DVec3,
     /// Whether it has broken.
     pub is_broken: bool,
 }
@@ -187,14 +168,8 @@ impl Stage {
     }
 
     fn joint_state(&self, index: usize) -> JointState {
-        let joint = &self.scene.joints[index];
-        let (first, last) = joint.objects();
-        let poses = [first, Some(last)].map(|it| match it.and_then(|it| self.object(it)) {
-            Some((_, state)) => (state.position, state.quaternion()),
-            None => (DVec3::ZERO, DQuat::IDENTITY),
-        });
-        let anchors = [0, 1].map(|side| poses[side].0 + poses[side].1 * joint.anchors[side]);
-        JointState { anchors, axis: poses[0].1 * joint.axes[0], ..JointState::default() }
+        let physics = self.scene_world();
+        physics.world.joint_state(physics.joints[index]).expect(VALID_ID)
     }
 
     fn ends_of(&self, connection: &Connection) -> [DVec3; 2] {

@@ -2,19 +2,21 @@
 
 use super::animators;
 use super::kinematic::{self, KinematicDriver};
-use crate::model::{Connection, Object, Plane, Route, Scene, Settings, SpringProperties};
-use motile_physics::{self as physics, ConnectionId, Error, ObjectId, World};
+use crate::model::{Connection, Joint, Object, Plane, Route, Scene, Settings, SpringProperties};
+use glam::DVec3;
+use motile_physics::{self as physics, ConnectionId, Error, JointId, ObjectId, World};
 use motile_timeline::{Pool, Pose};
 use std::{sync::Arc, time::Duration};
 
-/// A world whose objects, connections and planes have the same indices as the scene's.
+/// A world whose objects, connections, joints and planes have the same indices as the scene's.
 #[derive(Clone, Debug)]
 pub struct SceneWorld {
     pub world: World,
     pub objects: Arc<[ObjectId]>,
     pub connections: Arc<[ConnectionId]>,
-    /// The [end time](animators::end_time) of each muscle's timeline.
-    pub muscle_end_times: Vec<Duration>,
+    pub joints: Arc<[JointId]>,
+    /// The [end time](animators::end_time) of each muscle's and each servo's timeline.
+    pub end_times: Vec<Duration>,
 }
 
 /// Whether the scene needs a world. If not, only timelines move, and every force and total is 0.
@@ -49,6 +51,8 @@ impl SceneWorld {
         // This has no entries for other connections, because memory use peaks while it is alive.
         let muscle_animators: Vec<_> = scene.connections.iter().filter_map(play_muscle).collect();
         let mut muscle_animators = muscle_animators.into_iter();
+        let play_servo = |it: &Joint| Some(it.servo.as_ref()?.play(&mut pool, Pose::default()));
+        let servo_animators: Vec<_> = scene.joints.iter().map(play_servo).collect();
         let pool = Arc::new(pool);
         let driver = |handle| KinematicDriver::new(&pool, handle);
 
@@ -56,7 +60,7 @@ impl SceneWorld {
         let objects = (scene.objects.iter().zip(object_animators))
             .map(|(object, animator)| builder.add(physics_object(object, animator.map(driver))))
             .collect::<Result<Vec<_>, _>>()?;
-        let (mut connections, mut muscle_end_times) = (Vec::new(), Vec::new());
+        let (mut connections, mut end_times) = (Vec::new(), Vec::new());
         for connection in &scene.connections {
             let spring = &*connection.spring;
             let muscle = spring.playback().and_then(|_| muscle_animators.next());
@@ -66,8 +70,20 @@ impl SceneWorld {
                 spring,
                 muscle.map(driver),
             ))?);
-            muscle_end_times
-                .extend(muscle.map(|it| animators::end_time(&pool, it, spring.phase())));
+            end_times.extend(muscle.map(|it| animators::end_time(&pool, it, spring.phase())));
+        }
+        let mut joints = Vec::new();
+        for (joint, servo) in scene.joints.iter().zip(servo_animators) {
+            joints.push(builder.join(physics_joint(joint, &objects, servo.map(driver)))?);
+            end_times
+                .extend(servo.map(|it| animators::end_time(&pool, it, joint.properties.phase)));
+        }
+        for body in &scene.soft_bodies {
+            let (nodes, links) = (&objects[body.objects()], &connections[body.connections()]);
+            let parts = physics::SoftBody::from_parts(body.counts(), nodes.into(), links.into());
+            builder.add_soft_body(
+                parts.set_if_some(body.given_thickness, physics::SoftBody::thickness),
+            )?;
         }
         for plane in &scene.planes {
             builder.add_plane(physics_plane(plane))?;
@@ -77,8 +93,8 @@ impl SceneWorld {
             objects.iter().enumerate().all(|(index, id)| id.index() == index),
             "the world numbers objects as the scene does"
         );
-        let (objects, connections) = (objects.into(), connections.into());
-        Ok(Self { world: builder.build()?, objects, connections, muscle_end_times })
+        let (objects, connections, joints) = (objects.into(), connections.into(), joints.into());
+        Ok(Self { world: builder.build()?, objects, connections, joints, end_times })
     }
 }
 
@@ -108,9 +124,8 @@ fn physics_object(object: &Object, driver: Option<KinematicDriver>) -> physics::
     let has_surface = !object.is_point();
     let with_motion = match driver {
         Some(driver) => {
-            let for_corners = driver.clone();
-            physics::Object::driven(move |time| driver.state(time, has_surface))
-                .corners(move |time| for_corners.corner_after(time))
+            let corners = driver.corners(Duration::ZERO);
+            physics::Object::driven(move |time| driver.state(time, has_surface)).corners(corners)
         }
         None => physics::Object::at(object.position)
             .orientation(object.properties.orientation)
@@ -136,7 +151,12 @@ fn physics_connection(
     spring: &SpringProperties,
     muscle: Option<KinematicDriver>,
 ) -> physics::Connection {
-    let connection = physics::Connection::between(a, b)
+    let Route { anchors, pulleys } = Route::or_direct(&spring.route);
+    let connection = (pulleys.iter())
+        .fold(physics::Connection::between(a, b), |connection, &point| connection.over(point))
+        .set_if_some::<DVec3>(anchors[0], physics::Connection::first_anchor)
+        .set_if_some::<DVec3>(anchors[1], physics::Connection::second_anchor)
+        .rigid(spring.is_rigid)
         .set_if_some(spring.stiffness, physics::Connection::stiffness)
         .set_if_some(spring.damping, physics::Connection::damping)
         .set_if_some(spring.tolerance, physics::Connection::tolerance)
@@ -150,10 +170,38 @@ fn physics_connection(
     let Some(driver) = muscle else {
         return connection.set_if_some(spring.length, physics::Connection::length);
     };
-    let (for_corners, phase) = (driver.clone(), spring.phase());
-    connection
-        .muscle(move |time| driver.rest_length(time.saturating_add(phase)))
-        .corners(move |time| Some(for_corners.corner_after(time.saturating_add(phase))? - phase))
+    let (phase, corners) = (spring.phase(), driver.corners(spring.phase()));
+    connection.muscle(move |time| driver.rest_length(time.saturating_add(phase))).corners(corners)
+}
+
+fn physics_joint(
+    joint: &Joint,
+    objects: &[ObjectId],
+    servo: Option<KinematicDriver>,
+) -> physics::Joint {
+    let properties = joint.properties;
+    let plain = match joint.objects() {
+        (Some(first), last) => physics::Joint::between(joint.kind(), objects[first], objects[last]),
+        (None, last) => physics::Joint::to_world(joint.kind(), objects[last]),
+    };
+    let passive = plain
+        .axis(properties.axis)
+        .set_if_some::<DVec3>(properties.at, physics::Joint::at)
+        .set_if_some::<[f64; 2]>(joint.limit(), |it, [least, most]| it.limit(least, most))
+        .set_if_some(properties.cone, physics::Joint::cone)
+        .set_if_some(properties.stiffness, physics::Joint::stiffness)
+        .set_if_some(properties.damping, physics::Joint::damping)
+        .set_if_some(properties.tolerance, physics::Joint::tolerance);
+    let driven = match servo {
+        Some(driver) => {
+            let (phase, corners) = (properties.phase, driver.corners(properties.phase));
+            passive
+                .servo(move |time| driver.servo_target(time.saturating_add(phase)))
+                .corners(corners)
+        }
+        None => passive.set_if_some(properties.motor_speed, physics::Joint::motor),
+    };
+    driven.set_if_some(properties.strength, physics::Joint::strength)
 }
 
 fn physics_plane(plane: &Plane) -> physics::Plane {

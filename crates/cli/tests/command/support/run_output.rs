@@ -1,8 +1,8 @@
 //! Runs a scene with all four CSV outputs, and parses them.
 
-use super::folder::Folder;
+use super::folder::{EXAMPLES, Folder};
 use motile_scene::{DQuat, DVec3};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fs};
 
 pub const ALL_OUTPUTS: &str = "-o o.csv --events e.csv --readings r.csv --forces f.csv";
 
@@ -74,6 +74,16 @@ impl RunOutput {
             .collect()
     }
 
+    /// One column of the forces, for the connections and joints whose ids start with `prefix`.
+    /// There must be at least one row.
+    pub fn forces(&self, prefix: &str, column: &str) -> Vec<f64> {
+        let values = rows(&self.folder, "f.csv").zip(self.series("f.csv", column));
+        let matching = values.filter(|(row, _)| row[1].starts_with(prefix));
+        let values: Vec<_> = matching.map(|(_, (_, value))| value).collect();
+        assert!(!values.is_empty(), "no id begins with {prefix}");
+        values
+    }
+
     /// One column of a file, with the time of each row. There must be at least one row.
     pub fn series(&self, file: &str, column: &str) -> Vec<(f64, f64)> {
         let mut csv = csv::Reader::from_path(self.folder.path(file)).unwrap();
@@ -87,6 +97,22 @@ impl RunOutput {
 
 fn rows(folder: &Folder, file: &str) -> impl Iterator<Item = csv::StringRecord> + use<> {
     csv::Reader::from_path(folder.path(file)).unwrap().into_records().map(Result::unwrap)
+}
+
+pub fn example_text(name: &str) -> String {
+    fs::read_to_string(format!("{EXAMPLES}/{name}.scene")).unwrap()
+}
+
+pub fn example(name: &str) -> RunOutput {
+    RunOutput::new(&example_text(name), "--fps 50")
+}
+
+pub fn min_height(track: &[ObjectSample]) -> f64 {
+    track.iter().map(|sample| sample.position.z).fold(f64::INFINITY, f64::min)
+}
+
+pub fn max_height(track: &[ObjectSample]) -> f64 {
+    track.iter().map(|sample| sample.position.z).fold(f64::NEG_INFINITY, f64::max)
 }
 
 pub fn last(track: &[ObjectSample]) -> ObjectSample {

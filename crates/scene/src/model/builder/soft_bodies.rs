@@ -14,9 +14,9 @@ impl GeneratedConnections {
     ) -> Option<SoftBody> {
         let (grid, given_thickness) = (self.grid, self.surface.thickness);
         let nodes = &objects[self.first_object..][..grid.len()];
-        let spacing = |axis: usize| self.surface.size[axis] / (grid.counts[axis] - 1) as f64;
-        let spacings = (0..3).filter(|&axis| grid.counts[axis] > 1).map(spacing);
-        let thickness = given_thickness.unwrap_or(0.2 * spacings.fold(f64::MAX, f64::min));
+        let default =
+            || motile_physics::SoftBody::default_thickness(grid.counts, self.surface.size);
+        let thickness = given_thickness.unwrap_or_else(default);
         Some(SoftBody {
             id: Arc::clone(&self.generator_id),
             kind: SoftBodyKind::of(grid)?,
