@@ -24,6 +24,7 @@ const MIN_LENGTH: f64 = 1e-30;
 const MAX_LENGTH: f64 = 1e30;
 /// A hull that is thinner than this fraction of its width is flat.
 const MIN_HULL_ASPECT: f64 = 1e-6;
+const THIN_HULL_ASPECT: f64 = 0.01;
 
 /// The shape of an [`Object`](crate::Object). Its centre of mass and its inertia follow from it.
 ///
@@ -199,16 +200,30 @@ impl Collider {
         if points.len() > Self::MAX_HULL_POINTS {
             return Err(ShapeError::TooMany { what: "points", most: Self::MAX_HULL_POINTS });
         }
-        let width = simplex_width(&points).ok_or(ShapeError::FlatHull)?;
+        let heights = simplex_heights(&points).ok_or(ShapeError::FlatHull)?;
+        let width = heights[0].length();
         length("width", width)?;
 
         // Parry's tolerances suit a shape of about unit size. The origin must be inside, because
         // the narrow phase scales the hull about it.
         let origin = points.iter().sum::<DVec3>() / points.len() as f64;
         let scale = width.log2().round().exp2();
-        let scaled = Vec::from_iter(points.iter().map(|&point| to_parry((point - origin) / scale)));
-        let (corners, triangles) = try_convex_hull(&scaled).map_err(|_| ShapeError::FlatHull)?;
-        let polyhedron = ConvexPolyhedron::from_convex_mesh(corners.clone(), &triangles)
+        // Parry takes a thin slab for flat. Stretching the points changes no face of their hull.
+        let stretch = |offset: DVec3| {
+            let thin =
+                heights[1..].iter().filter(|height| height.length() < THIN_HULL_ASPECT * width);
+            thin.fold(offset, |offset, &height| {
+                offset + offset.project_onto(height) * (width / height.length())
+            })
+        };
+        let stretched =
+            Vec::from_iter(points.iter().map(|&point| to_parry(stretch(point - origin) / scale)));
+        let (corners, triangles) = try_convex_hull(&stretched).map_err(|_| ShapeError::FlatHull)?;
+        let given =
+            |corner| points[stretched.iter().position(|&point| point == corner).unwrap_or(0)];
+        let vertices = Vec::from_iter(corners.into_iter().map(given));
+        let scaled = vertices.iter().map(|&point| to_parry((point - origin) / scale)).collect();
+        let polyhedron = ConvexPolyhedron::from_convex_mesh(scaled, &triangles)
             .and_then(|polyhedron| polyhedron.scaled(to_parry(DVec3::splat(scale))))
             .ok_or(ShapeError::FlatHull)?;
 
@@ -218,8 +233,6 @@ impl Collider {
         };
         let thickness =
             polyhedron.faces().iter().map(|face| extent(face.normal)).fold(width, f64::min);
-        let given = |corner| points[scaled.iter().position(|&point| point == corner).unwrap_or(0)];
-        let vertices = corners.into_iter().map(given).collect();
         let (pose, hull) = (to_pose(origin, DQuat::IDENTITY), Arc::new(Hull(polyhedron)));
         Ok(Self::convex(
             Geometry::Hull { vertices, triangles },
@@ -460,12 +473,12 @@ fn coordinates(point: DVec3) -> Result<DVec3, ShapeError> {
     }
 }
 
-/// The longest edge of a large tetrahedron among `points`, or `None` if they are flat. Each corner
-/// is the point furthest from the span of the earlier ones, as at the start of Quickhull.
-fn simplex_width(points: &[DVec3]) -> Option<f64> {
+/// The three heights of a large tetrahedron among `points`, longest first, or `None` if they are flat.
+/// Each corner is the point furthest from the span of the earlier ones, as at the start of Quickhull.
+fn simplex_heights(points: &[DVec3]) -> Option<[DVec3; 3]> {
     let mut offsets = Vec::from_iter(points.iter().map(|&point| point - points[0]));
-    let mut width = 0.0;
-    for _dimension in 0..3 {
+    let (mut heights, mut width) = ([DVec3::ZERO; 3], 0.0);
+    for height in &mut heights {
         let furthest =
             *offsets.iter().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
         width = furthest.length().max(width);
@@ -473,6 +486,7 @@ fn simplex_width(points: &[DVec3]) -> Option<f64> {
             return None;
         }
         offsets.iter_mut().for_each(|offset| *offset = offset.reject_from(furthest));
+        *height = furthest;
     }
-    Some(width)
+    Some(heights)
 }

@@ -1,4 +1,4 @@
-//! Pulls a free shape toward a target by a point on it.
+//! Pulls a free body toward a target by a point on it.
 //!
 //! The force at the point is the one that gives it the acceleration of a critically damped spring,
 //! whatever the body's mass, inertia and weight. With r the arm from the centre of mass, a force F
@@ -35,6 +35,8 @@ pub(crate) struct MouseJoint {
     /// From the centre of mass to the point, in the body's coordinates.
     pub anchor: DVec3,
     pub target: DVec3,
+    /// The bounding radius of the body. A point has a share of the size of its links instead.
+    pub radius: f64,
 }
 
 impl MouseJoint {
@@ -79,7 +81,7 @@ impl MouseJoint {
     /// knows nothing of a floor that bears the weight g, so the point can stall at a distance of
     /// 2·g/(ω·gain). A small body needs a higher gain to make that small for its size.
     fn gain(&self, bodies: &Bodies) -> f64 {
-        let stall = MAX_STALL * bodies.shape(self.body).bounding_radius();
+        let stall = MAX_STALL * self.radius;
         (2.0 * self.weight(bodies) / (OMEGA * stall)).clamp(2.0 * OMEGA, MAX_GAIN)
     }
 
@@ -89,7 +91,6 @@ impl MouseJoint {
     }
 
     fn max_acceleration(&self, bodies: &Bodies) -> f64 {
-        OMEGA * OMEGA * MAX_STRETCH * bodies.shape(self.body).bounding_radius()
-            + MAX_WEIGHTS * self.weight(bodies)
+        OMEGA * OMEGA * MAX_STRETCH * self.radius + MAX_WEIGHTS * self.weight(bodies)
     }
 }

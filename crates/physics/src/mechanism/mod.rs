@@ -33,4 +33,3 @@ mod velocity_solve;
 pub(crate) use all::Mechanisms;
 pub(crate) use joint_geometry::JointPose;
 pub(crate) use link::LinkId;
-pub(crate) use state::Mechanism;

@@ -36,9 +36,11 @@ impl Mechanisms {
         ))
     }
 
-    /// The index of the mechanism that a free body is in.
-    pub fn of_body(&self, body: usize) -> Option<usize> {
-        self.body_places.get(&body).map(|place| place.0)
+    /// The size of the largest link of a free body, or 0.
+    pub fn link_size(&self, body: usize) -> f64 {
+        self.body_places
+            .get(&body)
+            .map_or(0.0, |&(index, place)| self.all[index].records[place].size)
     }
 
     /// The energy k·x²/2 in the springs of the joints that `is_intact` accepts.

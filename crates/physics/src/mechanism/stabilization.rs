@@ -44,6 +44,9 @@ impl Mechanism {
         if error > allowed || self.is_in_conflict || dt == 0.0 {
             let error =
                 if error > allowed { self.stabilize(all, error, allowed, dt) } else { error };
+            if self.is_in_conflict && dt > 0.0 {
+                self.absorb_motion(bodies, dt);
+            }
             moved = self.write_poses(bodies, dt);
             let limit = if self.is_in_conflict { 0.5 * CONFLICT_ERROR } else { CONFLICT_ERROR };
             self.is_misaligned = self.has_loop && error > limit;
@@ -123,6 +126,23 @@ impl Mechanism {
             };
         }
         system.solve(1e-9);
+    }
+
+    /// In a conflict, the correction alone holds the members up. So they lose the motion that it has
+    /// just undone, which would otherwise grow without end.
+    fn absorb_motion(&self, bodies: &mut Bodies, dt: f64) {
+        for member in &self.system.members[..self.system.free_count] {
+            let Some(body) = member.body else { continue };
+            let turn = (member.rotation * bodies.rotation[body].inverse()).to_scaled_axis()
+                * f64::from(member.turns);
+            for (velocity, undone) in [
+                (&mut bodies.velocity[body], member.position - bodies.position[body]),
+                (&mut bodies.spin[body], turn),
+            ] {
+                *velocity += undone
+                    * (-velocity.dot(undone) / undone.length_squared()).max(0.0).min(dt.recip());
+            }
+        }
     }
 
     fn write_poses(&self, bodies: &mut Bodies, dt: f64) -> f64 {

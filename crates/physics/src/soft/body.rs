@@ -13,13 +13,16 @@ use super::threads::Threads;
 use super::timestep_criterion::{FALL_TIME_FRACTION, StepControl};
 use super::topology::{MISSING, Topology};
 use crate::event::EventQueue;
-use crate::storage::{Bodies, Law, Links};
+use crate::storage::{Bodies, Law, Links, SpringMaterial};
 use crate::timestep::StepInterval;
 use crate::{ConnectionId, EventKind, ObjectId, Part};
 
 /// The solver's tolerance, as a fraction of √(acceleration·spacing). A cloth has far more to solve.
 const TOLERANCE: f64 = 1e-3;
-const CLOTH_TOLERANCE: f64 = 1e-2;
+const CLOTH_TOLERANCE: f64 = 2e-3;
+/// What rolls on a cloth or a lattice kneads it, and so comes to rest. A rope may drive a pulley, and
+/// has none.
+const ROLLING_RESISTANCE: f64 = 0.05;
 /// A step below this fraction of the recent ones has only its share in the forces.
 const SHORT_STEP: f64 = 0.4;
 const RECENT_DT_DECAY: f64 = 0.9;
@@ -51,6 +54,7 @@ pub(crate) struct Soft {
     pub near_shapes: Vec<u32>,
     pub near_nodes: Vec<u32>,
     pub(super) control: StepControl,
+    longest_thread: f64,
     recent_dt: f64,
     strain: Strain,
     is_sinking: bool,
@@ -89,6 +93,19 @@ impl Soft {
         };
         let holds_shape = materials().any(|it| !matches!(it.law, Law::Spring | Law::DefaultSpring));
         let has_muscles = materials().any(|it| it.is_muscle);
+        let length = |&it: &u32| match links.connections.material[it as usize] {
+            SpringMaterial { law: Law::Thread, is_muscle: false, .. } => {
+                1.01 * links.connections.rest_length[it as usize]
+            }
+            _ => f64::INFINITY,
+        };
+        let longest_thread = topology
+            .connections
+            .iter()
+            .flatten()
+            .filter(|&&it| it != MISSING)
+            .map(length)
+            .fold(0.0, f64::max);
         if !holds_shape && radius == 0.0 {
             return None;
         }
@@ -104,7 +121,7 @@ impl Soft {
             threads: Threads::new(&topology, &links.connections, bodies, node_mass * load),
             surface: if radius > 0.0 { Surface::new(&topology) } else { Surface::default() },
             stops: if holds_shape {
-                Stops::new(&topology, data.spacings(), data.is_right_handed)
+                Stops::new(&topology, &links.connections, data.spacings(), data.is_right_handed)
             } else {
                 Stops::default()
             },
@@ -119,6 +136,7 @@ impl Soft {
             near_shapes: Vec::new(),
             near_nodes: Vec::new(),
             control: StepControl::new(FALL_TIME_FRACTION * (spacing / load).sqrt()),
+            longest_thread,
             recent_dt: 0.0,
             strain: Strain::default(),
             is_sinking: false,
@@ -136,7 +154,7 @@ impl Soft {
             (soft.near_shapes, soft.near_nodes) = (old.near_shapes, old.near_nodes);
         }
         soft.follow_poses(bodies, links);
-        soft.surface.cover_path(bodies, 0.0, 2.0 * radius);
+        soft.surface.cover_path(bodies, 0.0, 2.0 * radius, f64::INFINITY);
         Some(soft)
     }
 
@@ -152,10 +170,6 @@ impl Soft {
 
     pub fn has_threads(&self) -> bool {
         self.threads.is_some()
-    }
-
-    pub fn contact_count(&self) -> usize {
-        self.contacts.len()
     }
 
     /// The cost of a sweep, in contacts. If it is 0, there is nothing to solve.
@@ -177,6 +191,11 @@ impl Soft {
                 .fold(0.0, f64::max)
     }
 
+    /// An upper bound on the length of any connection.
+    pub(super) fn longest_edge(&self) -> f64 {
+        self.longest_thread * (1.0 + self.strain.stretch.max(0.0))
+    }
+
     pub fn tolerance(&self) -> f64 {
         self.speed_scale * if self.has_threads() { CLOTH_TOLERANCE } else { TOLERANCE }
     }
@@ -193,6 +212,9 @@ impl Soft {
             threads.warm_start(&mut bodies.velocity, dt, if is_second { dt } else { 0.5 * dt });
         }
         self.contacts.warm_start(bodies, dt, (!is_second).then_some(self.control.usual_dt));
+        if self.topology.grid.rank() > 1 {
+            self.contacts.resist_rolling(bodies, ROLLING_RESISTANCE, 0.5 * dt);
+        }
         self.was_solved = true;
     }
 
@@ -217,9 +239,10 @@ impl Soft {
         &mut self,
         bodies: &mut Bodies,
         max_impulse: f64,
+        with_friction: bool,
         is_forward: bool,
     ) -> Residual {
-        self.contacts.relax(bodies, max_impulse, is_forward)
+        self.contacts.relax(bodies, max_impulse, with_friction, is_forward)
     }
 
     pub fn for_each_impulse(&mut self, visit: &mut impl FnMut(&mut [f64])) {
@@ -258,8 +281,9 @@ impl Soft {
             }
         });
         self.torn_for = self.torn_for.map(|time| time + dt);
-        let swing =
-            self.threads.as_mut().map_or(0.0, |threads| threads.store_tensions(dt, duration));
+        let swing = self.threads.as_mut().map_or(0.0, |threads| {
+            threads.store_tensions(self.contacts.held_nodes(), dt, duration)
+        });
         let cannot_hold =
             self.control.update(dt, self.strain, swing, std::mem::take(&mut self.is_sinking));
         let Some(threads) = &self.threads else { return };

@@ -4,10 +4,12 @@
 //! against its normal. That one form serves a node, an edge or a triangle against a shape, a node
 //! against a triangle, an edge against an edge, and the [stops](super::stops). None of them bounces.
 
+use std::sync::OnceLock;
+
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::thread_kernel::Residual;
+use super::thread_kernel::{MAX_RISE, Residual};
 use super::topology::MISSING;
 use crate::storage::Bodies;
 use crate::{Part, PlaneId};
@@ -21,6 +23,9 @@ const MIN_MARGIN: f64 = 0.3;
 const DEEP: f64 = 0.5;
 /// An overlap shrinks by this fraction in each usual step.
 const RECOVERY_RATE: f64 = 0.5;
+
+/// Another contact may stop either side during the step, so this share of their own speed counts too.
+pub(super) const OWN_SPEED_SHARE: f64 = 0.5;
 
 /// Identifies a contact from step to step.
 pub(super) type Key = [u32; 5];
@@ -82,7 +87,7 @@ impl Touch {
             .map(|(body, weight)| (body as usize, weight))
     }
 
-    #[inline]
+    #[inline(always)]
     fn velocity(&self, partners: &[Partner], bodies: &Bodies) -> DVec3 {
         let own = self
             .nodes()
@@ -93,7 +98,7 @@ impl Touch {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, impulse: DVec3, partners: &[Partner], bodies: &mut Bodies) {
         for (body, weight) in self.nodes() {
             bodies.velocity[body] += impulse * (weight * bodies.inverse_mass[body]);
@@ -135,7 +140,9 @@ pub(super) struct Contacts {
     pub partners: Vec<Partner>,
     /// The contacts of the latest step, and their places by key.
     old_rows: Vec<Contact>,
-    old_places: FxHashMap<Key, u32>,
+    old_places: OnceLock<FxHashMap<Key, u32>>,
+    /// Contacts are mostly found in the same order, so the next is first looked for from here.
+    next_old: usize,
     is_solved: bool,
 }
 
@@ -148,10 +155,9 @@ impl Contacts {
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.is_solved) {
             std::mem::swap(&mut self.rows, &mut self.old_rows);
-            self.old_places.clear();
-            self.old_places
-                .extend(self.old_rows.iter().zip(0..).map(|(row, place)| (row.touch.key, place)));
+            self.old_places.take();
         }
+        self.next_old = 0;
         self.rows.clear();
         self.partners.clear();
     }
@@ -168,7 +174,18 @@ impl Contacts {
     /// The normal that a contact had in the latest step, if it existed.
     #[inline]
     pub fn old_normal(&self, key: &Key) -> Option<DVec3> {
-        self.old_places.get(key).map(|&place| self.old_rows[place as usize].touch.normal)
+        self.old_place(key).map(|place| self.old_rows[place].touch.normal)
+    }
+
+    #[inline]
+    fn old_place(&self, key: &Key) -> Option<usize> {
+        if self.old_rows.get(self.next_old).is_some_and(|row| row.touch.key == *key) {
+            return Some(self.next_old);
+        }
+        let places = self.old_places.get_or_init(|| {
+            self.old_rows.iter().zip(0..).map(|(row, place)| (row.touch.key, place)).collect()
+        });
+        places.get(key).map(|&place| place as usize)
     }
 
     /// An upper bound on the gap of a contact that [`add`](Self::add) takes, at this relative speed.
@@ -195,12 +212,16 @@ impl Contacts {
             response[1] +=
                 partner.inverse_mass + turned(a, a).max(turned(b, b)) + turned(a, b).abs();
         }
-        let reach =
-            Self::margin(touch.clearance, 0.7 * speed.max(0.0) + 0.3 * velocity.length(), dt);
+        let own_speed = bodies.velocity[touch.bodies[0] as usize].length();
+        let likely_speed =
+            (0.7 * speed.max(0.0) + 0.3 * velocity.length()).max(OWN_SPEED_SHARE * own_speed);
+        let reach = Self::margin(touch.clearance, likely_speed, dt);
         if !(touch.gap < reach && response[0] > 0.0 && normal.is_finite()) {
             return;
         }
-        let old = self.old_places.get(&touch.key).map(|&place| &self.old_rows[place as usize]);
+        let place = self.old_place(&touch.key);
+        self.next_old = place.map_or(self.next_old, |place| place + 1);
+        let old = place.map(|place| &self.old_rows[place]);
         let (mut force, lasting) = old.map_or(Default::default(), |old| (old.force, old.lasting));
         force.friction = force.friction.reject_from_normalized(normal);
         let (mass, impulse) = (response.map(f64::recip), Load::default());
@@ -225,13 +246,7 @@ impl Contacts {
             let (Touch { gap, normal, clearance, .. }, Load { normal: force, friction }) =
                 (row.touch, row.force);
             let slop = SLOP * clearance;
-            let open = if gap > slop && force > 0.0 {
-                gap
-            } else if force > 0.0 {
-                0.0
-            } else {
-                gap.max(0.0)
-            };
+            let open = (gap - slop).max(0.0);
             row.target = (-gap - slop).max(0.0) * recovery - open * rate;
             row.impulse = Load {
                 normal: force * row.lasting * elapsed,
@@ -247,8 +262,34 @@ impl Contacts {
         }
     }
 
+    /// Slows the spin of the free partners, by a torque of `coefficient` times the arm times the normal
+    /// force, for `duration`.
+    pub fn resist_rolling(&self, bodies: &mut Bodies, coefficient: f64, duration: f64) {
+        for Contact { touch, force, lasting, .. } in
+            self.rows.iter().filter(|row| row.force.normal > 0.0)
+        {
+            let Some(Partner { body: Some(body), inverse_inertia, .. }) =
+                self.partners.get(touch.partner as usize).filter(|it| it.inverse_mass > 0.0)
+            else {
+                continue;
+            };
+            let (axis, spin) = bodies.spin[*body].normalize_and_length();
+            let (response, most) = (
+                *inverse_inertia * axis,
+                coefficient * touch.arm.length() * force.normal * lasting * duration,
+            );
+            bodies.spin[*body] -= response * most.min(spin / response.dot(axis));
+        }
+    }
+
     /// Updates each contact once. No impulse exceeds `max_impulse`, so a crushed body gives way.
-    pub fn relax(&mut self, bodies: &mut Bodies, max_impulse: f64, is_forward: bool) -> Residual {
+    pub fn relax(
+        &mut self,
+        bodies: &mut Bodies,
+        max_impulse: f64,
+        with_friction: bool,
+        is_forward: bool,
+    ) -> Residual {
         let (mut residual, count) = (Residual::default(), self.rows.len());
         for turn in 0..count {
             let row = &mut self.rows[if is_forward { turn } else { count - 1 - turn }];
@@ -263,7 +304,9 @@ impl Contacts {
                 old.friction - (velocity - normal * speed) * row.mass[1],
                 row.touch.friction * push,
             );
-            let friction = if sticking.length_squared() > limit * limit {
+            let friction = if !with_friction {
+                old.friction
+            } else if sticking.length_squared() > limit * limit {
                 sticking * (limit / sticking.length())
             } else {
                 sticking
@@ -317,9 +360,9 @@ impl Contacts {
                 normal: old.normal * kept + normal.max(0.0) * rate,
                 friction: old.friction * kept + friction * rate,
             };
-            // A blow is over in one step, so only the lesser of the last two forces lasts.
-            row.lasting =
-                if row.force.normal > old.normal { old.normal / row.force.normal } else { 1.0 };
+            // A blow is over in one step, so a force that has leapt is not expected to last.
+            let most = MAX_RISE * old.normal;
+            row.lasting = if row.force.normal > most { most / row.force.normal } else { 1.0 };
             if let Some(partner) = self
                 .partners
                 .get(row.touch.partner as usize)
@@ -329,6 +372,17 @@ impl Contacts {
             }
         }
         self.is_solved = true;
+    }
+
+    /// The nodes that are pressed against something immovable.
+    pub fn held_nodes(&self) -> impl Iterator<Item = usize> + '_ {
+        let is_fixed = |touch: &Touch| {
+            self.partners.get(touch.partner as usize).is_some_and(|it| it.inverse_mass == 0.0)
+        };
+        let pressed = self.rows.iter().filter(move |it| {
+            it.force.normal > 0.0 && it.touch.bodies[1] == MISSING && is_fixed(&it.touch)
+        });
+        pressed.map(|row| row.touch.bodies[0] as usize)
     }
 
     /// The force of the latest step on a node or a partner.

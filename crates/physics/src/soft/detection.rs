@@ -84,6 +84,7 @@ impl Softs {
                 around.bodies,
                 dt,
                 2.0 * soft.radius + 0.5 * SKIN * soft.spacing,
+                soft.longest_edge(),
             );
             let contact_dt = soft.collide_with_shapes(index, around, &mut self.near.samples, dt);
             limit.tighten(DtLimit {

@@ -9,11 +9,19 @@ use crate::storage::Bodies;
 
 // With m the mass of a node and ω² = g/spacing, the force on a bend a − 2·b + c is these times m·ω²
 // for its depth, and times m·ω for its rate. A rope has no stiffness, so it hangs as a catenary.
-const CLOTH_BENDING: f64 = 0.3;
-const BENDING_DAMPING: f64 = 0.25;
+const CLOTH_BENDING: [f64; 2] = [0.3, 4.0];
+const FOLDS: f64 = 20.0;
+const BENDING_DAMPING: f64 = 0.15;
 /// A cloth's deformation decays at this times √(g/size), and a lattice's at this.
 const CLOTH_DAMPING: f64 = 1.0;
-const LATTICE_DAMPING: f64 = 3.0;
+const LATTICE_DAMPING: f64 = 8.0;
+
+/// The fibres also rub, with this fraction of the weight at any speed. So the last motion ends in a finite
+/// time. That is all the damping that a rope has, and it hardly changes how one runs over a pulley.
+const ROPE_FRICTION: f64 = 0.01;
+const FRICTION: f64 = 0.03;
+/// At the lowest speeds, the friction is a damping of this times ω, which the usual step can resolve.
+const MAX_FRICTION_RATE: f64 = 1.5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct InternalForces {
@@ -24,6 +32,9 @@ pub(super) struct InternalForces {
     /// The free bodies of each piece.
     pieces: Vec<Vec<u32>>,
     damping: f64,
+    /// The force of the friction on a node, and the speed below which it fades.
+    friction: f64,
+    creep_speed: f64,
 }
 
 impl InternalForces {
@@ -45,20 +56,26 @@ impl InternalForces {
                     .nodes()
                     .flat_map(|(node, _)| (0..3).filter_map(move |axis| bend(node, axis))),
             );
+            // The folds then have about the same share of any cloth, as far as the usual step allows.
+            let bending =
+                (size / spacing / FOLDS).powi(3).clamp(CLOTH_BENDING[0], CLOTH_BENDING[1]);
             forces.bend_stiffness =
-                if rank == 2 { CLOTH_BENDING * node_mass * load / spacing } else { 0.0 };
+                if rank == 2 { bending * node_mass * load / spacing } else { 0.0 };
             forces.bend_damping = BENDING_DAMPING * node_mass * (load / spacing).sqrt();
         }
-        if rank > 1 {
-            forces.pieces = vec![Vec::new(); topology.piece_count];
-            for (node, body) in topology.nodes().filter(|it| bodies.is_free(it.1)) {
-                forces.pieces[topology.pieces[node] as usize].push(body as u32);
-            }
-            forces.pieces.retain(|piece| piece.len() > 2);
-            forces.damping = node_mass
-                * (load / size).sqrt()
-                * if rank == 2 { CLOTH_DAMPING } else { LATTICE_DAMPING };
+        forces.pieces = vec![Vec::new(); topology.piece_count];
+        for (node, body) in topology.nodes().filter(|it| bodies.is_free(it.1)) {
+            forces.pieces[topology.pieces[node] as usize].push(body as u32);
         }
+        forces.pieces.retain(|piece| piece.len() > 2);
+        let (damping, friction) = match rank {
+            1 => (0.0, ROPE_FRICTION),
+            2 => (CLOTH_DAMPING, FRICTION),
+            _ => (LATTICE_DAMPING, FRICTION),
+        };
+        forces.damping = damping * node_mass * (load / size).sqrt();
+        forces.friction = friction * node_mass * load;
+        forces.creep_speed = friction * (load * spacing).sqrt() / MAX_FRICTION_RATE;
         forces
     }
 
@@ -87,12 +104,14 @@ impl InternalForces {
         force: &mut [DVec3],
     ) {
         let (origin, share) = (position[piece[0] as usize], (piece.len() as f64).recip());
-        let [mut center, mut mean, mut momentum, mut squares, mut products] = [DVec3::ZERO; 5];
+        let [mut center, mut mean, mut momentum, mut squares, mut products, mut speeds] =
+            [DVec3::ZERO; 6];
         for body in piece.iter().map(|&body| body as usize) {
             let arm = position[body] - origin;
             center += arm;
             mean += velocity[body];
             momentum += arm.cross(velocity[body]);
+            speeds += velocity[body] * velocity[body];
             squares += arm * arm;
             products += arm * DVec3::new(arm.y, arm.z, arm.x);
         }
@@ -104,14 +123,14 @@ impl InternalForces {
         let ([xx, yy, zz], [xy, yz, zx]) =
             ((1.000_001 - squares / total).to_array(), (-products / total).to_array());
         let inertia = DMat3::from_cols_array(&[xx, xy, zx, xy, yy, yz, zx, yz, zz]);
-        let spin = if total > 0.0 {
-            inertia.inverse() * ((momentum * share - center.cross(mean)) / total)
-        } else {
-            DVec3::ZERO
-        };
+        let momentum = momentum * share - center.cross(mean);
+        let spin = if total > 0.0 { inertia.inverse() * (momentum / total) } else { DVec3::ZERO };
+        let mean_square = speeds.element_sum() * share - mean.length_squared() - spin.dot(momentum);
+        let damping =
+            self.damping + self.friction / mean_square.max(self.creep_speed.powi(2)).sqrt();
         for body in piece.iter().map(|&body| body as usize) {
-            force[body] -= (velocity[body] - mean - spin.cross(position[body] - origin - center))
-                * self.damping;
+            force[body] -=
+                (velocity[body] - mean - spin.cross(position[body] - origin - center)) * damping;
         }
     }
 }

@@ -10,7 +10,7 @@ use parry3d_f64::query::PointQueryWithLocation;
 use parry3d_f64::query::details::closest_points_segment_segment_with_locations_nD;
 use parry3d_f64::shape::Triangle;
 
-use super::contacts::{Contacts, Key, Touch};
+use super::contacts::{Contacts, Key, OWN_SPEED_SHARE, Touch};
 use super::surface::{Element, Patch};
 use super::topology::MISSING;
 use crate::collider::to_parry;
@@ -21,9 +21,9 @@ use crate::storage::Bodies;
 const SMOOTH_CONE: f64 = 1.3;
 /// Elements that are at most this many cells apart meet only if their normals' cosine is below that.
 const NEAR_CELLS: i32 = 2;
-const FOLDED_COSINE: f64 = 0.3;
+const FOLDED_COSINE: f64 = 0.7;
 /// The edges of surfaces keep this fraction of the gap, so layers that lie flat need no such contacts.
-const EDGE_CLEARANCE: f64 = 0.6;
+const EDGE_CLEARANCE: f64 = 0.85;
 /// Contacts between edges have keys that no shape has.
 const EDGE_KEY: u32 = u32::MAX;
 const TRIANGLE_KEY: u32 = u32::MAX - 1;
@@ -53,7 +53,14 @@ impl Extent {
         let normal = match element.corner_count {
             2 => b - a,
             3 => (b - a).cross(c - a),
-            _ => (c - a).cross(d - b),
+            _ => {
+                // A square that is creased along its diagonal has no one normal, and counts as folded.
+                let (first, second) = ((b - a).cross(c - a), (c - a).cross(d - a));
+                let cosine = first.dot(second);
+                let is_flat = cosine > 0.0
+                    && cosine * cosine > 0.25 * first.length_squared() * second.length_squared();
+                if is_flat { first + second } else { DVec3::ZERO }
+            }
         };
         let velocities = Aabb::from_points(
             element.bodies.into_iter().map(|body| bodies.velocity[body as usize]),
@@ -69,6 +76,13 @@ impl Extent {
     #[inline]
     pub fn relative_speed(&self, other: &Self) -> f64 {
         self.velocity.distance(other.velocity) + self.spread + other.spread
+    }
+
+    /// The speed at which they may close during the step.
+    #[inline]
+    fn closing_speed(&self, other: &Self) -> f64 {
+        let own = self.velocity.length_squared().max(other.velocity.length_squared()).sqrt();
+        self.relative_speed(other).max(OWN_SPEED_SHARE * own)
     }
 }
 
@@ -136,7 +150,7 @@ pub(super) fn near_elements(
                 }
             }
             if distance_squared
-                <= (reach + 1.5 * extent.relative_speed(&other.extents[b]) * dt).powi(2)
+                <= (reach + 1.5 * extent.closing_speed(&other.extents[b]) * dt).powi(2)
             {
                 visit(a, b);
             }
@@ -159,7 +173,8 @@ impl Meeting<'_> {
         let [first, second] = self.elements;
         let extents = self.elements.map(|element| Extent::of(element, self.bodies));
         let speed = extents[0].relative_speed(&extents[1]);
-        let margin = Contacts::margin(self.clearance, speed, self.dt);
+        let margin =
+            Contacts::margin(self.clearance, extents[0].closing_speed(&extents[1]), self.dt);
         let corners = self.elements.map(|element| element.bodies.map(|body| self.position(body)));
         let separation_along = |axis: DVec3| {
             let [a, b] = corners.map(|it| {

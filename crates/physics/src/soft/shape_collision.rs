@@ -20,6 +20,8 @@ use crate::storage::Bodies;
 const DIP: f64 = 0.25;
 /// What is first found deeper than this inside a shape passes through until it is clear.
 const MAX_FIRST_DEPTH: f64 = 0.5;
+/// An edge lies on a face if the cosine between their normals is above this.
+const FLAT_COSINE: f64 = 0.95;
 const EDGE_ITERATIONS: usize = 8;
 /// A corner of the shape meets a triangle if it is at most this far outside, in barycentric terms.
 const TRIANGLE_MARGIN: f64 = 0.02;
@@ -110,21 +112,28 @@ impl Search<'_> {
             }
         }
         let nearest = samples.iter().map(|it| it.distance).fold(f64::INFINITY, f64::min);
-        if matches!(self.part.shape, Convex::HalfSpace(_)) {
+        // Against a sphere, a triangle dips by about its longest side squared over 6·R.
+        let longest_squared = patch.longest_edge.powi(2);
+        let deepest_dip = match self.part.shape {
+            Convex::HalfSpace(_) => 0.0,
+            Convex::Ball(ball) => {
+                (longest_squared / (5.0 * (nearest + ball.radius).abs())).min(patch.longest_edge)
+            }
+            _ => patch.longest_edge,
+        };
+        if !(deepest_dip > DIP * self.radius && nearest - deepest_dip < self.reach) {
             return nearest;
         }
         let clearance = (1.0 - DIP) * self.radius;
         for edge in &patch.edges {
             let [a, b] = edge.map(usize::from);
-            if let Some((share, sample)) = self.nearest_on_edge(samples[a], samples[b]) {
-                self.add(
-                    [patch.bodies[a], patch.bodies[b], MISSING],
-                    [1.0 - share, share, 0.0],
-                    0,
-                    sample,
-                    clearance,
-                    contacts,
-                );
+            let Some(nearest) = self.nearest_on_edge(samples[a], samples[b]) else { continue };
+            let both = self.across_face([samples[a].point, samples[b].point], nearest.1.normal);
+            for (&(share, sample), side) in
+                both.as_ref().map_or(&[nearest][..], |it| it).iter().zip(0..)
+            {
+                let ends = [patch.bodies[a], patch.bodies[b], MISSING];
+                self.add(ends, [1.0 - share, share, 0.0], side, sample, clearance, contacts);
             }
         }
         for triangle in &patch.triangles {
@@ -180,16 +189,59 @@ impl Search<'_> {
                 middle.1.distance - bound < 0.02 * self.radius || iteration == EDGE_ITERATIONS;
             *(if middle.1.normal.dot(along) < 0.0 { &mut low } else { &mut high }) = middle;
             if is_found {
-                // The normal is the blend of the last two that is perpendicular to the edge.
+                // The blend of the last two whose normal is perpendicular to the edge changes smoothly.
                 let (down, up) = (low.1.normal.dot(along), high.1.normal.dot(along));
-                let normal =
-                    low.1.normal.lerp(high.1.normal, down / (down - up)).try_normalize()?;
+                let blend = down / (down - up);
+                let (share, normal) = (
+                    low.0 + (high.0 - low.0) * blend,
+                    low.1.normal.lerp(high.1.normal, blend).try_normalize()?,
+                );
+                let middle = (share, self.sample(start.point + along * share));
                 return self
                     .is_needed(middle.1.distance, of_corners)
                     .then_some((share, Sample { normal, ..middle.1 }));
             }
         }
         None
+    }
+
+    /// An edge that lies right across a face would rock on one point. So it gets the two at which it
+    /// enters and leaves.
+    fn across_face(&self, [start, end]: [DVec3; 2], normal: DVec3) -> Option<[(f64, Sample); 2]> {
+        let mut feature = PolygonalFeature::default();
+        self.part.shape.features()?.0.local_support_feature(to_parry(normal), &mut feature);
+        let (corners, count, along) =
+            (feature.vertices.map(from_parry), feature.num_vertices, end - start);
+        let winding = (corners[1] - corners[0])
+            .cross(corners[2] - corners[0])
+            .try_normalize()
+            .filter(|_| count > 2)?;
+        let face = Some(winding * winding.dot(normal).signum())
+            .filter(|it| it.dot(normal) > FLAT_COSINE)?;
+        let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+        for (index, &corner) in corners[..count].iter().enumerate() {
+            let inward = winding.cross(corners[(index + 1) % count] - corner);
+            let share = (corner - start).dot(inward) / along.dot(inward);
+            if along.dot(inward) >= 0.0 {
+                enters = enters.max(share)
+            } else {
+                leaves = leaves.min(share)
+            }
+        }
+        let normal = face.reject_from(along).try_normalize()?;
+        let at = |share: f64| {
+            let point = start + along * share;
+            (
+                share,
+                Sample {
+                    point,
+                    distance: (point - corners[0]).dot(face) * face.dot(normal),
+                    normal,
+                },
+            )
+        };
+        (0.0 < enters && enters < leaves && leaves < 1.0 && !self.part.shape.is_curved())
+            .then(|| [at(enters), at(leaves)])
     }
 
     /// The inside of a triangle can be nearest only to the part's furthest points along its normal.

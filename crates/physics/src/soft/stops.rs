@@ -11,10 +11,13 @@ use crate::storage::{Bodies, Connections};
 
 /// The least distances, as fractions of those at rest.
 const ROPE_DISTANCE: f64 = 0.75;
-const CLOTH_DISTANCE: f64 = 0.6;
+const CLOTH_DISTANCE: f64 = 0.78;
+const DIAGONAL_DISTANCE: f64 = 0.64;
 const CORNER_HEIGHT: f64 = 0.35;
 /// A stop is solved to the accuracy of a contact whose clearance is this fraction of its distance.
-const ACCURACY: f64 = 0.3;
+const ACCURACY: f64 = 0.15;
+/// It takes part within this many times its distance. One that is passed pushes back in the next step.
+const NEAR: f64 = 1.1;
 /// A straight rope would stand on its end for ever. So each stop pushes askew by about this angle.
 const SKEW: f64 = 0.02;
 const DISTANCE_KEY: u32 = u32::MAX - 2;
@@ -22,9 +25,8 @@ const CORNER_KEY: u32 = u32::MAX - 3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stops {
-    /// Two bodies, their connection, and their distance at the start.
+    /// Two bodies, their connection, and the distance that they keep.
     distances: Vec<([u32; 3], f64)>,
-    fraction: f64,
     /// A corner and its neighbours, in the order that gives a positive volume.
     corners: Vec<[u32; 4]>,
     /// Six times that volume at rest, and the least height.
@@ -34,19 +36,34 @@ pub(super) struct Stops {
 
 impl Stops {
     /// `spacing` is along each axis, and `is_right_handed` tells how those were arranged.
-    pub fn new(topology: &Topology, spacing: DVec3, is_right_handed: bool) -> Self {
+    pub fn new(
+        topology: &Topology,
+        connections: &Connections,
+        spacing: DVec3,
+        is_right_handed: bool,
+    ) -> Self {
         let (grid, mut stops) = (topology.grid, Self::default());
-        stops.fraction = if grid.rank() == 1 { ROPE_DISTANCE } else { CLOTH_DISTANCE };
         (stops.volume, stops.height) =
             (spacing.element_product(), CORNER_HEIGHT / spacing.recip().length());
         for (node, body) in topology.nodes() {
             if grid.rank() < 3 {
-                for (axis, (next, connection)) in
-                    (0..3).filter_map(|axis| Some((axis, topology.follow(node, axis)?)))
-                {
+                for (direction, offset) in OFFSETS.into_iter().enumerate() {
+                    let Some((next, connection)) = topology.follow(node, direction) else {
+                        continue;
+                    };
+                    let fraction = match (grid.rank(), direction) {
+                        (1, _) => ROPE_DISTANCE,
+                        (_, 0..3) => CLOTH_DISTANCE,
+                        _ => DIAGONAL_DISTANCE,
+                    };
+                    // A muscle may shorten without limit.
+                    if connections.material[connection].is_muscle {
+                        continue;
+                    }
+                    let start = (DVec3::from_array(offset.map(|it| it as f64)) * spacing).length();
                     stops.distances.push((
                         [body as u32, topology.bodies[next], connection as u32],
-                        spacing[axis],
+                        fraction * start.min(connections.rest_length[connection]),
                     ));
                 }
                 continue;
@@ -104,18 +121,18 @@ impl Stops {
                 dt,
             );
         };
-        for &([a, b, connection], start) in &self.distances {
-            let (offset, least) = (
-                position(a) - position(b),
-                self.fraction * start.min(connections.rest_length[connection as usize]),
-            );
-            // A step moves the ends against each other by less than this.
-            if offset.length_squared() < (1.25 * least).powi(2)
+        for &([a, b, connection], least) in &self.distances {
+            let offset = position(a) - position(b);
+            if offset.length_squared() < (NEAR * least).powi(2)
                 && !connections.broken[connection as usize]
             {
-                let skew = (DVec3::new(1.0, 1.7, 2.9) * f64::from(connection % 4096 + 1).powi(2))
-                    .map(f64::sin)
-                    * SKEW;
+                let bytes = connection
+                    .wrapping_add(1)
+                    .wrapping_pow(2)
+                    .wrapping_mul(0x9e37_79b9)
+                    .to_be_bytes()
+                    .map(f64::from);
+                let skew = (DVec3::from_slice(&bytes) / 128.0 - 1.0) * SKEW;
                 let normal = (offset.normalize_or_zero() + skew).normalize();
                 add(
                     [a, b, MISSING, MISSING],

@@ -58,6 +58,8 @@ pub(super) struct Patch {
     /// It contains the surface throughout the coming step.
     pub bounds: Aabb,
     pub max_speed: f64,
+    /// An upper bound on the sides of its elements.
+    pub longest_edge: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -124,8 +126,9 @@ impl Surface {
         surface
     }
 
-    /// Makes the bounds cover a step of `dt`, and everything within `margin`.
-    pub fn cover_path(&mut self, bodies: &Bodies, dt: f64, margin: f64) {
+    /// Makes the bounds cover a step of `dt`, and everything within `margin`. `longest_edge` is infinite
+    /// if the connections can stretch.
+    pub fn cover_path(&mut self, bodies: &Bodies, dt: f64, margin: f64, longest_edge: f64) {
         self.bounds = Aabb::EMPTY;
         for patch in &mut self.patches {
             let [mut places, mut velocities] = [Aabb::EMPTY; 2];
@@ -134,6 +137,7 @@ impl Surface {
                 velocities = velocities.including(bodies.velocity[body]);
             }
             patch.max_speed = velocities.min.abs().max(velocities.max.abs()).length();
+            patch.longest_edge = longest_edge.min(places.size().length());
             // A pull from elsewhere may turn the motion during the step.
             let margin = margin + 0.25 * patch.max_speed * dt;
             patch.bounds = Aabb {

@@ -27,6 +27,8 @@ const SOFTNESS: f64 = 1e-4;
 const SLOP: f64 = 0.005;
 /// A guessed tension T is applied explicitly, so T·w·h²/length is kept below this.
 const MAX_GUESS: f64 = 1.0;
+/// A force is expected to last only up to this many times that of the step before.
+pub(super) const MAX_RISE: f64 = 1.5;
 const TINY: f64 = 1e-300;
 
 /// A node of each thread of a bundle, and the string that leaves it.
@@ -242,28 +244,33 @@ fn relax_bundle<S: Simd, const AT_END: bool>(
     scatter(velocity, node(0).bodies, here + leaving * node(0).inverse_mass.load(simd));
 }
 
-/// A jerk is over in one step, so the guess is the lesser of the last two tensions.
+/// A body that `is_held` by friction cannot swing.
 #[inline(always)]
 pub(super) fn store_tensions<S: Simd>(
     simd: S,
     crossings: &mut [Crossing],
     impulses: &[Aligned4],
+    is_held: &[bool],
     dt: f64,
     duration: f64,
 ) -> f64 {
     let (mut swing, kept) = (f64x4::splat(simd, 0.0), 1.0 - dt / duration);
+    let max_guess = f64x4::splat(simd, MAX_GUESS / (duration * duration));
+    let mobility = |crossing: &Crossing| {
+        let [a, b, c, d] = crossing.bodies;
+        let is_loose = |body: u32| f64::from(is_held.get(body as usize) != Some(&true));
+        crossing.inverse_mass.load(simd)
+            * f64x4::simd_from(simd, [is_loose(a), is_loose(b), is_loose(c), is_loose(d)])
+    };
+    let mut own = mobility(&crossings[0]);
     for index in 0..crossings.len() - 1 {
-        let other = crossings[index + 1].inverse_mass.load(simd);
-        let crossing = &mut crossings[index];
-        let (old, response) = (
-            crossing.tension.load(simd),
-            (crossing.inverse_mass.load(simd) + other) / crossing.max_length.load(simd).max(TINY),
-        );
+        let (other, crossing) = (mobility(&crossings[index + 1]), &mut crossings[index]);
+        let (old, response) =
+            (crossing.tension.load(simd), (own + other) / crossing.max_length.load(simd).max(TINY));
         let tension = old * kept + impulses[index].load(simd).max(0.0) * duration.recip();
-        let lasting = tension.min(old);
-        swing = swing.max(lasting * response);
-        let most = f64x4::splat(simd, MAX_GUESS / (duration * duration)) / response.max(TINY);
-        (crossing.tension, crossing.guess) = (Aligned4(*tension), Aligned4(*lasting.min(most)));
+        swing = swing.max(tension.min(old) * response);
+        let guess = tension.min(old * MAX_RISE).min(max_guess / response.max(TINY));
+        (crossing.tension, crossing.guess, own) = (Aligned4(*tension), Aligned4(*guess), other);
     }
     2.0 * swing.reduce_max()
 }

@@ -37,6 +37,7 @@ pub(super) struct Threads {
     muscles: Vec<(usize, usize)>,
     can_tear: bool,
     scratch: Vec<Scratch>,
+    is_held: Vec<bool>,
 }
 
 impl Threads {
@@ -150,10 +151,20 @@ impl Threads {
     }
 
     /// Turns the impulses into tensions. Returns the square of the highest frequency that lasting ones
-    /// give to a string's swinging.
-    pub fn store_tensions(&mut self, dt: f64, duration: f64) -> f64 {
-        let Self { crossings, impulses, .. } = self;
-        dispatch!(simd_level(), simd => kernel::store_tensions(simd, crossings, impulses, dt, duration))
+    /// give to a string's swinging, in which the `held` bodies take no part.
+    pub fn store_tensions(
+        &mut self,
+        held: impl Iterator<Item = usize>,
+        dt: f64,
+        duration: f64,
+    ) -> f64 {
+        let Self { crossings, impulses, is_held, .. } = self;
+        is_held.fill(false);
+        for body in held {
+            is_held.resize(is_held.len().max(body + 1), false);
+            is_held[body] = true;
+        }
+        dispatch!(simd_level(), simd => kernel::store_tensions(simd, crossings, impulses, is_held, dt, duration))
     }
 
     /// The most overloaded string of each thread that has one. Its break relieves the others.

@@ -6,6 +6,9 @@ use super::World;
 use crate::kinematic::MouseJoint;
 use crate::{Error, ObjectId};
 
+/// A point on a rod or a joint is pulled as a shape of this fraction of that link's size is.
+const LINKED_POINT_RADIUS: f64 = 0.1;
+
 impl World {
     /// Holds a free or fixed object, as when dragging it with a mouse. As time advances, the object
     /// follows `point` with a lag of about 50 ms. Call this again when the point moves. Any other
@@ -35,7 +38,8 @@ impl World {
     /// The object stays free: it swings, turns and collides, and can be pushed. The force is
     /// bounded, in proportion to the object's mass, so an obstacle or a heavy load stops it.
     ///
-    /// A point or a fixed object cannot swing, so it is moved as [`hold`](Self::hold) moves it.
+    /// A fixed object is moved as [`hold`](Self::hold) moves it. So is a point, unless it has a rod, a
+    /// string or a joint, and is not part of a soft body.
     ///
     /// # Errors
     /// As for [`hold`](Self::hold).
@@ -50,11 +54,17 @@ impl World {
         validator.vector("local_point", local_point)?;
         let bodies = &self.solver.bodies;
         let held = self.solver.drag_target.filter(|held| held.body == index);
-        if bodies.shape(index).is_point() || !held.map_or(bodies.is_free(index), |it| it.was_free) {
+        let radius = match bodies.shape(index).bounding_radius() {
+            0.0 if self.solver.links.soft_bodies.place_of(index).is_none() => {
+                LINKED_POINT_RADIUS * self.solver.mechanisms.link_size(index)
+            }
+            radius => radius,
+        };
+        if radius == 0.0 || !held.map_or(bodies.is_free(index), |it| it.was_free) {
             return self.hold(object, target - self.current_state(index).rotation * local_point);
         }
         let anchor = local_point - bodies.center_of_mass(index);
-        let joint = MouseJoint { body: index, anchor, target };
+        let joint = MouseJoint { body: index, anchor, target, radius };
         if self.solver.mouse_joint != Some(joint) {
             self.edit().pull(joint);
         }

@@ -112,7 +112,11 @@ impl World {
         let connections = &self.solver.links.connections;
         match connections.material[connection].law {
             Law::Exact => {
-                return self.solver.mechanisms.load(LinkId::Connection(connection), self.fraction).1;
+                return self
+                    .solver
+                    .mechanisms
+                    .load(LinkId::Connection(connection), self.fraction)
+                    .1;
             }
             Law::Thread => {
                 return self

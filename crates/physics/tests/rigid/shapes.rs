@@ -152,3 +152,15 @@ fn what_collides_with_a_table() {
         assert!(height_after(object, table, is_connected) < -40.0);
     }
 }
+
+#[test]
+fn thin_slab_has_its_volume_as_a_hull() {
+    for height in [0.02, 1e-3] {
+        let corner = |index: u32| {
+            DVec3::new(10.0, 40.0, height)
+                * DVec3::from_array([1, 2, 4].map(|bit| f64::from(index & bit != 0)))
+        };
+        let slab = Collider::hull((0..8).map(corner)).unwrap();
+        assert_close("A thin hull's volume", slab.volume(), 400.0 * height, 1e-9);
+    }
+}

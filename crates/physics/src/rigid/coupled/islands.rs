@@ -9,8 +9,10 @@ use crate::rigid::sleep::Assembly;
 use crate::soft::{Soft, Softs};
 use crate::storage::{Bodies, Links};
 
-/// The bodies of a cloth count as at rest by the tolerance of an island with this many contacts.
-const CLOTH_CONTACTS: usize = 100;
+/// A soft body's solve is never exact, so it is at rest by the tolerance of an island with at least this
+/// many contacts. A cloth's folds go on creeping, so its size counts as this times √(spacing·length).
+const MIN_SOFT_CONTACTS: usize = 80;
+const CLOTH_LOOSENESS: f64 = 3.0;
 
 /// The mechanisms and the soft bodies of a world.
 pub(crate) struct Linked<'a> {
@@ -54,10 +56,13 @@ impl Linked<'_> {
                     .map(|&body| body as usize)
                     .chain(soft.supports(bodies))
                     .collect(),
-                size: soft.spacing,
+                size: if soft.has_threads() {
+                    CLOTH_LOOSENESS * (soft.spacing * soft.size).sqrt()
+                } else {
+                    soft.spacing
+                },
                 length: soft.size,
-                contact_count: soft.contact_count()
-                    + if soft.has_threads() { CLOTH_CONTACTS } else { 0 },
+                contact_count: if soft.work() > 0 { soft.work().max(MIN_SOFT_CONTACTS) } else { 0 },
                 has_internal_forces: soft.holds_shape,
                 is_restless: soft.has_muscles,
             },

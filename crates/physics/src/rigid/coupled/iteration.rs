@@ -8,6 +8,9 @@ use crate::storage::Bodies;
 use crate::twist::Twist;
 
 const MAX_ROUNDS: usize = 300;
+/// A light rope under a heavy load converges slowly, and what is left would make it shake. A cloth is
+/// never solved exactly, and gets a quarter of the usual updates instead.
+const MIN_UPDATES: usize = 20_000;
 /// An error of this many tolerances could be seen, and gets this many times the usual updates.
 const GROSS_ERROR: f64 = 10.0;
 const GROSS_UPDATES: usize = 3;
@@ -115,8 +118,8 @@ impl IslandSolver<'_, '_> {
             };
         };
         let Self { stage, dt, max_impulse, .. } = *self;
+        let at_end = stage == Stage::Drift && round > 1;
         if stage != Stage::Impact {
-            let at_end = stage == Stage::Drift && round > 1;
             self.for_each_soft(|soft, bodies| {
                 add(soft.relax_threads(bodies, at_end, dt, is_forward), soft.tolerance())
             });
@@ -127,7 +130,15 @@ impl IslandSolver<'_, '_> {
         }
         if stage != Stage::Impact {
             self.for_each_soft(|soft, bodies| {
-                add(soft.relax_contacts(bodies, max_impulse, is_forward), soft.tolerance())
+                add(
+                    soft.relax_contacts(
+                        bodies,
+                        max_impulse,
+                        !(at_end && soft.has_threads()),
+                        is_forward,
+                    ),
+                    soft.tolerance(),
+                )
             });
         }
         if hard.constraint_count() > 0 {
@@ -195,7 +206,7 @@ impl Coupling for IslandSolver<'_, '_> {
         let sweeps = if has_threads {
             Sweeps { usual: 2, most: 4, updates: sweeps.updates / 4 }
         } else {
-            sweeps
+            Sweeps { updates: sweeps.updates.max(MIN_UPDATES), ..sweeps }
         };
         let usual = (sweeps.updates / work).clamp(sweeps.usual, MAX_ROUNDS);
         let most = (GROSS_UPDATES * sweeps.updates / work).clamp(sweeps.most, MAX_ROUNDS);
