@@ -1,6 +1,6 @@
-// Simulates a rigid-body workload in Jolt, and writes the frames for `judge`.
+// Simulates a rigid-body workload or the cloth in Jolt, and writes the frames for `judge`.
 // Usage: jolt WORKLOAD [SETTING=VALUE]... < SCENE. A setting that is left out has Jolt's default.
-// benches/src/workloads/rigid/exchange.rs has the formats of the scene and of the frames.
+// Each `impl Judged` in benches/src/workloads gives the format of a scene and of its frames.
 
 // Jolt requires this header before its others.
 #include <Jolt/Jolt.h>
@@ -17,11 +17,15 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <cstdio>
 #include <ctime>
+#include <functional>
 #include <iostream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,7 +44,16 @@ struct Settings {
     // Jolt rounds the edges of a box by this radius, which lets the true corners overlap.
     float rounding = cDefaultConvexRadius;
     PhysicsSettings physics;
+    // Jolt calls a soft body's substeps "iterations".
+    uint substeps = SoftBodyCreationSettings().mNumIterations;
+    // The compliance of the cloth's diagonals, in m/N. Without one, it has no diagonals.
+    std::optional<float> shear;
+    // The gap that the cloth's nodes keep from other shapes.
+    float radius = 0;
 };
+
+// Appends the state of the scene to a frame.
+using StateWriter = std::function<void(std::vector<double> &)>;
 
 struct MovingBody {
     BodyID id;
@@ -82,6 +95,9 @@ Settings parse_settings(const std::vector<std::string> &args) {
         else if (name == "fix-edges") settings.physics.mCheckActiveEdges = value != 0;
         else if (name == "merge") settings.physics.mUseManifoldReduction = value != 0;
         else if (name == "sort") settings.physics.mDeterministicSimulation = value != 0;
+        else if (name == "substeps") settings.substeps = uint(value);
+        else if (name == "shear") settings.shear = value;
+        else if (name == "radius") settings.radius = value;
         else fail("there is no setting `" + name + "`");
     }
     return settings;
@@ -114,8 +130,8 @@ std::pair<Ref<Shape>, Quat> read_shape(const Settings &settings) {
     return {new CapsuleShape(read<float>() / 2, radius), Quat::sRotation(Vec3::sAxisX(), JPH_PI / 2)};
 }
 
-// Reads the rest of the scene into `system`.
-std::vector<MovingBody> read_bodies(PhysicsSystem &system, const Settings &settings) {
+// Reads the rest of a rigid-body scene into `system`.
+StateWriter read_bodies(PhysicsSystem &system, const Settings &settings) {
     const bool may_sleep = read<bool>();
     system.SetGravity(Vec3(0, 0, -read<float>()));
     const float friction = read<float>(), bounce = read<float>();
@@ -142,27 +158,78 @@ std::vector<MovingBody> read_bodies(PhysicsSystem &system, const Settings &setti
         body.mMassPropertiesOverride.mMass = mass;
         moving = {add(body, EActivation::Activate), shape_rotation};
     }
-    system.OptimizeBroadPhase();
-    return bodies;
+    return [&system, bodies](std::vector<double> &values) {
+        for (const MovingBody &body : bodies) {
+            RVec3 p;
+            Quat q;
+            system.GetBodyInterfaceNoLock().GetPositionAndRotation(body.id, p, q);
+            q = q * body.shape_rotation.Conjugated();
+            values.insert(values.end(),
+                          {p.GetX(), p.GetY(), p.GetZ(), q.GetX(), q.GetY(), q.GetZ(), q.GetW()});
+        }
+    };
+}
+
+// A level square of `count` x `count` nodes, centred on the origin, whose edges do not stretch.
+Ref<SoftBodySharedSettings> make_grid(uint32 count, float width, std::optional<float> shear) {
+    Ref<SoftBodySharedSettings> grid = new SoftBodySharedSettings;
+    const auto coordinate = [&](uint32 index) { return width * (float(index) / float(count - 1) - 0.5f); };
+    for (uint32 i = 0; i < count; ++i) {
+        for (uint32 j = 0; j < count; ++j) {
+            const uint32 node = i * count + j;
+            grid->mVertices.emplace_back(Float3(coordinate(i), coordinate(j), 0));
+            if (i + 1 < count) grid->mEdgeConstraints.emplace_back(node, node + count);
+            if (j + 1 < count) grid->mEdgeConstraints.emplace_back(node, node + 1);
+            if (i + 1 == count || j + 1 == count) continue;
+            if (shear) {
+                grid->mEdgeConstraints.emplace_back(node, node + count + 1, *shear);
+                grid->mEdgeConstraints.emplace_back(node + 1, node + count, *shear);
+            }
+            grid->AddFace({node, node + count, node + count + 1});
+            grid->AddFace({node, node + count + 1, node + 1});
+        }
+    }
+    grid->CalculateEdgeLengths();
+    grid->Optimize();
+    return grid;
+}
+
+// Reads the rest of the cloth's scene into `system`.
+StateWriter read_cloth(PhysicsSystem &system, const Settings &settings) {
+    BodyInterface &bodies = system.GetBodyInterfaceNoLock();
+    system.SetGravity(Vec3(0, 0, -read<float>()));
+    const float friction = read<float>(), ball_radius = read<float>(), ball_height = read<float>();
+    const auto add_fixed = [&](const Shape *shape, float height) {
+        BodyCreationSettings body(shape, RVec3(0, 0, height), Quat::sIdentity(), EMotionType::Static, FIXED);
+        body.mFriction = friction;
+        bodies.CreateAndAddBody(body, EActivation::DontActivate);
+    };
+    add_fixed(new SphereShape(ball_radius), ball_height);
+    add_fixed(new BoxShape(Vec3(100, 100, 1)), -1);
+
+    const uint32 count = read<uint32>();
+    const float width = read<float>(), height = read<float>();
+    const Ref<SoftBodySharedSettings> grid = make_grid(count, width, settings.shear);
+    SoftBodyCreationSettings cloth(grid, RVec3(0, 0, height), Quat::sIdentity(), MOVING);
+    cloth.mNumIterations = settings.substeps;
+    cloth.mVertexRadius = settings.radius;
+    cloth.mFriction = friction;
+    cloth.mLinearDamping = 0;
+    const Body *body = bodies.CreateSoftBody(cloth);
+    bodies.AddBody(body->GetID(), EActivation::Activate);
+    return [body](std::vector<double> &values) {
+        const auto *motion = static_cast<const SoftBodyMotionProperties *>(body->GetMotionProperties());
+        for (const SoftBodyVertex &node : motion->GetVertices()) {
+            const RVec3 p = body->GetCenterOfMassTransform() * node.mPosition;
+            values.insert(values.end(), {p.GetX(), p.GetY(), p.GetZ()});
+        }
+    };
 }
 
 double cpu_seconds() {
     timespec time;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     return double(time.tv_sec) + 1e-9 * double(time.tv_nsec);
-}
-
-void write_frame(double seconds, PhysicsSystem &system, const std::vector<MovingBody> &bodies) {
-    std::vector<double> values{seconds};
-    for (const MovingBody &body : bodies) {
-        RVec3 p;
-        Quat q;
-        system.GetBodyInterfaceNoLock().GetPositionAndRotation(body.id, p, q);
-        q = q * body.shape_rotation.Conjugated();
-        values.insert(values.end(),
-                      {p.GetX(), p.GetY(), p.GetZ(), q.GetX(), q.GetY(), q.GetZ(), q.GetW()});
-    }
-    std::fwrite(values.data(), sizeof(double), values.size(), stdout);
 }
 
 } // namespace
@@ -187,14 +254,17 @@ int main(int argc, char **argv) {
 
     const float frame_time = 1 / read<float>();
     const int frames = read<int>();
-    const std::vector<MovingBody> bodies = read_bodies(system, settings);
+    const auto read_scene = std::string(argv[1]) == "cloth" ? read_cloth : read_bodies;
+    const StateWriter write_state = read_scene(system, settings);
+    system.OptimizeBroadPhase();
     TempAllocatorImpl scratch(SCRATCH_BYTES);
     JobSystemSingleThreaded jobs(cMaxPhysicsJobs);
     for (int frame = 0; frame < frames; ++frame) {
         const double start = cpu_seconds();
         const EPhysicsUpdateError error = system.Update(frame_time, settings.steps, &scratch, &jobs);
-        const double seconds = cpu_seconds() - start;
+        std::vector<double> values{cpu_seconds() - start};
         if (error != EPhysicsUpdateError::None) fail("the scene has too many contacts");
-        write_frame(seconds, system, bodies);
+        write_state(values);
+        std::fwrite(values.data(), sizeof(double), values.size(), stdout);
     }
 }

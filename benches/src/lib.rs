@@ -4,8 +4,9 @@
 //! crates, and `lammps` times LAMMPS. `cargo xtask bench` runs them in a folder for that workload.
 //! It runs `ours` before the Python and LAMMPS programs, which read input files that `ours` writes.
 //!
-//! The rigid-body peers, `rapier` and `jolt/main.cpp`, only write times and poses. `judge` runs
-//! them, and checks the poses with the code that checks Motile's.
+//! The peers of a judged workload, which are `rapier`, `jolt/main.cpp` and `python/mujoco_peer.py`,
+//! only write times and states. `judge` runs them, and checks the states with the code that checks
+//! Motile's.
 
 // Timing and output.
 mod measurement;

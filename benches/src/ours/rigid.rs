@@ -1,40 +1,21 @@
-//! The rigid-body workloads in Motile, with default settings. The time is the mean for one frame,
-//! which is as many steps as the engine chooses.
+//! The rigid-body workloads in Motile, with default settings.
 
+use crate::playback::play;
 use anyhow::Result;
-use benches::workloads::rigid::{self, Frame, Ground, Pose, Scene, Shape};
-use benches::{Measurement, cpu_seconds};
+use benches::Measurement;
+use benches::workloads::judged;
+use benches::workloads::rigid::{self, Ground, Scene, Shape};
 use motile_math::euler;
 use motile_physics::{Builder, Collider, DQuat, Object, ObjectId, World};
-use std::time::Duration;
 
 pub fn measure(scene: &Scene) -> Result<Measurement> {
-    rigid::measure(scene, scene.replays, || {
+    judged::measure(scene, scene.replays, || {
         let (builder, ids) = build(scene)?;
-        let mut world = builder.build()?;
-        let frames = (1..=scene.frames).map(|frame| {
-            Ok(Frame { seconds: time_frame(&mut world, frame)?, poses: poses(&world, &ids)? })
-        });
-        let frames = frames.collect();
-        eprintln!("{:.1} steps per frame", world.steps() as f64 / f64::from(scene.frames));
-        frames
+        play(&mut builder.build()?, scene.frames, &ids, |_, state| {
+            let (p, q) = (state.position(), state.quaternion());
+            [p.x, p.y, p.z, q.x, q.y, q.z, q.w]
+        })
     })
-}
-
-/// Advances the world to the end of frame number `frame`, and returns the processor time.
-pub fn time_frame(world: &mut World, frame: u32) -> Result<f64> {
-    let end = Duration::from_secs(frame.into()) / rigid::FRAME_RATE;
-    let (seconds, result) = cpu_seconds(|| world.advance_to(end));
-    result?;
-    Ok(seconds)
-}
-
-fn poses(world: &World, ids: &[ObjectId]) -> Result<Vec<Pose>> {
-    let pose = |&id: &ObjectId| {
-        let state = world.state(id)?;
-        Ok(rigid::pose(state.position().into(), state.quaternion().into()))
-    };
-    ids.iter().map(pose).collect()
 }
 
 /// Returns the scene, and the ids of its moving bodies.

@@ -1,7 +1,8 @@
 //! The rigid-body measurements that have no peer: many stacks, sleeping stacks, and pushes. The
 //! answer of each is the peak memory of the process, in bytes.
 
-use crate::rigid::{build, time_frame};
+use crate::playback::time_frame;
+use crate::rigid::build;
 use anyhow::{Context, Result, ensure};
 use benches::workloads::rigid::{FRAME_RATE, Ground, Scene, boxes};
 use benches::{Measurement, cpu_seconds};

@@ -24,6 +24,9 @@ pub struct Comparison {
     pub gain_on_two_threads: Option<f64>,
     pub unit: TimeUnit,
     pub ours: Timing,
+    /// Motile's result with its defaults, if they miss the quality, so that `ours` has settings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ours_by_default: Option<Timing>,
     /// The peers' results, fastest first.
     pub peers: Vec<Timing>,
 }
@@ -34,12 +37,12 @@ pub struct Timing {
     pub name: &'static str,
     /// The time in the workload's unit.
     pub time: f64,
-    /// For rigid bodies, this is the deepest overlap that counts.
+    /// In a judged workload, this is the first measure of the quality.
     pub error: f64,
-    /// Only a rigid-body peer has settings.
+    /// The settings that differ from the defaults, in a judged workload.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub settings: Option<&'static str>,
-    /// Only a rigid-body workload has a quality.
+    pub settings: Option<String>,
+    /// Only a judged workload has a quality.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quality: Option<Quality>,
 }
@@ -50,7 +53,7 @@ impl Timing {
     }
 
     pub fn misses_quality(&self) -> bool {
-        self.quality.is_some_and(|quality| !quality.is_enough())
+        self.quality.as_ref().is_some_and(|quality| !quality.is_enough())
     }
 
     /// Adds one run. Fails if its answer is not within the workload's tolerance of `reference`.
@@ -114,6 +117,7 @@ pub fn run(runner: &BenchRunner, workload: &Workload) -> Result<Comparison> {
         gain_on_two_threads: threaded.map(|threaded| ours.time / threaded.time),
         unit: workload.unit,
         ours,
+        ours_by_default: None,
         peers,
     })
 }

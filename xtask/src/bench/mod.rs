@@ -5,9 +5,11 @@
 //! `docs/performance.md`.
 
 mod compare;
+mod judged;
+mod mechanism_scaling;
 mod plugin;
 mod quality;
-mod rigid;
+mod rigid_scaling;
 mod runner;
 mod scaling;
 mod table;
@@ -16,7 +18,7 @@ mod workloads;
 use crate::real_server;
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use rigid::RIGID_WORKLOADS;
+use judged::JUDGED_WORKLOADS;
 use runner::BenchRunner;
 use workloads::WORKLOADS;
 use xshell::Shell;
@@ -26,9 +28,10 @@ type StandaloneBenchmark = (&'static str, fn(&Shell) -> Result<()>);
 
 const STANDALONE_BENCHMARKS: &[StandaloneBenchmark] = &[
     ("busy-map", real_server::measure_busy_map),
+    ("mechanism-scaling", mechanism_scaling::measure),
     ("network", real_server::measure_network),
     ("plugin", plugin::measure),
-    ("rigid-scaling", rigid::measure_scaling),
+    ("rigid-scaling", rigid_scaling::measure),
     ("scaling", scaling::measure),
     ("soak", real_server::soak),
 ];
@@ -41,28 +44,29 @@ pub struct BenchArgs {
     /// Print only a list of JSON objects, one for each workload
     #[arg(long)]
     json: bool,
-    /// Search for the cheapest settings of the rigid-body peers, and compare nothing
+    /// Search for the cheapest settings of the peers that have any, and compare nothing
     #[arg(long, conflicts_with = "json")]
     search: bool,
 }
 
 fn name_parser() -> PossibleValuesParser {
     let standalone = STANDALONE_BENCHMARKS.iter().map(|&(name, _)| name);
-    let rigid = RIGID_WORKLOADS.iter().map(|workload| workload.name);
-    WORKLOADS.iter().map(|workload| workload.name).chain(rigid).chain(standalone).into()
+    let judged = JUDGED_WORKLOADS.iter().map(|workload| workload.name);
+    WORKLOADS.iter().map(|workload| workload.name).chain(judged).chain(standalone).into()
 }
 
 pub fn run(shell: &Shell, BenchArgs { names, json, search }: &BenchArgs) -> Result<()> {
     let is_requested = |name: &str| names.iter().any(|requested| requested == name);
     let is_selected = |name: &str| names.is_empty() || is_requested(name);
-    let mut rigid_workloads = RIGID_WORKLOADS.iter().filter(|workload| is_selected(workload.name));
+    let mut judged_workloads =
+        JUDGED_WORKLOADS.iter().filter(|workload| is_selected(workload.name));
     let runner = BenchRunner::new(shell);
     if *search {
         for name in names {
-            let is_rigid = RIGID_WORKLOADS.iter().any(|workload| workload.name == name);
-            ensure!(is_rigid, "`{name}` has no rigid-body peer, so it has no --search");
+            let is_judged = JUDGED_WORKLOADS.iter().any(|workload| workload.name == name);
+            ensure!(is_judged, "`{name}` has no peer with settings, so it has no --search");
         }
-        return rigid_workloads.try_for_each(|workload| rigid::search(&runner, workload));
+        return judged_workloads.try_for_each(|workload| judged::search(&runner, workload));
     }
 
     for (name, measure) in STANDALONE_BENCHMARKS.iter().filter(|(name, _)| is_requested(name)) {
@@ -74,7 +78,7 @@ pub fn run(shell: &Shell, BenchArgs { names, json, search }: &BenchArgs) -> Resu
         .iter()
         .filter(|workload| is_selected(workload.name))
         .map(|workload| compare::run(&runner, workload))
-        .chain(rigid_workloads.map(|workload| rigid::compare(&runner, workload)))
+        .chain(judged_workloads.map(|workload| judged::compare(&runner, workload)))
         .collect::<Result<Vec<_>>>()?;
     if *json {
         println!("{}", serde_json::to_string_pretty(&comparisons)?);

@@ -20,11 +20,12 @@ pub enum PeerProgram {
     Lammps,
 }
 
-/// A rigid-body peer. The program `judge` runs it, and measures the quality of its poses.
+/// A peer in a judged workload. The program `judge` runs it, and measures its quality.
 #[derive(Clone, Copy)]
 pub enum Engine {
     Rapier,
     Jolt,
+    Mujoco,
 }
 
 impl Engine {
@@ -32,11 +33,12 @@ impl Engine {
         match self {
             Self::Rapier => "Rapier",
             Self::Jolt => "Jolt",
+            Self::Mujoco => "MuJoCo",
         }
     }
 }
 
-/// Whether a rigid-body scene is simulated again, to remove noise from its time.
+/// Whether a judged scene is simulated again, to remove noise from its time.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Replays {
     None,
@@ -91,8 +93,18 @@ impl<'a> BenchRunner<'a> {
     }
 
     pub fn run_ours(&self, workload: &str, settings: RunSettings) -> Result<Measurement> {
+        self.run_ours_with(workload, None, settings)
+    }
+
+    /// `argument` changes Motile's defaults, in a workload that allows it.
+    pub fn run_ours_with(
+        &self,
+        workload: &str,
+        argument: Option<&str>,
+        settings: RunSettings,
+    ) -> Result<Measurement> {
         let program = get_or_try_init(&self.ours, || self.build_release("ours"))?;
-        let command = cmd!(self.shell, "{program} {workload}")
+        let command = cmd!(self.shell, "{program} {workload} {argument...}")
             .env("RAYON_NUM_THREADS", settings.threads.to_string())
             .envs(settings.simd.map(|level| ("MOTILE_SIMD", level)));
         self.measure(workload, command)
@@ -107,8 +119,7 @@ impl<'a> BenchRunner<'a> {
                 self.shell.cmd(get_or_try_init(&self.lammps, || self.install_lammps())?)
             }
             PeerProgram::Python(script) => {
-                let python = get_or_try_init(&self.python, || self.install_python())?;
-                let script = self.shell.current_dir().join("benches/python").join(script);
+                let [python, script] = self.python_script(script)?;
                 cmd!(self.shell, "{python} {script}")
             }
         };
@@ -125,15 +136,27 @@ impl<'a> BenchRunner<'a> {
     ) -> Result<Measurement> {
         let judge = get_or_try_init(&self.judge, || self.build_release("judge"))?;
         let program = match engine {
-            Engine::Rapier => get_or_try_init(&self.rapier, || self.build_peer("rapier"))?,
-            Engine::Jolt => get_or_try_init(&self.jolt, || {
-                jolt::build_benchmark(self.shell, &self.bench_dir.join("jolt"))
-            })?,
+            Engine::Rapier => {
+                vec![get_or_try_init(&self.rapier, || self.build_peer("rapier"))?.clone()]
+            }
+            Engine::Jolt => {
+                let build = || jolt::build_benchmark(self.shell, &self.bench_dir.join("jolt"));
+                vec![get_or_try_init(&self.jolt, build)?.clone()]
+            }
+            Engine::Mujoco => self.python_script("mujoco_peer.py")?.to_vec(),
         };
         let once = (replays == Replays::None).then_some("--once");
         let settings = settings.split_whitespace();
-        let command = cmd!(self.shell, "{judge} {once...} {workload} {program} {settings...}");
-        self.measure(workload, command)
+        let command =
+            cmd!(self.shell, "{judge} {once...} {workload} {program...} {workload} {settings...}");
+        // NumPy's idle threads would count in the processor time.
+        self.measure(workload, command.env("OPENBLAS_NUM_THREADS", "1"))
+    }
+
+    /// Returns the paths of Python and of a script in `benches/python`.
+    fn python_script(&self, script: &str) -> Result<[PathBuf; 2]> {
+        let python = get_or_try_init(&self.python, || self.install_python())?;
+        Ok([python.clone(), self.shell.current_dir().join("benches/python").join(script)])
     }
 
     /// Runs a program in the workload's directory, and parses its result.

@@ -1,7 +1,6 @@
 //! Prints the comparisons as the Markdown tables in `docs/performance.md`.
 
 use super::compare::{Comparison, Timing};
-use super::quality::Quality;
 
 pub fn print(rows: &[Comparison]) {
     println!("| Workload | Unit | Motile | Peers | Ratio | Target | AVX2 alone | Two threads |");
@@ -20,19 +19,24 @@ pub fn print(rows: &[Comparison]) {
         ];
         println!("| {} |", cells.join(" | "));
     }
-    if rows.iter().any(|row| row.ours.quality.is_some()) {
-        print_qualities(rows);
-    }
+    print_qualities(rows);
 }
 
+/// Workloads with the same measures share a table.
 fn print_qualities(rows: &[Comparison]) {
-    println!("\n| Workload | Engine | Settings | {} |", Quality::HEADINGS);
-    println!("|---|---|---|---|---|---|---|---|---|");
+    let mut current_head = String::new();
     for row in rows {
-        for timing in [&row.ours].into_iter().chain(&row.peers) {
-            let Some(quality) = timing.quality else { continue };
-            let settings = timing.settings.map_or("Defaults".into(), |it| format!("`{it}`"));
-            println!("| `{}` | {} | {settings} | {} |", row.workload, timing.name, quality.cells());
+        for timing in [&row.ours].into_iter().chain(&row.ours_by_default).chain(&row.peers) {
+            let Some(quality) = &timing.quality else { continue };
+            let head = quality.table_head(&["Workload", "Engine", "Settings", row.unit.label]);
+            if head != current_head {
+                println!("\n{head}");
+                current_head = head;
+            }
+            let settings =
+                timing.settings.as_ref().map_or("Defaults".into(), |it| format!("`{it}`"));
+            let (name, time) = (timing.name, format_time(timing.time));
+            println!("| `{}` | {name} | {settings} | {time} | {} |", row.workload, quality.cells());
         }
     }
 }

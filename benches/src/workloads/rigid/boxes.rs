@@ -1,6 +1,7 @@
 //! The `boxes` workload: stacks of ten cubes that stand on a slab for one second, awake.
 
-use super::scene::{Body, FRAME_RATE, Goal, Ground, Scene, Shape};
+use super::scene::{Body, Goal, Ground, Scene, Shape};
+use crate::workloads::judged::FRAME_RATE;
 
 const EDGE: f64 = 1.0;
 const STACK_HEIGHT: usize = 10;

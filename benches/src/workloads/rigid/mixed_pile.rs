@@ -1,7 +1,8 @@
 //! The `mixed-pile` workload: boxes, balls and capsules that fall into a bumpy bowl of triangles,
 //! and settle there in ten seconds.
 
-use super::scene::{Body, FRAME_RATE, Goal, Ground, Scene, Shape};
+use super::scene::{Body, Goal, Ground, Scene, Shape};
+use crate::workloads::judged::FRAME_RATE;
 use std::f64::consts::TAU;
 
 const COUNT: usize = 2_000;

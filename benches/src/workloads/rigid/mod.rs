@@ -10,15 +10,11 @@ pub mod mixed_pile;
 // The check that every library's poses go through.
 mod quality;
 
-// Running a library, in this process or in another.
-pub mod exchange;
-mod replay;
+// The scene and its frames as numbers.
+mod exchange;
 
-pub use quality::Quality;
-pub use replay::{Frame, measure};
-pub use scene::{
-    BOUNCE, Body, FRAME_RATE, FRICTION, GRAVITY, Goal, Ground, Pose, Scene, Shape, pose,
-};
+pub use super::judged::{FRAME_RATE, FRICTION, GRAVITY};
+pub use scene::{BOUNCE, Body, Goal, Ground, Scene, Shape};
 
 /// Returns the scene of the workload with this name.
 pub fn scene(workload: &str) -> Option<Scene> {

@@ -1,11 +1,11 @@
 //! Measures the quality of a simulation from its poses alone, in the same way for every library.
 
-use super::scene::{FRAME_RATE, Goal, Ground, Pose, Scene, Shape};
+use super::scene::{Goal, Ground, Pose, Scene, Shape};
+use crate::workloads::judged::FRAME_RATE;
 use parry3d_f64::math::Vector;
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d_f64::query::{self, Ray};
 use parry3d_f64::shape::SharedShape;
-use std::fmt;
 
 /// A pile is checked in every sixth frame, because a check takes longer than a step.
 const PILE_CHECK_INTERVAL: usize = 6;
@@ -27,10 +27,6 @@ pub struct Quality {
 impl Quality {
     /// `frames` has the pose of every body after each frame of the scene.
     pub fn of(scene: &Scene, frames: &[Vec<Pose>]) -> Self {
-        assert_eq!(frames.len(), scene.frames as usize, "a frame is missing");
-        assert!(frames.iter().all(|poses| poses.len() == scene.bodies.len()), "a body is missing");
-        let is_finite = |pose: &Pose| pose.translation.is_finite() && pose.rotation.is_finite();
-        assert!(frames.iter().flatten().all(is_finite), "a pose is not finite");
         let [.., previous, last] = frames else { panic!("a scene has at least two frames") };
 
         let geometry = Geometry::new(scene);
@@ -58,19 +54,6 @@ impl Quality {
     /// The values in the order that `cargo xtask bench` reads them.
     pub fn to_answer(&self) -> Vec<f64> {
         vec![self.overlap, self.worst_overlap, self.drift, self.lost as f64, self.final_speed]
-    }
-}
-
-impl fmt::Display for Quality {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let [overlap, worst, drift] =
-            [self.overlap, self.worst_overlap, self.drift].map(|fraction| 100.0 * fraction);
-        let Self { lost, final_speed, .. } = self;
-        write!(
-            formatter,
-            "overlap {overlap:.3}%, at worst {worst:.3}%, drift {drift:.3}%, {lost} lost, \
-             final speed {final_speed:.4} m/s"
-        )
     }
 }
 

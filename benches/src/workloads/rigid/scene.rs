@@ -5,10 +5,7 @@ use std::f64::consts::PI;
 
 pub use parry3d_f64::math::Pose;
 
-pub const FRAME_RATE: u32 = 60;
-pub const GRAVITY: f64 = 9.81;
-/// Every surface has this friction and this restitution, which are Motile's defaults.
-pub const FRICTION: f64 = 0.5;
+/// Every surface has this restitution, which is Motile's default.
 pub const BOUNCE: f64 = 0.5;
 const DENSITY: f64 = 1000.0;
 

@@ -5,7 +5,7 @@ Needs REBOUND, LAMMPS and MuJoCo (`pip install rebound 'lammps[mpi]' mujoco`). W
     python3 crates/physics/tests/oracles/make_figures.py [name ...]
 
 Unless a function says otherwise, a row is one object: its mass, then its position and velocity at the start and at
-the end. The settings here are repeated in ../physics/oracles.rs and ../rigid/oracles.rs.
+the end. The settings here are repeated in the oracles.rs of ../physics, ../rigid and ../mechanisms.
 """
 
 import importlib
@@ -17,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 Row = list[float]
 HERE = Path(__file__).parent
@@ -209,6 +210,77 @@ def ramp(name: str, geom: str, runs: list[tuple[float, float]]) -> None:
     write(name, version, [list(run) for run in runs], ends)
 
 
+def mechanism(name: str, xml: Callable[[float], str], velocity: Row, seconds: int, read: Callable[[Any], Row]) -> None:
+    """Stores the time and `read(data)` for every 0.05 s of the model `xml(step)`.
+
+    It runs with two steps. The first line of the file gives the largest difference, which shows the convergence.
+    """
+    mujoco = importlib.import_module("mujoco")
+    times = [[index / 20] for index in range(1, 20 * seconds + 1)]
+    runs = []
+    for step in (2e-5, 1e-5):
+        option = f'<option integrator="RK4" timestep="{step}" tolerance="1e-14"><flag contact="disable"/></option>'
+        model = mujoco.MjModel.from_xml_string(f"<mujoco>{option}{xml(step)}</mujoco>")
+        data = mujoco.MjData(model)
+        data.qvel[:] = velocity
+        rows = []
+        for _ in times:
+            mujoco.mj_step(model, data, nstep=round(0.05 / step))
+            mujoco.mj_kinematics(model, data)
+            rows.append([float(value) for value in read(data)])
+        runs.append(rows)
+    change = max(math.dist(coarse, fine) for coarse, fine in zip(*runs, strict=True))
+    if not change < 1e-4:
+        sys.exit(f"{name}: MuJoCo has not converged, since half the step changes a row by {change}")
+    write(name, f"MuJoCo {mujoco.__version__}, RK4. Twice the step changes no row by over {change:.1e}", times, runs[1])
+
+
+def double_pendulum() -> None:
+    """Points of 1 and 0.5 kg on rods of 1 and 0.8 m, let go at 120° and 150° from straight down.
+
+    A row is a time and the position of each point.
+    """
+    xml = """<worldbody><body euler="0 -120 0"><joint axis="0 1 0"/>
+        <inertial pos="0 0 -1" mass="1" diaginertia="1e-12 1e-12 1e-12"/>
+        <body pos="0 0 -1" euler="0 -30 0"><joint axis="0 1 0"/>
+            <inertial pos="0 0 -0.8" mass="0.5" diaginertia="1e-12 1e-12 1e-12"/></body></body></worldbody>"""
+    mechanism("double_pendulum", lambda _: xml, [0.0] * 2, 2, lambda data: list(data.xipos[1:].ravel()))
+
+
+def slider_crank() -> None:
+    """A crank of 0.3 m falls from 60° above the x axis, and drives a piston along that axis with a rod of 0.9 m.
+
+    A row is a time, the crank's angle about y in radians, and the piston's distance, both from the start.
+    """
+    crank = math.radians(60)
+    dip = math.asin(0.3 * math.sin(crank) / 0.9)
+    piston = 0.3 * math.cos(crank) + 0.9 * math.cos(dip)
+
+    # The constraint that closes the loop is soft. It stiffens with the step, so the two runs test that too.
+    def xml(step: float) -> str:
+        return f"""<worldbody>
+            <body euler="0 -60 0"><joint axis="0 1 0"/>
+                <geom type="box" pos="0.15 0 0" size="0.15 0.02 0.03" mass="2"/>
+                <body name="rod" pos="0.3 0 0" euler="0 {math.degrees(crank + dip)} 0"><joint axis="0 1 0"/>
+                    <geom type="box" pos="0.45 0.04 0" size="0.45 0.02 0.02" mass="1"/></body></body>
+            <body name="piston" pos="{piston} 0 0"><joint type="slide" axis="1 0 0"/>
+                <geom type="box" size="0.1 0.02 0.05" mass="1.5"/></body></worldbody>
+            <equality><connect body1="rod" body2="piston" anchor="0.9 0 0" solref="{4 * step} 1"
+                solimp="0.9999 0.9999"/></equality>"""
+
+    mechanism("slider_crank", xml, [0.0] * 3, 3, lambda data: [data.qpos[0], data.qpos[2]])
+
+
+def gyroscope() -> None:
+    """A disc that spins at 100 rad/s, 0.15 m from a ball joint. It is let go at 60° from upright, so it nutates.
+
+    A row is a time and the direction of the disc's axis.
+    """
+    xml = """<worldbody><body euler="0 60 0"><joint type="ball"/>
+        <geom type="cylinder" pos="0 0 0.15" size="0.1 0.01" mass="1"/></body></worldbody>"""
+    mechanism("gyroscope", lambda _: xml, [0.0, 0.0, 100.0], 3, lambda data: list(data.xmat[1][2::3]))
+
+
 FIGURES: dict[str, Callable[[], None]] = {
     "planets": planets,
     "lattice": lattice,
@@ -223,6 +295,9 @@ FIGURES: dict[str, Callable[[], None]] = {
     "rolling_cylinder": lambda: ramp(
         "rolling_cylinder", 'type="cylinder" size="0.1 0.15" euler="90 0 0"', [(20.0, 0.5), (45.0, 0.2)]
     ),
+    "double_pendulum": double_pendulum,
+    "slider_crank": slider_crank,
+    "gyroscope": gyroscope,
 }
 
 if __name__ == "__main__":

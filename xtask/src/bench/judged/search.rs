@@ -1,6 +1,6 @@
 //! `cargo xtask bench --search`: finds each peer's cheapest settings that reach the quality.
 
-use super::workloads::{RigidPeer, RigidWorkload};
+use super::workloads::{JudgedPeer, JudgedWorkload};
 use crate::bench::quality::Quality;
 use crate::bench::runner::{BenchRunner, Replays};
 use anyhow::{Context, Result};
@@ -15,28 +15,29 @@ struct Trial {
 }
 
 /// Prints every trial as it ends, and then the best settings of each peer.
-pub fn search(runner: &BenchRunner, workload: &RigidWorkload) -> Result<()> {
+pub fn search(runner: &BenchRunner, workload: &JudgedWorkload) -> Result<()> {
     for peer in workload.peers {
-        println!(
-            "\n| {} in `{}` | ms | {} |",
-            peer.engine.name(),
-            workload.name,
-            Quality::HEADINGS
-        );
-        println!("|---|---|---|---|---|---|---|---|");
-        let best = search_peer(runner, workload.name, peer)?;
-        let verdict = if best.quality.is_enough() { "Cheapest" } else { "All miss. Least overlap" };
+        let best = search_peer(runner, workload, peer)?;
+        let verdict = if best.quality.is_enough() { "Cheapest" } else { "All miss. Least error" };
         println!("\n{verdict}: {}", best.settings);
     }
     Ok(())
 }
 
-fn search_peer(runner: &BenchRunner, workload: &str, peer: &RigidPeer) -> Result<Trial> {
+fn search_peer(
+    runner: &BenchRunner,
+    workload: &JudgedWorkload,
+    peer: &JudgedPeer,
+) -> Result<Trial> {
     let run_best_first = |candidates: Vec<String>, replays| -> Result<Vec<Trial>> {
         let mut trials = Vec::new();
         for settings in candidates {
-            let run = runner.run_engine(workload, peer.engine, &settings, replays)?;
-            let quality = Quality::from_answer(&run.answer)?;
+            let run = runner.run_engine(workload.name, peer.engine, &settings, replays)?;
+            let quality = Quality::from_answer(workload.measures, &run.answer)?;
+            if trials.is_empty() {
+                let title = format!("{} in `{}`", peer.engine.name(), workload.name);
+                println!("\n{}", quality.table_head(&[&title, "ms"]));
+            }
             println!("| {settings} | {:.3} | {} |", 1e3 * run.seconds, quality.cells());
             trials.push(Trial { settings, seconds: run.seconds, quality });
         }
@@ -48,11 +49,11 @@ fn search_peer(runner: &BenchRunner, workload: &str, peer: &RigidPeer) -> Result
     run_best_first(finalists, Replays::All)?.into_iter().next().context("the grid is empty")
 }
 
-/// Puts the trials that reach the quality first, by time, and then the others, by overlap.
+/// Puts the trials that reach the quality first, by time, and then the others, by error.
 fn sort_best_first(trials: &mut [Trial]) {
     let key = |trial: &Trial| match trial.quality.is_enough() {
         true => (0, trial.seconds),
-        false => (1, trial.quality.overlap),
+        false => (1, trial.quality.error()),
     };
     trials.sort_by(|a, b| key(a).partial_cmp(&key(b)).expect("JSON has no NaN"));
 }
@@ -72,7 +73,8 @@ fn combinations(grid: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::rigid::workloads::RIGID_WORKLOADS;
+    use crate::bench::judged::workloads::JUDGED_WORKLOADS;
+    use crate::bench::quality::RIGID_BODIES;
 
     #[test]
     fn a_grid_gives_every_combination() {
@@ -84,7 +86,7 @@ mod tests {
 
     #[test]
     fn the_search_tries_the_settings_in_use() {
-        for peer in RIGID_WORKLOADS.iter().flat_map(|workload| workload.peers) {
+        for peer in JUDGED_WORKLOADS.iter().flat_map(|workload| workload.peers) {
             assert!(combinations(peer.grid).iter().any(|it| it == peer.settings), "{}", peer.grid);
         }
     }
@@ -96,7 +98,8 @@ mod tests {
                 Trial {
                     settings: String::new(),
                     seconds,
-                    quality: Quality::from_answer(&[overlap, overlap, 0.0, 0.0, 0.0]).unwrap(),
+                    quality: Quality::from_answer(RIGID_BODIES, &[overlap, overlap, 0.0, 0.0, 0.0])
+                        .unwrap(),
                 }
             });
         sort_best_first(&mut trials);

@@ -1,7 +1,7 @@
 //! `cargo xtask bench rigid-scaling`: measures many bodies, sleeping bodies and pushes.
 
-use crate::bench::compare::BASELINE;
-use crate::bench::runner::BenchRunner;
+use super::compare::BASELINE;
+use super::runner::BenchRunner;
 use anyhow::{Context, Result};
 use xshell::Shell;
 
@@ -16,7 +16,7 @@ const ROWS: &[(&str, &str, Option<usize>)] = &[
     ("pushes-4k", "The same for 4,000", Some(5)),
 ];
 
-pub fn measure_scaling(shell: &Shell) -> Result<()> {
+pub fn measure(shell: &Shell) -> Result<()> {
     let runner = BenchRunner::new(shell);
     let mut times = Vec::new();
     let mut table = "| Work | ms | Compared with | Peak memory |\n|---|---|---|---|".to_owned();
