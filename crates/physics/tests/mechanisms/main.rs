@@ -5,6 +5,7 @@ mod cloth;
 mod joints;
 mod lattices;
 mod machines;
+mod oracles;
 mod rods_and_strings;
 mod ropes;
 #[expect(dead_code, reason = "it is shared with the tests of contacts")]

@@ -5,11 +5,6 @@ use motile_physics::{Collider, DQuat, DVec3, Object, Plane, World};
 
 use crate::support::*;
 
-fn rows<const N: usize>(text: &str) -> Vec<[f64; N]> {
-    let row = |line: &str| Vec::from_iter(line.split(' ').map(|word| word.parse().unwrap()));
-    text.lines().skip(1).map(|line| row(line).try_into().unwrap()).collect()
-}
-
 #[test]
 fn a_tumbling_box_agrees_with_mujoco() {
     let mut builder = World::builder();

@@ -45,6 +45,12 @@ pub fn assert_close(what: &str, value: f64, expected: f64, relative_tolerance: f
     assert!(error <= relative_tolerance, "{what}: {value}, but expected {expected}");
 }
 
+/// The rows of a file in `../oracles`, whose first line names its source.
+pub fn rows<const N: usize>(text: &str) -> Vec<[f64; N]> {
+    let row = |line: &str| Vec::from_iter(line.split(' ').map(|word| word.parse().unwrap()));
+    text.lines().skip(1).map(|line| row(line).try_into().unwrap()).collect()
+}
+
 /// A level square of `cells` × `cells` pairs of triangles, centred on the origin.
 pub fn flat_mesh(width: f64, cells: u32) -> Collider {
     let coordinate = |index: u32| width * (f64::from(index) / f64::from(cells) - 0.5);
