@@ -16,6 +16,8 @@ const Animation:INVALID_ANIMATION = Animation:0;
 const World:INVALID_WORLD = World:0;
 const Body:INVALID_BODY = Body:0;
 const Link:INVALID_LINK = Link:0;
+const Joint:INVALID_JOINT = Joint:0;
+const MapObject:INVALID_MAP_OBJECT = MapObject:0;
 
 // Error codes. A native that fails changes nothing, and OA_GetLastError then returns one of these.
 enum
@@ -81,7 +83,7 @@ native Animator:OA_CreateGroup(Float:x, Float:y, Float:z, Float:rx = 0.0, Float:
 //     OA_CreateDynamicObject, OA_CreateVehicle, OA_CreateActor and OA_CreateCamera are defined below.
 native bool:OA_Destroy(Animator:animator);
 native bool:OA_IsValid(Animator:animator);
-native bool:OA_SetData(Animator:animator, {Animator, Animation, World, Body, Link, bool, _}:data);
+native bool:OA_SetData(Animator:animator, {Animator, Animation, World, Body, Link, Joint, MapObject, bool, _}:data);
 native OA_GetData(Animator:animator);
 native OA_GetTarget(Animator:animator);
 native OA_GetTargetType(Animator:animator);
@@ -178,30 +180,76 @@ native bool:OA_AnimationAppend(Animation:animation, Animation:other);
 native bool:OA_AnimationTogether(Animation:animation, ms = 0);
 native bool:OA_ApplyAnimation(Animator:animator, Animation:animation);
 
+// The game's map, from the file that ColAndreas uses. There is one for the whole server.
+// These natives change only what bodies and rays hit, and not what players see.
+native bool:OA_MapLoad(const file[] = "colandreas/ColAndreas.cadb");
+native MapObject:OA_MapAddObject(modelid, Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0);
+native bool:OA_MapRemoveObject(MapObject:object);
+native OA_MapRemoveBuilding(modelid, Float:x, Float:y, Float:z, Float:radius);
+native OA_MapLoadObjects(const file[]);
+native bool:OA_RayCast(Float:fromX, Float:fromY, Float:fromZ, Float:toX, Float:toY, Float:toZ, &Float:x, &Float:y, &Float:z, &Float:normalX = 0.0, &Float:normalY = 0.0, &Float:normalZ = 0.0, &modelid = 0);
+native bool:OA_GroundZ(Float:x, Float:y, Float:belowZ, &Float:z);
+
 // Live physics. Masses are in kilograms, and forces in newtons. A body with mass 0.0 does not move.
-// Contacts are hard, unless you give a stiffness. OA_DEFAULT stands for a value that you do not give.
+// A stiffness of 0.0 means hard. OA_DEFAULT stands for a value that you do not give.
 const Float:OA_DEFAULT = -1.0;
 native World:OA_WorldCreate(Float:gravity = 9.81, Float:air = 0.0);
 native World:OA_WorldLoad(const file[], Float:x = 0.0, Float:y = 0.0, Float:z = 0.0);
 native bool:OA_WorldDestroy(World:world);
-native Body:OA_WorldAddBody(World:world, Float:x, Float:y, Float:z, Float:mass = 1.0, Float:radius = 0.0, Float:stiffness = OA_DEFAULT, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT);
-native bool:OA_WorldAddPlane(World:world, Float:x, Float:y, Float:z, Float:upX = 0.0, Float:upY = 0.0, Float:upZ = 1.0, Float:stiffness = OA_DEFAULT, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT);
-native Link:OA_WorldAddSpring(World:world, Body:first, Body:second, Float:stiffness = 5000.0, Float:damping = 20.0, Float:strength = 0.0, Float:length = 0.0);
-native Link:OA_WorldAddRope(World:world, Body:first, Body:second, Float:stiffness = 5000.0, Float:damping = 20.0, Float:strength = 0.0, Float:length = 0.0);
-native Body:OA_WorldFindBody(World:world, const id[]);
-native Link:OA_WorldFindLink(World:world, const id[]);
+native bool:OA_WorldUseMap(World:world, bool:on = true);
+native bool:OA_WorldAddPlane(World:world, Float:x, Float:y, Float:z, Float:upX = 0.0, Float:upY = 0.0, Float:upZ = 1.0, Float:stiffness = 0.0, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT);
 native bool:OA_WorldStart(World:world);
 native bool:OA_WorldPause(World:world);
 native bool:OA_WorldReset(World:world);
 native Float:OA_WorldGetPace(World:world);
+native bool:OA_WorldBlast(World:world, Float:x, Float:y, Float:z, Float:radius, Float:impulse);
+
+// Bodies. You can add and destroy them at any time.
+native Body:OA_WorldAddBall(World:world, Float:x, Float:y, Float:z, Float:radius, Float:mass = 1.0, Float:bounce = 0.5, Float:friction = 0.5, Float:rolling = 0.1);
+native Body:OA_WorldAddBox(World:world, Float:x, Float:y, Float:z, Float:sizeX, Float:sizeY, Float:sizeZ, Float:mass = 1.0, Float:bounce = 0.2, Float:friction = 0.5, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0);
+native Body:OA_WorldAddModel(World:world, modelid, Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0, Float:mass = 1.0, Float:bounce = 0.2, Float:friction = 0.5);
+native Body:OA_WorldAddBody(World:world, Float:x, Float:y, Float:z, Float:mass = 1.0, Float:radius = 0.0, Float:stiffness = 0.0, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT);
+native Body:OA_WorldAddPlayer(World:world, playerid);
+native Body:OA_WorldAddVehicle(World:world, vehicleid);
+native Body:OA_WorldFindBody(World:world, const id[]);
+native bool:OA_BodyDestroy(Body:body);
+native bool:OA_IsValidBody(Body:body);
+native bool:OA_BodyIsResting(Body:body);
 native bool:OA_BodyPush(Body:body, Float:x, Float:y, Float:z);
+native bool:OA_BodyPushAt(Body:body, Float:x, Float:y, Float:z, Float:atX, Float:atY, Float:atZ);
 native bool:OA_BodyPlace(Body:body, Float:x, Float:y, Float:z, Float:vx = 0.0, Float:vy = 0.0, Float:vz = 0.0);
+native bool:OA_BodySetRotation(Body:body, Float:rx, Float:ry, Float:rz);
+native bool:OA_BodySetVelocity(Body:body, Float:x, Float:y, Float:z);
+native bool:OA_BodySetSpin(Body:body, Float:x, Float:y, Float:z);
 native bool:OA_BodyGetPosition(Body:body, &Float:x, &Float:y, &Float:z);
+native bool:OA_BodyGetRotation(Body:body, &Float:rx, &Float:ry, &Float:rz);
 native bool:OA_BodyGetVelocity(Body:body, &Float:x, &Float:y, &Float:z);
-native bool:OA_BodySetData(Body:body, {Animator, Animation, World, Body, Link, bool, _}:data);
+native bool:OA_BodyGetSpin(Body:body, &Float:x, &Float:y, &Float:z);
+native bool:OA_BodySetSurface(Body:body, Float:bounce, Float:friction, Float:rolling = 0.1);
+native bool:OA_BodyFollow(Body:body, Animator:animator);
+native bool:OA_BodySetData(Body:body, {Animator, Animation, World, Body, Link, Joint, MapObject, bool, _}:data);
 native OA_BodyGetData(Body:body);
-native bool:OA_LinkSetData(Link:link, {Animator, Animation, World, Body, Link, bool, _}:data);
+
+// Links and joints. A strength of 0.0 has no limit. A joint whose base is INVALID_BODY holds its body to the world.
+native Link:OA_WorldAddSpring(World:world, Body:first, Body:second, Float:stiffness = 5000.0, Float:damping = 20.0, Float:strength = 0.0, Float:length = 0.0);
+native Link:OA_WorldAddRope(World:world, Body:first, Body:second, Float:stiffness = 0.0, Float:damping = 20.0, Float:strength = 0.0, Float:length = 0.0);
+native Link:OA_WorldFindLink(World:world, const id[]);
+native bool:OA_LinkDestroy(Link:link);
+native bool:OA_LinkSetData(Link:link, {Animator, Animation, World, Body, Link, Joint, MapObject, bool, _}:data);
 native OA_LinkGetData(Link:link);
+native Joint:OA_WorldAddHinge(World:world, Body:body, Body:base, Float:x, Float:y, Float:z, Float:axisX = 0.0, Float:axisY = 0.0, Float:axisZ = 1.0, Float:minDegrees = 0.0, Float:maxDegrees = 0.0, Float:strength = 0.0);
+native Joint:OA_WorldAddSlider(World:world, Body:body, Body:base, Float:axisX = 0.0, Float:axisY = 0.0, Float:axisZ = 1.0, Float:minMetres = 0.0, Float:maxMetres = 0.0, Float:strength = 0.0);
+native Joint:OA_WorldAddBallJoint(World:world, Body:body, Body:base, Float:x, Float:y, Float:z, Float:axisX = 0.0, Float:axisY = 0.0, Float:axisZ = 1.0, Float:maxDegrees = 0.0, Float:strength = 0.0);
+native Joint:OA_WorldAddWeld(World:world, Body:body, Body:base, Float:strength = 0.0);
+native Joint:OA_WorldFindJoint(World:world, const id[]);
+native bool:OA_JointDestroy(Joint:joint);
+native bool:OA_JointSetMotor(Joint:joint, Float:speed, Float:strength = 0.0);
+native bool:OA_JointStopMotor(Joint:joint);
+native Float:OA_JointGetPosition(Joint:joint);
+native bool:OA_JointSetData(Joint:joint, {Animator, Animation, World, Body, Link, Joint, MapObject, bool, _}:data);
+native OA_JointGetData(Joint:joint);
+
+// Ties. A tied animator shows a body or a link.
 native bool:OA_TieToBody(Animator:animator, Body:body);
 native bool:OA_TieToLink(Animator:animator, Link:link);
 native bool:OA_Untie(Animator:animator);
@@ -229,7 +277,9 @@ forward OnOANodeStart(Animator:animator, node_index);
 forward OnOANodeFinish(Animator:animator, node_index);
 forward OnOAEvent(Animator:animator, const event[]);
 forward OnOAHit(Body:body, Body:other, Float:speed);
+forward OnOARest(Body:body);
 forward OnOABreak(Link:link);
+forward OnOAJointBreak(Joint:joint);
 
 // The rest of this file is the implementation. Do not use names that start with OA__ in your script.
 
@@ -256,6 +306,12 @@ public OA__NameNatives()
 		GetMaxPlayers();
 		IsPlayerConnected(0);
 		IsPlayerNPC(0);
+		GetPlayerPos(0, OA__f, OA__f, OA__f);
+		GetPlayerState(0);
+		GetVehicleModel(0);
+		GetVehicleModelInfo(0, VEHICLE_MODEL_INFO_SIZE, OA__f, OA__f, OA__f);
+		GetVehiclePos(0, OA__f, OA__f, OA__f);
+		GetVehicleZAngle(0, OA__f);
 		IsValidObject(0);
 		IsValidPlayerObject(0, 0);
 		IsObjectMoving(0);
@@ -300,8 +356,6 @@ stock Animator:OA_CreateDynamicObject({DynamicObject, _}:objectid)
 {
 	if (OA__never)
 	{
-		new Float:OA__f;
-		GetPlayerPos(0, OA__f, OA__f, OA__f);
 	#if defined OA__MoveDynamic
 		OA__IsValidDynamic();
 		OA__IsDynamicMoving();
@@ -318,7 +372,7 @@ stock Animator:OA_CreateDynamicObject({DynamicObject, _}:objectid)
 		OA__IsToggleIdleUpdate();
 		OA__ToggleIdleUpdate();
 	#else
-		new OA__DYNAMIC:OA__id, OA__ids[1];
+		new OA__DYNAMIC:OA__id, OA__ids[1], Float:OA__f;
 		IsValidDynamicObject(OA__id);
 		IsDynamicObjectMoving(OA__id);
 		GetDynamicObjectPos(OA__id, OA__f, OA__f, OA__f);
@@ -347,9 +401,6 @@ stock Animator:OA_CreateVehicle(vehicleid)
 	if (OA__never)
 	{
 		new Float:OA__f;
-		GetVehicleModel(0);
-		GetVehiclePos(0, OA__f, OA__f, OA__f);
-		GetVehicleZAngle(0, OA__f);
 		SetVehiclePos(0, OA__f, OA__f, OA__f);
 		SetVehicleZAngle(0, OA__f);
 		IsVehicleStreamedIn(0, 0);

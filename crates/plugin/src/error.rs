@@ -10,6 +10,12 @@ pub enum NativeError {
     InvalidHandle(&'static str, Cell),
     #[error("{0} does not exist")]
     NoSuchEntity(Entity),
+    #[error("player {0} is not connected")]
+    NoSuchPlayer(Cell),
+    #[error("no map is loaded; call OA_MapLoad first")]
+    NoMap,
+    #[error("the map's file has no collision for model {0}")]
+    UnknownModel(Cell),
     #[error("its target, {0}, has been destroyed")]
     TargetLost(Entity),
     #[error(
@@ -41,7 +47,7 @@ pub enum NativeError {
     InvalidArgument(&'static str),
     #[error("the animator is tied to a world; call OA_Untie first")]
     Tied,
-    #[error("nothing can be added to a world that was loaded or has been started")]
+    #[error("a plane cannot be added to a world that was loaded or has been started")]
     WorldIsBuilt,
     #[error("the world is already running")]
     WorldIsRunning,
@@ -53,9 +59,11 @@ pub enum NativeError {
     #[error("{0}")]
     BadFile(String),
     #[error(transparent)]
-    Build(#[from] motile_scene::BuildError),
+    Shape(#[from] motile_physics::ShapeError),
     #[error(transparent)]
-    Physics(#[from] motile_scene::RunError),
+    Physics(#[from] motile_physics::Error),
+    #[error(transparent)]
+    Stage(#[from] motile_scene::RunError),
     #[error(transparent)]
     Timeline(#[from] Error),
 }
@@ -80,7 +88,7 @@ impl NativeError {
             Self::InvalidHandle(..) | Self::Timeline(Error::StaleHandle) => {
                 ErrorCode::InvalidHandle
             }
-            Self::NoSuchEntity(_) | Self::TargetLost(_) | Self::MissingNative(_) => {
+            Self::NoSuchEntity(_) | Self::NoSuchPlayer(_) | Self::NoMap | Self::UnknownModel(_) | Self::TargetLost(_) | Self::MissingNative(_) => {
                 ErrorCode::ObjectNotFound
             }
             Self::Timeline(Error::EmptyTimeline) => ErrorCode::EmptyTimeline,

@@ -131,6 +131,9 @@ pub trait Host: Clock {
     // The rest are optional. They return `None` or false if no script has declared the native.
 
     fn player_position(&mut self, player: usize) -> Option<Vec3>;
+    fn is_spectating(&mut self, player: usize) -> bool;
+    /// The width, the length and the height of a vehicle's model.
+    fn vehicle_size(&mut self, id: Cell) -> Option<Vec3>;
     /// How many Streamer objects a player has streamed in.
     fn count_visible(&mut self, player: usize) -> Option<usize>;
     /// Writes the ids of those objects. The length of `ids` must be their count.

@@ -21,9 +21,10 @@ mod pawn;
 mod error;
 mod host;
 
-// What scripts create: animators, templates and physics worlds.
+// What scripts create: animators, templates, the map and physics worlds.
 mod animators;
 mod files;
+mod map;
 mod worlds;
 
 // The true motion of each animator.

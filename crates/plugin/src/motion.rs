@@ -1,7 +1,7 @@
 //! The true motion of an animator, whether that comes from its timeline, its groups or a physics
 //! world.
 
-use crate::worlds::{TiedMotion, WorldRegistry};
+use crate::worlds::{Spin, TiedMotion, WorldRegistry};
 use motile_timeline::{Animator, Handle, Motion, Pool, Pose, State, Vec3};
 use std::time::Duration;
 
@@ -63,6 +63,8 @@ pub enum Projection {
     Identity,
     /// If the motion's angles wrap around, the equivalent Euler angles that are nearest to these.
     AnglesNear(Vec3),
+    /// The position, with no rotation.
+    Position,
     /// A camera's position, with no rotation.
     CameraEye,
     /// The point that a camera looks at, as a position with no rotation.
@@ -78,7 +80,22 @@ impl Trajectory<'_> {
     pub fn moves_until(&self, now: Duration) -> Option<Duration> {
         match self.source {
             MotionSource::Timeline(animator) => animator.moves_until(),
-            MotionSource::World(tied) => tied.known_until(now),
+            MotionSource::World(tied) => tied.moves_until(now),
+        }
+    }
+
+    /// Whether it comes from a live world, which may revise it at any time.
+    pub fn is_live(&self) -> bool {
+        matches!(self.source, MotionSource::World(_))
+    }
+
+    /// The spin of the body that it follows. `None` if there is none, or it has no rotation.
+    pub fn spin_at(&self, time: Duration) -> Option<Spin> {
+        match (self.source, self.projection) {
+            (MotionSource::World(tied), Projection::Identity | Projection::AnglesNear(_)) => {
+                tied.spin_at(time)
+            }
+            _ => None,
         }
     }
 
@@ -121,6 +138,7 @@ impl Motion for Trajectory<'_> {
         match self.projection {
             Projection::AnglesNear(angles) if self.wraps_angles() => pose.spelled_near(angles),
             Projection::Identity | Projection::AnglesNear(_) => pose,
+            Projection::Position => Pose::at(pose.position),
             Projection::CameraEye => {
                 Pose::at(self.pose_during_delay(time).unwrap_or(pose).position)
             }

@@ -11,4 +11,6 @@ pub enum MotionChange {
     Redirect,
     /// Only later nodes or loops have changed. The current leg is kept if it is still right.
     FutureOnly,
+    /// Its world now expects another motion. The current leg is kept for as long as it stays right.
+    Revised,
 }

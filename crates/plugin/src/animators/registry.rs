@@ -19,6 +19,8 @@ pub struct AnimatorEntry {
     /// The target has been destroyed, and its id may now belong to another entity.
     pub is_target_lost: bool,
     pub tolerance: Tolerance,
+    /// Whether `OA_SetTolerance` has been called.
+    pub has_own_tolerance: bool,
     pub lease: NodeLease,
     /// Set by `OA_Together`: the next node starts this long after the previous one starts.
     pub overlap_delay: Option<Duration>,

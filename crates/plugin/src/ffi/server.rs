@@ -13,6 +13,8 @@ use std::ffi::{CString, c_char, c_void};
 use std::time::{Duration, Instant};
 
 const E_STREAMER_STREAM_DISTANCE: Cell = 43;
+const PLAYER_STATE_SPECTATING: Cell = 9;
+const VEHICLE_MODEL_INFO_SIZE: Cell = 1;
 const CAMERA_MOVE: Cell = 1;
 const CAMERA_CUT: Cell = 2;
 /// SA-MP's `blankmodel`, which is not drawn and has no collision.
@@ -246,6 +248,18 @@ impl Host for ServerHost {
     fn player_position(&mut self, player: usize) -> Option<Vec3> {
         let arguments = [player as Cell].into_iter().chain(RESULT_ADDRESSES);
         Some(self.call(MiscNative::GetPlayerPos.index(), arguments)?.1.map(cell_to_float).into())
+    }
+
+    fn is_spectating(&mut self, player: usize) -> bool {
+        let state = self.call(MiscNative::GetPlayerState.index(), [player as Cell]);
+        state.is_some_and(|(state, _)| state == PLAYER_STATE_SPECTATING)
+    }
+
+    fn vehicle_size(&mut self, id: Cell) -> Option<Vec3> {
+        let (model, _) = self.call_on_entity(EntityNative::IsValid, Entity::Vehicle(id), []);
+        let arguments = [model, VEHICLE_MODEL_INFO_SIZE].into_iter().chain(RESULT_ADDRESSES);
+        let (_, size) = self.call(MiscNative::GetVehicleModelInfo.index(), arguments)?;
+        Some(size.map(cell_to_float).into())
     }
 
     fn count_visible(&mut self, player: usize) -> Option<usize> {

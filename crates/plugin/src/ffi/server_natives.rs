@@ -97,7 +97,7 @@ impl EntityNative {
 /// no such native. `GetVehicleModel` stands in for `IsValidVehicle`, which SA-MP's includes lack.
 /// For a camera, `SetPos` moves the eye and `SetRot` moves the look-at point.
 #[rustfmt::skip]
-pub const NATIVE_NAMES: [&CStr; 6 * NATIVES_PER_KIND + 13] = [
+pub const NATIVE_NAMES: [&CStr; 6 * NATIVES_PER_KIND + 15] = [
     c"IsValidObject", c"GetObjectPos", c"GetObjectRot", c"SetObjectPos", c"SetObjectRot",
     c"IsObjectMoving", c"MoveObject", c"StopObject", c"",
 
@@ -120,6 +120,7 @@ pub const NATIVE_NAMES: [&CStr; 6 * NATIVES_PER_KIND + 13] = [
     c"CreatePlayerObject", c"DestroyPlayerObject", c"AttachCameraToPlayerObject", c"SetPlayerCameraPos", c"SetPlayerCameraLookAt",
     c"Streamer_CountVisibleItems", c"Streamer_GetAllVisibleItems", c"Streamer_GetFloatData",
     c"Streamer_IsToggleIdleUpdate", c"Streamer_ToggleIdleUpdate",
+    c"GetPlayerState", c"GetVehicleModelInfo",
 ];
 
 /// The natives at the end of [`NATIVE_NAMES`], in that order.
@@ -138,6 +139,8 @@ pub enum MiscNative {
     GetFloatData,
     IsToggleIdleUpdate,
     ToggleIdleUpdate,
+    GetPlayerState,
+    GetVehicleModelInfo,
 }
 
 impl MiscNative {

@@ -6,8 +6,8 @@ use crate::natives::NATIVES;
 use crate::pawn::Cell;
 
 /// The machine does not tell a native which one it is, so each needs a function of its own.
-const TRAMPOLINES: [NativeFn; 160] =
-    seq_macro::seq!(INDEX in 0..160 { [#(trampoline::<INDEX>,)*] });
+const TRAMPOLINES: [NativeFn; 192] =
+    seq_macro::seq!(INDEX in 0..192 { [#(trampoline::<INDEX>,)*] });
 
 const _: () = assert!(NATIVES.len() <= TRAMPOLINES.len(), "raise the number of trampolines");
 

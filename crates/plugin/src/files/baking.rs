@@ -7,16 +7,16 @@ use super::scene_file::{SceneFile, SceneSizeLimit};
 use crate::error::NativeError;
 use crate::host::{Host, TICK};
 use crate::pawn::text::{ScriptName, with_script_names};
-use crate::worlds::{
-    BodyTransform, Carrier, CarrierBinding, FRAMES_PER_CORNER, MAX_PLANES, StepBudget,
-};
-use motile_scene::{DVec3, Scene, Stage};
+use crate::worlds::{BodyTransform, Carrier, CarrierBinding, MAX_PLANES, Progress, StepBudget};
+use motile_scene::{RunError, Scene, Stage};
 use motile_timeline::{Leg, Motion, Node, Pose, Recording, Timeline, Tolerance};
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 const SIZE_LIMIT: SceneSizeLimit =
-    SceneSizeLimit { objects: 1000, connections: 10_000, planes: MAX_PLANES };
+    SceneSizeLimit { objects: 1000, pieces: 1000, connections: 10_000, joints: 10_000, planes: MAX_PLANES, overlaps: 16_384 };
 const FRAME_INTERVAL: Duration = TICK;
+/// Fitting takes at least 15 samples between two corners, so with this many it sees every frame.
+const FRAMES_PER_CORNER: u32 = 16;
 /// Each takes 32 bytes. This many hold 10 s of the largest scene.
 const MAX_TRANSFORMS: usize = 2_001_000;
 /// The server is blocked while a scene is simulated.
@@ -129,14 +129,18 @@ impl BakedFrames {
         let mut transforms = Vec::with_capacity((last_frame as usize + 1) * body_count);
         for frame in 0..=last_frame {
             let time = duration.min(FRAME_INTERVAL * frame);
-            if !budget.advance(&mut stage, time, None).map_err(|error| error.to_string())? {
+            let has_arrived = budget.advance(body_count + scene.connections().len(), |steps| {
+                _ = stage.advance_toward(time, steps)?;
+                Ok::<_, RunError>(Progress { steps, has_arrived: stage.time() >= time })
+            });
+            if !has_arrived.map_err(|error| error.to_string())? {
                 let reached = stage.time();
                 return Err(format!(
                     "it is too heavy to simulate here: {reached:.2?} of {duration:?} took the {MAX_BAKE_TIME:?} that a file may take. \
                      Shorten its `duration`, or use fewer objects or softer connections"
                 ));
             }
-            transforms.extend(BodyTransform::capture_all(&stage, DVec3::ZERO));
+            transforms.extend(BodyTransform::capture_all(&stage));
         }
         Ok(Self { transforms, body_count, duration })
     }

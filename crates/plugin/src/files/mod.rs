@@ -1,10 +1,12 @@
-//! Loads scene files from `scriptfiles/`, as worlds or as timelines.
+//! Reads files from `scriptfiles/`, and loads scenes as worlds or as timelines.
 //!
 //! A file may come from a stranger, so the memory and the time that it can cost are limited.
 
 mod baking;
 mod cache;
+mod confined;
 mod scene_file;
 
 pub use cache::FileCache;
+pub use confined::FileName;
 pub use scene_file::{SceneFile, SceneSizeLimit};

@@ -1,13 +1,11 @@
 //! Reads and parses one scene file, and formats its errors for the server's log.
 
+use super::confined::FileName;
 use crate::error::NativeError;
+use crate::worlds::is_crowded;
 use motile_scene::{Collider, Geometry, Mistake, Object, Scene};
-use std::fs::File;
-use std::io::Read;
-use std::path::{Component, Path};
 
-const FOLDER: &str = "scriptfiles";
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_LOGGED_DIAGNOSTICS: usize = 5;
 /// The cost of a contact grows with the corners of its shapes, and a step cannot be interrupted.
 const MAX_HULL_CORNERS: usize = 256;
@@ -16,24 +14,26 @@ const MAX_HULL_CORNERS: usize = 256;
 pub struct SceneSizeLimit {
     /// Each piece of a compound counts as one.
     pub objects: usize,
+    /// The pieces of all compounds together.
+    pub pieces: usize,
     pub connections: usize,
+    pub joints: usize,
     pub planes: usize,
+    /// The pairs of free objects that start inside each other.
+    pub overlaps: usize,
 }
 
 /// A file that has been read.
 #[derive(PartialEq)]
 pub struct SceneFile {
-    /// Its path from `scriptfiles/`.
-    pub(super) name: String,
+    pub(super) name: FileName,
     pub(super) bytes: Vec<u8>,
 }
 
 impl SceneFile {
     pub fn read(name: &str) -> Result<Self, NativeError> {
-        // Scripts that were written on Windows use its path separator.
-        let mut file = Self { name: name.replace('\\', "/"), bytes: Vec::new() };
-        file.bytes = read_confined(Path::new(&file.name)).map_err(|reason| file.error(reason))?;
-        Ok(file)
+        let name = FileName::new(name);
+        Ok(Self { bytes: name.read(MAX_FILE_BYTES)?, name })
     }
 
     pub fn parse(&self, limit: &SceneSizeLimit) -> Result<Scene, NativeError> {
@@ -46,37 +46,38 @@ impl SceneFile {
         })?;
         let colliders = || scene.objects().iter().filter_map(Object::collider);
         let extra_pieces: usize = colliders().map(|it| piece_count(it) - 1).sum();
+        let pieces = colliders().map(piece_count).filter(|&count| count > 1).sum();
         let corners = colliders().map(max_hull_corners).max().unwrap_or(0);
         let counts = [
             ("objects", scene.objects().len(), limit.objects),
             ("objects and pieces", scene.objects().len() + extra_pieces, limit.objects),
+            ("pieces", pieces, limit.pieces),
             ("corners in one hull", corners, MAX_HULL_CORNERS),
             ("connections", scene.connections().len(), limit.connections),
+            ("joints", scene.joints().len(), limit.joints),
             ("planes", scene.planes().len(), limit.planes),
         ];
         match counts.into_iter().find(|(_, count, max)| count > max) {
             Some((what, count, max)) => {
                 Err(self.error(format!("it has {count} {what}, and there is room for {max}")))
             }
+            None if is_crowded(&scene, limit.overlaps) => Err(self.error(format!(
+                "more than {} pairs of its objects start inside each other; set them apart",
+                limit.overlaps
+            ))),
             None => Ok(scene),
         }
     }
 
     /// An error whose message starts with this file's name.
     pub fn error(&self, reason: impl std::fmt::Display) -> NativeError {
-        NativeError::BadFile(format!("{}: {reason}", self.display_name()))
+        self.name.error(reason)
     }
 
     fn format_diagnostic(&self, diagnostic: &Mistake) -> String {
         let help = diagnostic.help().map(|help| format!(" ({})", help.replace('\n', " ")));
-        let (name, line, column) = (self.display_name(), diagnostic.line(), diagnostic.column());
+        let (name, line, column) = (&self.name, diagnostic.line(), diagnostic.column());
         format!("{name}:{line}:{column}: {diagnostic}{}", help.unwrap_or_default())
-    }
-
-    /// The name is shortened and has no control characters, so that it is safe to log.
-    fn display_name(&self) -> String {
-        let printable = |letter: char| if letter.is_control() { '?' } else { letter };
-        format!("{FOLDER}/{}", String::from_iter(self.name.chars().take(200).map(printable)))
     }
 }
 
@@ -92,30 +93,4 @@ fn max_hull_corners(collider: &Collider) -> usize {
         }
         _ => 0,
     }
-}
-
-/// Reads a file, unless its path or a symbolic link leads out of `scriptfiles/`.
-fn read_confined(name: &Path) -> Result<Vec<u8>, String> {
-    let outside = || format!("only files inside {FOLDER}/ can be read");
-    if !name.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)) {
-        return Err(format!("{}, by a path from there with no `..`", outside()));
-    }
-    let describe = |error: std::io::Error| error.to_string();
-    let folder = Path::new(FOLDER).canonicalize().map_err(describe)?;
-    let path = Path::new(FOLDER).join(name).canonicalize().map_err(describe)?;
-    if !path.starts_with(folder) {
-        return Err(outside());
-    }
-    // Opening a pipe or a device could block for ever.
-    if !path.is_file() {
-        return Err("it is not a plain file".into());
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(describe)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err("it is larger than 1 MiB".into());
-    }
-    Ok(bytes)
 }

@@ -50,6 +50,14 @@ impl<'a> NativeArgs<'a> {
         self.cells[self.consumed + ahead]
     }
 
+    pub fn peek_float(&self, ahead: usize) -> f32 {
+        cell_to_float(self.peek(ahead))
+    }
+
+    pub fn peek_vector(&self, ahead: usize) -> Vec3 {
+        [0, 1, 2].map(|index| self.peek_float(ahead + index)).into()
+    }
+
     pub fn float(&mut self) -> f32 {
         cell_to_float(self.cell())
     }
@@ -147,15 +155,19 @@ impl<'a> NativeArgs<'a> {
         self.text().map(ScriptName::decode)
     }
 
-    /// Writes a value to each remaining argument, or to none if one of them is a bad address.
     pub fn write_floats(&mut self, values: &[f32]) -> Result<(), NativeError> {
+        self.write_cells(values.iter().copied().map(float_to_cell))
+    }
+
+    /// Writes a value to each remaining argument, or to none if one of them is a bad address.
+    pub fn write_cells(&mut self, values: impl IntoIterator<Item = Cell>) -> Result<(), NativeError> {
         let addresses = &self.cells[self.consumed..];
         if let Some(bad) = addresses.iter().position(|&address| self.memory.read(address).is_none())
         {
             return Err(NativeError::BadAddress(self.consumed + bad + 1));
         }
-        for (&address, &value) in addresses.iter().zip(values) {
-            self.memory.write(address, float_to_cell(value));
+        for (&address, value) in addresses.iter().zip(values) {
+            self.memory.write(address, value);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::error::NativeError;
 use crate::host::{Entity, Host};
 use crate::pawn::{Cell, ScriptId};
 use crate::plugin::Plugin;
+use crate::worlds::{MemberKind, ScriptWorld, Surroundings};
 use motile_timeline::{Animator, Handle, Pool, Pose};
 
 pub type NativeResult = Result<Cell, NativeError>;
@@ -36,6 +37,24 @@ impl NativeCall<'_> {
 
     pub fn require_untied(&self, handle: Handle) -> Result<(), NativeError> {
         self.plugin.motion.worlds.tied_motion(handle).map_or(Ok(()), |_| Err(NativeError::Tied))
+    }
+
+    /// Looks a world up, and steps its present up to now.
+    pub fn synced_world(&mut self, id: Cell) -> Result<(&mut ScriptWorld, Surroundings<'_>), NativeError> {
+        let Plugin { motion, map, callbacks, .. } = self.plugin;
+        let (world, surroundings) = (motion.worlds.get(id)?, Surroundings { map, pool: &motion.pool });
+        world.sync(surroundings, callbacks, self.host);
+        Ok((world, surroundings))
+    }
+
+    /// Reads the next argument as a body, a link or a joint. Its world is [synced](Self::synced_world).
+    pub fn member_arg(
+        &mut self,
+        kind: MemberKind,
+    ) -> Result<(Cell, &mut ScriptWorld, Surroundings<'_>), NativeError> {
+        let handle = self.args.cell();
+        let id = self.plugin.motion.worlds.member(kind, handle)?.world;
+        self.synced_world(id).map(|(world, surroundings)| (handle, world, surroundings))
     }
 
     pub fn pool(&mut self) -> &mut Pool {

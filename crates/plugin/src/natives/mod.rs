@@ -28,6 +28,7 @@ mod dispatch;
 mod direction; // Pause, stop and reverse.
 mod groups; // Attach, trail and detach.
 mod lifecycle; // Create and destroy animators.
+mod map; // Load and change the map, and cast rays.
 mod network; // Tolerance, the message budget and arrivals.
 mod nodes; // Add nodes to an animator or a template.
 mod playback; // Play, seek, speed and loops.

@@ -11,7 +11,9 @@ use motile_timeline::Tolerance;
 pub fn set_tolerance(call: &mut NativeCall) -> NativeResult {
     let entry = call.plugin.animators.get(call.args.cell())?;
     let (handle, tolerance) = (entry.handle, Tolerance::new(call.args.float(), call.args.float())?);
-    if std::mem::replace(&mut entry.tolerance, tolerance) == tolerance {
+    let had_own = std::mem::replace(&mut entry.has_own_tolerance, true);
+    let is_same = std::mem::replace(&mut entry.tolerance, tolerance) == tolerance;
+    if is_same && (had_own || call.plugin.motion.worlds.tied_motion(handle).is_none()) {
         return TRUE;
     }
     call.report_change(handle, MotionChange::Redirect)

@@ -4,12 +4,13 @@ use super::call::{NativeCall, TRUE};
 use super::dispatch::{NativeDef, easing, native, quiet};
 use super::nodes::{self, add_to_animator, add_to_template};
 use super::{
-    direction, groups, lifecycle, network, playback, queries, replace, templates, world_building,
+    direction, groups, lifecycle, map, network, playback, queries, replace, templates, world_building,
     world_running,
 };
 use crate::host::Entity;
 use crate::pawn::{Cell, float_to_cell, millis_to_cell};
-use crate::worlds::MemberKind;
+use crate::worlds::{MemberKind, PusherSource};
+use motile_physics::{JointKind, State as BodyState, World};
 use motile_timeline::{Direction, Easing, Node, Pool, State};
 
 /// Expands each row of the `nodes` block into two natives: one for animators and one for templates.
@@ -118,30 +119,75 @@ pub const NATIVES: &[NativeDef] = natives! {
     native(c"OA_AnimationClear", 1, templates::clear),
     native(c"OA_ApplyAnimation", 2, |call| call.with_route_change(replace::apply_template)),
 
+    // The map.
+    native(c"OA_MapLoad", 1, map::load),
+    native(c"OA_MapAddObject", 7, map::add_object),
+    native(c"OA_MapRemoveObject", 1, map::remove_object),
+    native(c"OA_MapRemoveBuilding", 5, map::remove_building),
+    native(c"OA_MapLoadObjects", 1, map::load_objects),
+    native(c"OA_RayCast", 13, map::cast_ray),
+    native(c"OA_GroundZ", 4, map::ground_z),
+
     // Physics worlds.
     native(c"OA_WorldCreate", 2, world_building::create),
     native(c"OA_WorldLoad", 4, world_building::load),
     native(c"OA_WorldDestroy", 1, world_building::destroy),
-    native(c"OA_WorldAddBody", 9, world_building::add_body),
+    native(c"OA_WorldUseMap", 2, world_building::use_map),
     native(c"OA_WorldAddPlane", 10, world_building::add_plane),
-    native(c"OA_WorldAddSpring", 7, |call| world_building::add_link(call, false)),
-    native(c"OA_WorldAddRope", 7, |call| world_building::add_link(call, true)),
-    native(c"OA_WorldFindBody", 2, |call| world_building::find(call, MemberKind::Body)),
-    native(c"OA_WorldFindLink", 2, |call| world_building::find(call, MemberKind::Link)),
     native(c"OA_WorldStart", 1, world_running::start),
     native(c"OA_WorldPause", 1, world_running::pause),
     native(c"OA_WorldReset", 1, world_running::reset),
     native(c"OA_WorldGetPace", 1, world_running::get_pace),
-    native(c"OA_BodyPush", 4, world_running::push),
+    native(c"OA_WorldBlast", 6, world_running::blast),
+
+    // Bodies.
+    native(c"OA_WorldAddBody", 9, |call| world_building::add_body(call, world_building::sphere)),
+    native(c"OA_WorldAddBall", 9, |call| world_building::add_body(call, world_building::ball)),
+    native(c"OA_WorldAddBox", 13, |call| world_building::add_body(call, world_building::cuboid)),
+    native(c"OA_WorldAddModel", 11, |call| world_building::add_body(call, world_building::model)),
+    native(c"OA_WorldAddPlayer", 2, |call| world_building::add_pusher(call, PusherSource::Player)),
+    native(c"OA_WorldAddVehicle", 2, |call| world_building::add_pusher(call, PusherSource::Vehicle)),
+    native(c"OA_WorldFindBody", 2, |call| world_building::find(call, MemberKind::Body)),
+    native(c"OA_BodyDestroy", 1, |call| world_building::destroy_member(call, MemberKind::Body)),
+    quiet(c"OA_IsValidBody", 1, |call| call.plugin.motion.worlds.member(MemberKind::Body, call.args.cell()).and(TRUE)),
+    native(c"OA_BodyIsResting", 1, world_running::is_resting),
+    native(c"OA_BodyPush", 4, |call| world_running::change_motion(call, World::push)),
+    native(c"OA_BodyPushAt", 7, world_running::push_at),
     native(c"OA_BodyPlace", 7, world_running::place),
-    native(c"OA_BodyGetPosition", 4, world_running::get_position),
-    native(c"OA_BodyGetVelocity", 4, world_running::get_velocity),
+    native(c"OA_BodySetRotation", 4, world_running::set_rotation),
+    native(c"OA_BodySetVelocity", 4, |call| world_running::change_motion(call, World::set_velocity)),
+    native(c"OA_BodySetSpin", 4, |call| world_running::change_motion(call, World::set_spin)),
+    native(c"OA_BodyGetPosition", 4, |call| world_running::get_vector(call, BodyState::position)),
+    native(c"OA_BodyGetRotation", 4, |call| world_running::get_vector(call, BodyState::orientation)),
+    native(c"OA_BodyGetVelocity", 4, |call| world_running::get_vector(call, BodyState::velocity)),
+    native(c"OA_BodyGetSpin", 4, |call| world_running::get_vector(call, BodyState::spin)),
+    native(c"OA_BodySetSurface", 4, world_running::set_surface),
+    native(c"OA_BodyFollow", 2, world_running::follow),
     native(c"OA_BodySetData", 2, |call| world_building::set_data(call, MemberKind::Body)),
     native(c"OA_BodyGetData", 1, |call| world_building::get_data(call, MemberKind::Body)),
+
+    // Links and joints.
+    native(c"OA_WorldAddSpring", 7, |call| world_building::add_link(call, false)),
+    native(c"OA_WorldAddRope", 7, |call| world_building::add_link(call, true)),
+    native(c"OA_WorldFindLink", 2, |call| world_building::find(call, MemberKind::Link)),
+    native(c"OA_LinkDestroy", 1, |call| world_building::destroy_member(call, MemberKind::Link)),
     native(c"OA_LinkSetData", 2, |call| world_building::set_data(call, MemberKind::Link)),
     native(c"OA_LinkGetData", 1, |call| world_building::get_data(call, MemberKind::Link)),
-    native(c"OA_TieToBody", 2, world_running::tie_to_body),
-    native(c"OA_TieToLink", 2, world_running::tie_to_link),
+    native(c"OA_WorldAddHinge", 12, |call| world_building::add_joint(call, JointKind::Hinge)),
+    native(c"OA_WorldAddSlider", 9, |call| world_building::add_joint(call, JointKind::Slider)),
+    native(c"OA_WorldAddBallJoint", 11, |call| world_building::add_joint(call, JointKind::Ball)),
+    native(c"OA_WorldAddWeld", 4, |call| world_building::add_joint(call, JointKind::Weld)),
+    native(c"OA_WorldFindJoint", 2, |call| world_building::find(call, MemberKind::Joint)),
+    native(c"OA_JointDestroy", 1, |call| world_building::destroy_member(call, MemberKind::Joint)),
+    native(c"OA_JointSetMotor", 3, world_running::set_motor),
+    native(c"OA_JointStopMotor", 1, world_running::stop_motor),
+    native(c"OA_JointGetPosition", 1, world_running::get_joint_position),
+    native(c"OA_JointSetData", 2, |call| world_building::set_data(call, MemberKind::Joint)),
+    native(c"OA_JointGetData", 1, |call| world_building::get_data(call, MemberKind::Joint)),
+
+    // Ties.
+    native(c"OA_TieToBody", 2, |call| world_running::tie(call, MemberKind::Body)),
+    native(c"OA_TieToLink", 2, |call| world_running::tie(call, MemberKind::Link)),
     native(c"OA_Untie", 1, world_running::untie),
 
     // The network and diagnostics.

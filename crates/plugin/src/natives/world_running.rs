@@ -1,125 +1,131 @@
-//! The natives that run a world, read and move its bodies, and tie animators to it.
+//! The natives that run a world, read and move its bodies and joints, and tie animators to it.
 
 use super::call::{NativeCall, NativeResult, TRUE};
-use crate::animators::MotionChange;
 use crate::error::NativeError;
-use crate::pawn::{Cell, float_to_cell};
-use crate::worlds::{Carrier, LiveSimulation, MemberKind, ScriptWorld, validate_vector};
-use motile_timeline::{Handle, State, Vec3};
-
-/// Looks a world up, and steps its present up to now.
-fn synced_world<'a>(
-    NativeCall { plugin, host, .. }: &'a mut NativeCall,
-    id: Cell,
-) -> Result<&'a mut ScriptWorld, NativeError> {
-    let now = plugin.motion.clock();
-    let world = plugin.motion.worlds.get(id)?;
-    world.sync_present(now, &mut plugin.callbacks, *host);
-    Ok(world)
-}
+use crate::pawn::float_to_cell;
+use crate::worlds::{MemberKind, Surface, non_negative, validate_vector};
+use motile_physics::{self as physics, DVec3, Error, ObjectId, World};
+use motile_timeline::State;
 
 pub fn start(call: &mut NativeCall) -> NativeResult {
-    let (id, now) = (call.args.cell(), call.plugin.motion.clock());
-    let world = synced_world(call, id)?;
-    let live = world.build(now)?;
-    if std::mem::replace(&mut live.is_running, true) {
-        return Err(NativeError::WorldIsRunning);
-    }
-    live.restart_prediction(now);
-    world.mark_changed(MotionChange::Start);
-    TRUE
+    let id = call.args.cell();
+    let (world, surroundings) = call.synced_world(id)?;
+    world.start(surroundings.now()).and(TRUE)
 }
 
 pub fn pause(call: &mut NativeCall) -> NativeResult {
-    let (id, now) = (call.args.cell(), call.plugin.motion.clock());
-    let world = synced_world(call, id)?;
-    world.running().ok_or(NativeError::WorldIsNotRunning)?;
-    world.pause(now);
+    let id = call.args.cell();
+    let (world, surroundings) = call.synced_world(id)?;
+    if !world.is_running() {
+        return Err(NativeError::WorldIsNotRunning);
+    }
+    world.pause(surroundings.now());
     TRUE
 }
 
 pub fn reset(call: &mut NativeCall) -> NativeResult {
-    let (id, now) = (call.args.cell(), call.plugin.motion.clock());
-    synced_world(call, id)?.reset(now);
-    TRUE
+    let id = call.args.cell();
+    let (world, surroundings) = call.synced_world(id)?;
+    world.reset(surroundings).and(TRUE)
 }
 
 pub fn get_pace(call: &mut NativeCall) -> NativeResult {
-    let now = call.plugin.motion.clock();
-    let world = call.plugin.motion.worlds.get(call.args.cell())?;
-    Ok(float_to_cell(world.running().map_or(0.0, |live| live.prediction.time_scale(now))))
+    Ok(float_to_cell(call.plugin.motion.worlds.get(call.args.cell())?.pace() as f32))
 }
 
-pub fn push(call: &mut NativeCall) -> NativeResult {
-    let (body, impulse) = (call.args.cell(), call.args.vector());
-    modify_body(call, body, MotionChange::Redirect, |live, index| {
-        if !live.present.scene().objects()[index].is_free() {
-            return Err(NativeError::InvalidArgument(
-                "a body that is fixed or plays an animation cannot be pushed",
-            ));
-        }
-        Ok(live.present.push(index, impulse.as_dvec3())?)
-    })
+/// Reads the `N` vectors that follow a native's first argument.
+fn vectors<const N: usize>(call: &NativeCall) -> Result<[DVec3; N], NativeError> {
+    let mut vectors = [DVec3::ZERO; N];
+    for (index, vector) in vectors.iter_mut().enumerate() {
+        *vector = validate_vector(call.args.peek_vector(1 + 3 * index))?.into();
+    }
+    Ok(vectors)
+}
+
+pub fn blast(call: &mut NativeCall) -> NativeResult {
+    let (id, center) = (call.args.cell(), validate_vector(call.args.vector())?.into());
+    let radius = non_negative("a radius", call.args.float())?;
+    let impulse = validate_vector([call.args.float(); 3].into())?.x.into();
+    let (world, surroundings) = call.synced_world(id)?;
+    world.blast(center, [radius, impulse], surroundings).and(TRUE)
+}
+
+/// Calls one of the engine's methods that take a body and a vector.
+pub fn change_motion(
+    call: &mut NativeCall,
+    change: fn(&mut World, ObjectId, DVec3) -> Result<(), Error>,
+) -> NativeResult {
+    let (vectors, (body, world, _)) = (vectors(call), call.member_arg(MemberKind::Body)?);
+    let [vector] = vectors?;
+    world.change_motion(body, |engine, object| change(engine, object, vector)).and(TRUE)
+}
+
+pub fn push_at(call: &mut NativeCall) -> NativeResult {
+    let (vectors, (body, world, _)) = (vectors(call), call.member_arg(MemberKind::Body)?);
+    let [impulse, point] = vectors?;
+    world.push_at(body, impulse, point).and(TRUE)
 }
 
 pub fn place(call: &mut NativeCall) -> NativeResult {
-    let (body, position, velocity) =
-        (call.args.cell(), validate_vector(call.args.vector())?, call.args.vector());
-    modify_body(call, body, MotionChange::Jump, |live, index| {
-        if live.present.scene().objects()[index].is_scripted() {
-            return Err(NativeError::InvalidArgument(
-                "a body that plays an animation cannot be placed",
-            ));
-        }
-        Ok(live.present.place(index, position.as_dvec3() - live.offset, velocity.as_dvec3())?)
-    })
+    let (vectors, (body, world, surroundings)) = (vectors(call), call.member_arg(MemberKind::Body)?);
+    let ([position, velocity], rotation) = (vectors?, world.state(body)?.quaternion());
+    let state = physics::State::at(position).with_quaternion(rotation).with_velocity(velocity);
+    world.teleport(body, state, surroundings).and(TRUE)
 }
 
-/// Changes a body in the present, and starts the prediction again from there.
-fn modify_body(
-    call: &mut NativeCall,
-    body: Cell,
-    change: MotionChange,
-    action: impl FnOnce(&mut LiveSimulation, usize) -> Result<(), NativeError>,
-) -> NativeResult {
-    let ((id, index), now) = (call.plugin.motion.worlds.body(body)?, call.plugin.motion.clock());
-    let world = synced_world(call, id)?;
-    let live = world.live_mut().ok_or(NativeError::WorldIsNotRunning)?;
-    action(live, index)?;
-    live.restart_prediction(now);
-    world.mark_changed(change);
-    TRUE
+pub fn set_rotation(call: &mut NativeCall) -> NativeResult {
+    let (vectors, (body, world, surroundings)) = (vectors(call), call.member_arg(MemberKind::Body)?);
+    let [angles] = vectors?;
+    world.teleport(body, world.state(body)?.with_orientation(angles), surroundings).and(TRUE)
 }
 
-pub fn get_position(call: &mut NativeCall) -> NativeResult {
-    let (id, index) = call.plugin.motion.worlds.body(call.args.cell())?;
-    let now = call.plugin.motion.clock();
-    let transform = call.plugin.motion.worlds.get(id)?.body_transform(index, now);
-    call.args.write_floats(&transform.position.to_array()).and(TRUE)
+/// Writes one vector of a body's state to the script.
+pub fn get_vector(call: &mut NativeCall, read: fn(&physics::State) -> DVec3) -> NativeResult {
+    let (body, world, _) = call.member_arg(MemberKind::Body)?;
+    let vector = read(&world.state(body)?);
+    call.args.write_floats(&vector.as_vec3().to_array()).and(TRUE)
 }
 
-pub fn get_velocity(call: &mut NativeCall) -> NativeResult {
-    let (id, index) = call.plugin.motion.worlds.body(call.args.cell())?;
-    let state = synced_world(call, id)?.live().and_then(|live| Some(live.present.object(index)?.1));
-    let velocity = state.map_or(Vec3::ZERO, |state| state.velocity.as_vec3());
-    call.args.write_floats(&velocity.to_array()).and(TRUE)
+pub fn is_resting(call: &mut NativeCall) -> NativeResult {
+    let (body, world, _) = call.member_arg(MemberKind::Body)?;
+    Ok(world.is_resting(body)?.into())
 }
 
-pub fn tie_to_body(call: &mut NativeCall) -> NativeResult {
-    let handle = call.animator_arg()?;
-    let (world, index) = call.plugin.motion.worlds.body(call.args.cell())?;
-    tie(call, handle, world, Carrier::Body(index))
+pub fn set_surface(call: &mut NativeCall) -> NativeResult {
+    let [bounce, friction, rolling] = call.args.peek_vector(1).to_array();
+    let (body, world, _) = call.member_arg(MemberKind::Body)?;
+    world.set_surface(body, Surface::new(bounce, friction, Some(rolling))?).and(TRUE)
 }
 
-pub fn tie_to_link(call: &mut NativeCall) -> NativeResult {
-    let handle = call.animator_arg()?;
-    let link = call.plugin.motion.worlds.member(MemberKind::Link, call.args.cell())?;
-    let (world, index) = (link.world, link.index);
-    let carrier = call.plugin.motion.worlds.get(world)?.link_carrier(index);
-    tie(call, handle, world, carrier)
+pub fn follow(call: &mut NativeCall) -> NativeResult {
+    let (body, ..) = call.member_arg(MemberKind::Body)?;
+    let animator = (call.args.peek(0) != 0).then(|| call.untied_animator_arg()).transpose()?;
+    let leader = animator.and_then(|it| Some((it, call.plugin.motion.pose(it)?)));
+    let worlds = &mut call.plugin.motion.worlds;
+    let id = worlds.member(MemberKind::Body, body)?.world;
+    worlds.get(id)?.follow(body, leader).and(TRUE)
 }
 
-fn tie(call: &mut NativeCall, handle: Handle, world: Cell, carrier: Carrier) -> NativeResult {
+pub fn set_motor(call: &mut NativeCall) -> NativeResult {
+    let [speed, strength] = [1, 2].map(|index| call.args.peek_float(index));
+    let (joint, world, _) = call.member_arg(MemberKind::Joint)?;
+    let strength = Some(non_negative("a strength", strength)?).filter(|&it| it != 0.0);
+    world.set_motor(joint, Some([speed.into(), strength.unwrap_or(f64::INFINITY)])).and(TRUE)
+}
+
+pub fn stop_motor(call: &mut NativeCall) -> NativeResult {
+    let (joint, world, _) = call.member_arg(MemberKind::Joint)?;
+    world.set_motor(joint, None).and(TRUE)
+}
+
+pub fn get_joint_position(call: &mut NativeCall) -> NativeResult {
+    let (joint, world, _) = call.member_arg(MemberKind::Joint)?;
+    Ok(float_to_cell(world.joint_position(joint)? as f32))
+}
+
+pub fn tie(call: &mut NativeCall, kind: MemberKind) -> NativeResult {
+    let (handle, member) = (call.animator_arg()?, call.member_arg(kind)?.0);
+    let world = call.plugin.motion.worlds.member(kind, member)?.world;
     call.require_target(handle)?;
     if !call.animator(handle)?.parts().is_empty() {
         return Err(NativeError::InvalidArgument(
@@ -131,7 +137,7 @@ fn tie(call: &mut NativeCall, handle: Handle, world: Cell, carrier: Carrier) -> 
         call.pool().stop(handle)?;
     }
     let (pose, now) = (call.current_pose(handle)?, call.plugin.motion.clock());
-    call.plugin.motion.worlds.tie(handle, world, carrier, pose, now)?;
+    call.plugin.motion.worlds.tie(handle, (world, member), pose, now)?;
     call.take_control(handle)
 }
 

@@ -19,9 +19,11 @@ pub enum CallbackKind {
     Event,
     Hit,
     Break,
+    Rest,
+    JointBreak,
 }
 
-pub const CALLBACK_NAMES: [&CStr; 11] = [
+pub const CALLBACK_NAMES: [&CStr; 13] = [
     c"OnOAStart",
     c"OnOAPause",
     c"OnOAResume",
@@ -33,6 +35,8 @@ pub const CALLBACK_NAMES: [&CStr; 11] = [
     c"OnOAEvent",
     c"OnOAHit",
     c"OnOABreak",
+    c"OnOARest",
+    c"OnOAJointBreak",
 ];
 
 /// Bounds the memory of one tick. Beyond it, only callbacks with a single argument are queued.
@@ -49,7 +53,7 @@ pub enum CallbackArguments<'a> {
 
 pub struct Callback {
     pub kind: CallbackKind,
-    /// The first argument: the Pawn handle of an animator, a body or a link.
+    /// The first argument: the Pawn handle of an animator, a body, a link or a joint.
     pub subject: Cell,
     payload: Payload,
 }
@@ -57,7 +61,8 @@ pub struct Callback {
 enum Payload {
     Timeline(Event),
     Hit { other: Cell, speed: f32 },
-    Break,
+    /// It has only a member of a world as its argument.
+    Member,
 }
 
 impl Callback {
@@ -75,7 +80,7 @@ impl Callback {
                 _ => return None,
             },
             &Payload::Hit { other, speed } => CallbackArguments::Two(other, float_to_cell(speed)),
-            Payload::Break => return None,
+            Payload::Member => return None,
         })
     }
 }
@@ -135,8 +140,8 @@ impl CallbackQueue {
         self.push_if_defined(CallbackKind::Hit, || Some(body), Payload::Hit { other, speed });
     }
 
-    pub fn push_break(&mut self, link: Cell) {
-        self.push_if_defined(CallbackKind::Break, || Some(link), Payload::Break);
+    pub fn push_member(&mut self, kind: CallbackKind, member: Cell) {
+        self.push_if_defined(kind, || Some(member), Payload::Member);
     }
 
     /// The next callback that has not been cancelled. It is the current one until the next call.

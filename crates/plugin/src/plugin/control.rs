@@ -9,7 +9,12 @@ use crate::animators::{AnimatorEntry, MotionChange};
 use crate::host::{Entity, Host};
 use crate::pawn::{Cell, ScriptId};
 use crate::replication::ReplicationEvent;
-use motile_timeline::{Handle, State};
+use crate::worlds::PusherSource;
+use motile_timeline::{Handle, State, Tolerance};
+
+/// Streamer sends two messages for each leg. So its objects get this default tolerance, in metres and
+/// degrees, while they are tied to a loose body. One in flight then takes under 12 messages a second.
+const STREAMED_BODY_TOLERANCE: (f32, f32) = (0.05, 2.5);
 
 /// Changes to an animator.
 impl Plugin {
@@ -33,6 +38,15 @@ impl Plugin {
         let driver = self.target_of(handle).and_then(|target| self.replicator.driver(target));
         if let Some(previous) = driver.filter(|&it| it != handle && self.motion.is_moving(it)) {
             self.stop_all_motion(previous);
+        }
+        // An animator whose body is at rest drives nothing now, but would again once that moves.
+        if let Some(target) = self.target_of(handle).filter(|_| self.motion.worlds.has_ties()) {
+            for other in self.animators.handles_targeting(target) {
+                let is_live = self.motion.worlds.tied_motion(other).is_some_and(|it| it.is_running());
+                if is_live && other != handle {
+                    self.untie(other);
+                }
+            }
         }
         self.report_change(handle, MotionChange::Start, host);
     }
@@ -64,6 +78,9 @@ impl Plugin {
 
     /// A change is ignored while another animator is moving the target.
     fn report_one(&mut self, handle: Handle, change: MotionChange, host: &mut dyn Host) {
+        if change != MotionChange::Revised {
+            self.motion.worlds.on_animator_changed(handle);
+        }
         if self.motion.pool.get(handle).is_ok_and(|animator| !animator.parts().is_empty()) {
             self.replicator.invalidate_group_sync(handle);
         }
@@ -73,10 +90,18 @@ impl Plugin {
             return;
         };
         let driver = self.replicator.driver(target);
-        let claims_target = matches!(change, MotionChange::Start | MotionChange::Jump);
+        let tied = self.motion.worlds.tied_motion(handle);
+        let claims_target = matches!(change, MotionChange::Start | MotionChange::Jump)
+            || tied.is_some_and(|tied| tied.is_running());
         let is_target_idle = || !driver.is_some_and(|driver| self.motion.is_moving(driver));
         if driver == Some(handle) || (claims_target && is_target_idle()) {
-            self.replicator.set_driver(target, handle, entry.tolerance, change, &self.motion, host);
+            let (metres, degrees) = STREAMED_BODY_TOLERANCE;
+            let is_streamed_body = target.is_dynamic() && tied.is_some_and(|tied| tied.is_loose());
+            let tolerance = match is_streamed_body && !entry.has_own_tolerance {
+                true => Tolerance::new(metres, degrees).unwrap_or(entry.tolerance),
+                false => entry.tolerance,
+            };
+            self.replicator.set_driver(target, handle, tolerance, change, &self.motion, host);
         }
     }
 
@@ -112,6 +137,11 @@ impl Plugin {
             self.stop_playback(handle);
         }
         self.replicator.remove_entity(target);
+        if let Entity::Vehicle(id) = target {
+            for body in self.motion.worlds.bodies_of(PusherSource::Vehicle(id)) {
+                self.destroy_world_or_member(body);
+            }
+        }
     }
 
     pub fn lose_targets_if(&mut self, mut is_gone: impl FnMut(Entity) -> bool) {
@@ -132,13 +162,13 @@ impl Plugin {
         self.pending_changes.extend(parts.iter().map(|&part| (part, MotionChange::Redirect)));
         self.replicator.remove_animator(handle, &self.motion);
         self.motion.worlds.untie(handle);
+        self.motion.worlds.on_animator_changed(handle);
         let _ = self.motion.pool.remove(handle);
     }
 
-    pub fn destroy_world(&mut self, id: Cell) {
-        while let Ok(world) = self.motion.worlds.get(id)
-            && let Some(&handle) = world.tied_animators.last()
-        {
+    /// The animators that are tied to it stop where they are.
+    pub fn destroy_world_or_member(&mut self, id: Cell) {
+        for handle in self.motion.worlds.animators_of(id) {
             self.untie(handle);
         }
         self.motion.worlds.remove(id);
@@ -151,8 +181,9 @@ impl Plugin {
             self.destroy_animator(&entry);
         }
         for id in self.motion.worlds.ids_owned_by(script) {
-            self.destroy_world(id);
+            self.destroy_world_or_member(id);
         }
+        self.map.undo_changes_of(script);
         self.must_validate_targets = true;
     }
 }

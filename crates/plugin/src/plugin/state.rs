@@ -4,6 +4,7 @@ use crate::animators::{AnimatorRegistry, EasingTable, MotionChange};
 use crate::error::ErrorCode;
 use crate::files::FileCache;
 use crate::host::Entity;
+use crate::map::ServerMap;
 use crate::motion::MotionSources;
 use crate::pawn::CallbackQueue;
 use crate::replication::Replicator;
@@ -17,6 +18,7 @@ pub struct Plugin {
     pub animators: AnimatorRegistry,
     pub easings: EasingTable,
     pub files: FileCache,
+    pub map: ServerMap,
     pub replicator: Replicator,
     pub callbacks: CallbackQueue,
     pub last_error: ErrorCode,

@@ -6,6 +6,7 @@
 use super::state::Plugin;
 use crate::host::Host;
 use crate::pawn::Callback;
+use crate::worlds::Surroundings;
 
 impl Plugin {
     /// Advances all motion and replicates it, so that callbacks find every entity in place.
@@ -18,8 +19,7 @@ impl Plugin {
         self.script_arrivals.clear();
 
         self.advance_timelines(host);
-        self.motion.worlds.step(self.motion.clock(), &mut self.callbacks, host);
-        self.motion.worlds.drain_changes(&mut self.pending_changes);
+        self.advance_worlds(host);
         self.replicator.update_interest(&self.motion, host);
         self.replicate(host);
 
@@ -30,7 +30,7 @@ impl Plugin {
         self.begin_tick_time = host.now() - start;
     }
 
-    /// The next callback whose animator, body or link still exists.
+    /// The next callback whose animator, body, link or joint still exists.
     pub fn next_callback(&mut self) -> Option<Callback> {
         std::iter::from_fn(|| self.callbacks.pop()).find(|callback| {
             match callback.is_from_world() {
@@ -67,6 +67,15 @@ impl Plugin {
                 self.callbacks.push(event, |handle| self.animators.id_of(handle));
             }
         }
+    }
+
+    fn advance_worlds(&mut self, host: &mut dyn Host) {
+        for body in self.motion.worlds.poll_pushers(self.motion.clock(), host) {
+            self.destroy_world_or_member(body);
+        }
+        let surroundings = Surroundings { map: &self.map, pool: &self.motion.pool };
+        self.motion.worlds.step(surroundings, &mut self.callbacks, host);
+        self.motion.worlds.drain_changes(&mut self.pending_changes);
     }
 
     fn replicate(&mut self, host: &mut dyn Host) {

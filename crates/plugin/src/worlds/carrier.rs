@@ -1,6 +1,7 @@
 //! Computes the pose of a game entity that is rigidly attached to a simulated body or link.
 
-use motile_scene::{Collider, DVec3, ObjectState, Scene, Stage};
+use motile_physics::State;
+use motile_scene::{DVec3, Scene, Stage};
 use motile_timeline::{Pose, Quat, Vec3};
 
 /// The largest coordinate that a timeline accepts. Clamping to it lets any pose become an origin.
@@ -14,10 +15,16 @@ pub struct BodyTransform {
 }
 
 impl BodyTransform {
-    /// The transform of each of the stage's objects, translated by `offset`.
-    pub fn capture_all(stage: &Stage, offset: DVec3) -> impl Iterator<Item = Self> {
+    /// The transform of a body in this state, translated by `offset`.
+    pub fn new(state: &State, offset: DVec3) -> Self {
+        let position = (state.position() + offset).clamp(-MAX_COORDINATES, MAX_COORDINATES);
+        Self { position: position.as_vec3(), orientation: state.quaternion().as_quat() }
+    }
+
+    /// The transform of each of the stage's objects.
+    pub fn capture_all(stage: &Stage) -> impl Iterator<Item = Self> {
         stage.objects().map(move |(_, state)| Self {
-            position: (state.position + offset).as_vec3(),
+            position: state.position.as_vec3(),
             orientation: Pose::new(Vec3::ZERO, (state.orientation % 360.0).as_vec3()).quaternion(),
         })
     }
@@ -30,9 +37,18 @@ impl BodyTransform {
             if rotates { self.orientation.lerp(next.orientation, t) } else { self.orientation };
         Self { position, orientation }
     }
+
+    /// Whether `other` is within this distance and this angle.
+    pub fn is_near(self, other: Self, metres: f32, degrees: f32) -> bool {
+        // For a small angle, unit quaternions are half of it apart. Unlike an arc cosine, their
+        // difference keeps its precision.
+        let (a, b) = (self.orientation, other.orientation);
+        let radians = 2.0 * (a - b).length().min((a + b).length());
+        self.position.distance(other.position) <= metres && radians <= degrees.to_radians()
+    }
 }
 
-/// What an entity can be attached to. The numbers are indices of the scene's objects.
+/// What an entity can be attached to. The numbers are indices of bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Carrier {
     Body(usize),
@@ -78,27 +94,22 @@ impl CarrierBinding {
 
     /// The velocity of the attached point: v + ω × r, where v is the velocity of the carrier's
     /// centre and r leads from there to the point. For a link, ω = d × ḋ / |d|², where d leads from
-    /// end to end.
+    /// end to end. The `ends` have the velocities of the bodies' origins.
     pub fn velocity(
         &self,
-        stage: &Stage,
+        [a, b]: [State; 2],
         transform_of: impl Fn(usize) -> BodyTransform,
-    ) -> Option<DVec3> {
-        let ends = match self.carrier {
-            Carrier::Body(index) => [index; 2],
-            Carrier::Link(ends) => ends,
-        };
-        let [a, b] = [origin_state(stage, ends[0])?, origin_state(stage, ends[1])?];
-        let span = b.position - a.position;
+    ) -> DVec3 {
+        let span = b.position() - a.position();
         let angular_velocity = match self.carrier {
-            Carrier::Body(_) => a.spin.map(f64::to_radians),
+            Carrier::Body(_) => a.spin().map(f64::to_radians),
             Carrier::Link(_) if span == DVec3::ZERO => DVec3::ZERO,
-            Carrier::Link(_) => span.cross(b.velocity - a.velocity) / span.length_squared(),
+            Carrier::Link(_) => span.cross(b.velocity() - a.velocity()) / span.length_squared(),
         };
-        let [first, last] = ends.map(|index| transform_of(index).position.as_dvec3());
+        let [first, last] = self.carrier.ends(&transform_of).map(|it| it.position.as_dvec3());
         let offset = self.pose(transform_of).position.as_dvec3() - first.midpoint(last);
-        let velocity = a.velocity.midpoint(b.velocity) + angular_velocity.cross(offset);
-        Some(velocity.clamp(-MAX_COORDINATES, MAX_COORDINATES))
+        let velocity = a.velocity().midpoint(b.velocity()) + angular_velocity.cross(offset);
+        velocity.clamp(-MAX_COORDINATES, MAX_COORDINATES)
     }
 
     /// While the carrier has not rotated, the Euler angles are exactly those of the bind pose.
@@ -128,14 +139,6 @@ impl CarrierBinding {
             None => Pose::new(position(offset), self.bind_pose.rotation),
         }
     }
-}
-
-/// An object's state, with the velocity of its origin in place of that of its centre of mass.
-fn origin_state(stage: &Stage, index: usize) -> Option<ObjectState> {
-    let (object, mut state) = stage.object(index)?;
-    let center = object.collider().map_or(DVec3::ZERO, Collider::center_of_mass);
-    state.velocity -= state.spin.map(f64::to_radians).cross(state.quaternion() * center);
-    Some(state)
 }
 
 /// The smallest rotation from one unit vector to another. `atan2` keeps small angles precise.

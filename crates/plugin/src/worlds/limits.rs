@@ -4,13 +4,17 @@ use crate::error::NativeError;
 use motile_timeline::Vec3;
 
 pub const MAX_WORLDS: usize = 64;
-/// A physics step cannot be interrupted, so these bound the longest one. Each piece of a compound
-/// counts as a body.
-pub const MAX_BODIES: usize = 256;
+/// A physics step cannot be interrupted, so these bound the longest one.
+pub const MAX_BODIES: usize = 4096;
 pub const MAX_LINKS: usize = 4096;
+pub const MAX_JOINTS: usize = 1024;
 pub const MAX_PLANES: usize = 64;
 
 const MAX_MAGNITUDE: f32 = 1e30;
+
+pub fn require_room(count: usize, max: usize, what: &'static str) -> Result<(), NativeError> {
+    if count < max { Ok(()) } else { Err(NativeError::LimitReached { what, max }) }
+}
 
 pub fn validate_non_negative(what: &'static str, value: f32) -> Result<f32, NativeError> {
     match value {

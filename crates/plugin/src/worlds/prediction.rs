@@ -1,166 +1,175 @@
-//! A ring buffer of a live world's predicted frames, which legs are fitted to.
+//! Keeps the tracks of a world's shown bodies up to date.
 //!
-//! Each frame has a simulation time, and a time on the animation clock at which players see it. If
-//! a world is too heavy to simulate in real time, its frames are placed further apart on the clock.
-//! So the world slows down, and the server does not.
+//! A copy of the simulation runs ahead and fills the tracks. Physics is deterministic, so the
+//! present then retraces them. A change to the present drops the copy, but not the tracks, because
+//! most bodies are not affected. A new copy, or the present itself, corrects those that are.
 
-use super::carrier::BodyTransform;
-use std::collections::VecDeque;
+use super::simulation::{Simulation, Surroundings, frame_after};
+use super::step_budget::StepBudget;
+use super::track::{MIN_LOOKAHEAD, Source, Track};
+use crate::pawn::Cell;
+use motile_physics::{DVec3, ObjectId, World};
+use rustc_hash::FxHashMap;
 use std::time::Duration;
 
-/// The simulation time between two frames.
-pub const FRAME_INTERVAL: Duration = Duration::from_millis(10);
-const MAX_FRAMES: usize = 72;
-/// Past frames are kept for this long, because a leg may be fitted from a time in the past.
+/// How far the copy runs ahead.
+const HORIZON: Duration = Duration::from_millis(650);
+/// The past is kept for this long, because a leg may be fitted from a time in the past.
 const HISTORY: Duration = Duration::from_millis(60);
-/// While the world is overloaded, a new frame is placed at least this far ahead, so that legs do
-/// not become very short.
-const MIN_OVERLOADED_LEAD: Duration = Duration::from_millis(150);
-/// Fitting takes at least 15 samples between two corners, so with this many it sees every frame.
-pub const FRAMES_PER_CORNER: u32 = 16;
+/// Copying takes under 1 µs for each object. With a pause of this much for each, it takes a few
+/// percent of the time however often the world changes.
+const PAUSE_PER_COPIED_OBJECT: Duration = Duration::from_micros(25);
+/// The [work](StepBudget::charge) of recording one body.
+const RECORD_WORK: usize = 20;
 
-#[derive(Clone, Copy)]
-struct FrameTime {
-    clock: Duration,
-    simulation: Duration,
+struct ShownBody {
+    object: ObjectId,
+    track: Track,
+    /// Whether it is in each of the prediction's lists.
+    is_active: bool,
+    is_revised: bool,
 }
 
-pub struct PredictionBuffer {
-    /// It is sorted, and never empty after the first restart.
-    frames: VecDeque<FrameTime>,
-    /// A row of `body_count` for each frame.
-    transforms: VecDeque<BodyTransform>,
-    body_count: usize,
-    /// The simulation has not kept up with the clock.
-    is_overloaded: bool,
-    /// When the last frame was added.
-    last_push: Duration,
-    /// An exponential moving average of the time between pushes.
-    mean_push_interval: Duration,
+#[derive(Default)]
+pub struct Prediction {
+    /// By Pawn handle.
+    shown: FxHashMap<Cell, ShownBody>,
+    /// The shown bodies that are awake, or whose tracks still move.
+    active: Vec<Cell>,
+    /// Those whose tracks have changed since they were last drained.
+    revised: Vec<Cell>,
+    ahead: Option<Box<Simulation>>,
+    /// The latest frame that `ahead` has recorded.
+    recorded_until: Duration,
+    /// On the animation clock.
+    next_copy: Duration,
 }
 
-impl PredictionBuffer {
-    /// It must be [restarted](Self::restart) before it is read.
-    pub fn new(body_count: usize) -> Self {
-        Self {
-            frames: VecDeque::with_capacity(MAX_FRAMES),
-            transforms: VecDeque::with_capacity(MAX_FRAMES * body_count),
-            body_count,
-            is_overloaded: false,
-            last_push: Duration::ZERO,
-            mean_push_interval: FRAME_INTERVAL,
+impl Prediction {
+    pub fn track(&self, body: Cell) -> Option<&Track> {
+        self.shown.get(&body).map(|shown| &shown.track)
+    }
+
+    /// Starts a new track for a body, whose centre of mass is at `center`.
+    pub fn show(&mut self, body: Cell, object: ObjectId, center: DVec3, present: &Simulation) {
+        let (engine, old) = (&present.engine, self.shown.get(&body));
+        let Ok(state) = engine.state(object) else { return };
+        if !old.is_some_and(|old| old.is_active) {
+            self.active.push(body);
+        }
+        let track = Track::new(engine.time(), &state, center, present.offset);
+        let is_revised = old.is_some_and(|old| old.is_revised);
+        self.shown.insert(body, ShownBody { object, track, is_active: true, is_revised });
+        self.invalidate();
+    }
+
+    pub fn hide(&mut self, body: Cell) {
+        if self.shown.remove(&body).is_some_and(|shown| shown.is_active) {
+            self.active.retain(|&other| other != body);
         }
     }
 
-    /// Replaces all frames by a single one at `now`.
-    pub fn restart(
+    /// Call this whenever the present has been changed.
+    pub fn invalidate(&mut self) {
+        self.ahead = None;
+    }
+
+    /// The time up to which the motion has been simulated.
+    pub fn known_until(&self, present: &Simulation) -> Duration {
+        let ahead = self.ahead.as_ref().map(|_| self.recorded_until);
+        present.engine.time().max(ahead.unwrap_or_default())
+    }
+
+    /// Whether any shown body moves, or is expected to.
+    pub fn has_motion(&self) -> bool {
+        !self.active.is_empty()
+    }
+
+    /// Call this after the present has advanced. `handles` has the Pawn handle of each of the
+    /// engine's objects.
+    pub fn follow_present(&mut self, present: &Simulation, handles: &[Cell]) {
+        let time = present.engine.time();
+        if self.ahead.is_none() || self.recorded_until < time {
+            self.ahead = None;
+            self.record(&present.engine, handles, Source::Present);
+        }
+        self.active.retain(|body| {
+            self.shown.get_mut(body).is_some_and(|shown| {
+                shown.track.forget_before(time.saturating_sub(HISTORY));
+                shown.is_active = !shown.track.rests_at(time);
+                shown.is_active
+            })
+        });
+        if self.active.is_empty() {
+            self.ahead = None;
+        }
+    }
+
+    /// Runs ahead, as far as the budget allows.
+    pub fn extend(
         &mut self,
-        now: Duration,
-        simulation_time: Duration,
-        transforms: impl Iterator<Item = BodyTransform>,
+        (present, handles): (&Simulation, &[Cell]),
+        surroundings: Surroundings,
+        budget: &mut StepBudget,
     ) {
-        self.last_push = now;
-        self.frames.clear();
-        self.transforms.clear();
-        self.append(FrameTime { clock: now, simulation: simulation_time }, transforms);
-    }
-
-    /// Drops old frames. If there is then room for another, this returns its simulation time.
-    pub fn next_frame_time(&mut self, now: Duration) -> Option<Duration> {
-        while self.frames.get(1).is_some_and(|second| second.clock + HISTORY <= now) {
-            self.frames.pop_front();
-            self.transforms.drain(..self.body_count);
-        }
-        (self.frames.len() < MAX_FRAMES).then(|| self.last().simulation + FRAME_INTERVAL)
-    }
-
-    /// Call this when the step budget has run out before the buffer was full.
-    pub fn record_budget_exhausted(&mut self, now: Duration) {
-        self.is_overloaded |= self.last().clock <= now;
-    }
-
-    /// Adds the frame at [`next_frame_time`](Self::next_frame_time).
-    pub fn push(&mut self, now: Duration, transforms: impl Iterator<Item = BodyTransform>) {
-        let interval = now - std::mem::replace(&mut self.last_push, now);
-        self.mean_push_interval = (self.mean_push_interval * 3 + interval) / 4;
-        // The overload ends once the buffer is half full, and frames come as fast as they are
-        // played.
-        self.is_overloaded &= self.last().clock < now + FRAME_INTERVAL * (MAX_FRAMES / 2) as u32
-            || self.mean_push_interval > FRAME_INTERVAL;
-        if (self.is_overloaded || self.last().clock + HISTORY < now)
-            && let Some(last) = self.frames.back_mut()
-        {
-            // If the last frame is in the past, players have seen the world stand still since then.
-            last.clock = last.clock.max(now);
-        }
-        let earliest = match self.is_overloaded {
-            true => now + MIN_OVERLOADED_LEAD.max(self.mean_push_interval * 2),
-            false => Duration::ZERO,
+        let now = surroundings.now();
+        let mut ahead = match self.ahead.take() {
+            Some(ahead) => ahead,
+            None if now < self.next_copy || budget.is_spent() => return,
+            None => {
+                let objects = present.engine.states().len();
+                self.next_copy = now + PAUSE_PER_COPIED_OBJECT * objects as u32;
+                self.recorded_until = present.engine.time();
+                let copy = Box::new(present.clone());
+                budget.charge(objects);
+                copy
+            }
         };
-        let last = self.last();
-        let clock = (last.clock + FRAME_INTERVAL).max(earliest);
-        self.append(FrameTime { clock, simulation: last.simulation + FRAME_INTERVAL }, transforms);
+        let shown_time = present.clock.time_at(now);
+        let source = Source::Future { exposed_until: shown_time + MIN_LOOKAHEAD };
+        while self.recorded_until < shown_time + HORIZON {
+            let frame = frame_after(self.recorded_until);
+            // An error is left for the present, which meets it at the same time.
+            if ahead.advance(frame, surroundings, budget, |_| {}) != Ok(true) {
+                break;
+            }
+            self.record(&ahead.engine, handles, source);
+            self.recorded_until = frame;
+            budget.charge(RECORD_WORK * self.active.len());
+        }
+        self.ahead = Some(ahead);
     }
 
-    fn append(&mut self, time: FrameTime, transforms: impl Iterator<Item = BodyTransform>) {
-        self.frames.push_back(time);
-        self.transforms.extend(transforms);
-        debug_assert_eq!(
-            self.transforms.len(),
-            self.frames.len() * self.body_count,
-            "each frame needs a transform for every body"
-        );
-    }
-
-    pub fn known_until(&self) -> Duration {
-        self.last().clock
-    }
-
-    /// The simulation time that players see at this time on the clock.
-    pub fn simulation_time_at(&self, clock: Duration) -> Duration {
-        let (frame, t) = self.locate(clock);
-        self.frames[frame].simulation + FRAME_INTERVAL.mul_f32(t)
-    }
-
-    /// Simulated seconds for each second on the clock. It is at most 1.
-    pub fn time_scale(&self, now: Duration) -> f32 {
-        let interval = match self.is_overloaded {
-            true => self.mean_push_interval.max(now - self.last_push),
-            false => FRAME_INTERVAL,
-        };
-        FRAME_INTERVAL.div_duration_f32(interval.max(FRAME_INTERVAL))
-    }
-
-    /// A function from a body's index to its interpolated transform at this time on the clock.
-    pub fn sample(&self, clock: Duration) -> impl Fn(usize) -> BodyTransform {
-        let (frame, t) = self.locate(clock);
-        let next = (frame + 1).min(self.frames.len() - 1);
-        move |body| {
-            self.transforms[frame * self.body_count + body]
-                .lerp(self.transforms[next * self.body_count + body], t)
+    fn record(&mut self, engine: &World, handles: &[Cell], source: Source) {
+        if self.shown.is_empty() {
+            return;
+        }
+        for body in engine.awake_objects().filter_map(|object| handles.get(object.index())) {
+            if let Some(shown) = self.shown.get_mut(body).filter(|shown| !shown.is_active) {
+                shown.is_active = true;
+                self.active.push(*body);
+            }
+        }
+        for body in &self.active {
+            if let Some(shown) = self.shown.get_mut(body)
+                && let Ok(state) = engine.state(shown.object)
+                && shown.track.record(engine.time(), &state, source)
+                && !std::mem::replace(&mut shown.is_revised, true)
+            {
+                self.revised.push(*body);
+            }
         }
     }
 
-    pub fn corner_after(&self, clock: Duration) -> Duration {
-        let is_corner = |frame: &&FrameTime| {
-            let number = frame.simulation.as_nanos() / FRAME_INTERVAL.as_nanos();
-            number.is_multiple_of(FRAMES_PER_CORNER.into()) || frame.clock == self.last().clock
-        };
-        let mut later = self.frames.range(self.frames.partition_point(|it| it.clock <= clock)..);
-        later.find(is_corner).map_or(clock + FRAME_INTERVAL, |frame| frame.clock)
+    /// Call this when the world's clock has changed, and with it the timing of all that moves.
+    pub fn revise_all(&mut self) {
+        self.invalidate();
+        self.revised.extend(&self.active);
     }
 
-    fn last(&self) -> FrameTime {
-        self.frames[self.frames.len() - 1]
-    }
-
-    /// The index of the frame at or before this time on the clock, and the fraction of the way to
-    /// the next.
-    fn locate(&self, clock: Duration) -> (usize, f32) {
-        let frame = self.frames.partition_point(|it| it.clock <= clock).saturating_sub(1);
-        let start = self.frames[frame].clock;
-        let fraction =
-            |next: &FrameTime| clock.saturating_sub(start).div_duration_f32(next.clock - start);
-        (frame, self.frames.get(frame + 1).map_or(0.0, fraction))
+    pub fn pop_revised(&mut self) -> Option<Cell> {
+        let body = self.revised.pop()?;
+        self.shown.entry(body).and_modify(|shown| shown.is_revised = false);
+        Some(body)
     }
 }

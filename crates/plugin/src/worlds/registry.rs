@@ -1,65 +1,89 @@
-//! The table of worlds, bodies and links, by their Pawn handles.
+//! The table of worlds, bodies, links and joints, by their Pawn handles.
 
 use super::carrier::CarrierBinding;
-use super::limits::MAX_WORLDS;
+use super::limits::{MAX_WORLDS, require_room};
+use super::members::MemberKind;
+use super::pusher::PusherSource;
 use super::tick_allowance::TickAllowance;
-use super::world::{ScriptWorld, WorldPhase};
+use super::world::ScriptWorld;
 use crate::error::NativeError;
 use crate::pawn::{Cell, HandleCounter, ScriptId};
+use motile_physics::DVec3;
+use motile_scene::{Scene, Stage};
 use motile_timeline::Handle;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum MemberKind {
-    Body,
-    Link,
-}
-
-/// A body or a link.
+/// A body, a link or a joint.
 pub struct WorldMember {
     kind: MemberKind,
     pub world: Cell,
-    /// Its index among the scene's objects or connections.
-    pub index: usize,
-    /// The value of `OA_BodySetData` or `OA_LinkSetData`.
+    /// The value of `OA_BodySetData` and its like.
     pub user_data: Cell,
 }
 
-/// Worlds, bodies and links get their handles from one counter, so one is never mistaken for
+/// An animator that follows a body or a link.
+pub(super) struct Tie {
+    pub world: Cell,
+    pub member: Cell,
+    /// The link's two ends, or else the body twice. The binding knows them by their index here.
+    pub bodies: [Cell; 2],
+    pub binding: CarrierBinding,
+}
+
+/// Worlds and their members get their handles from one counter, so one is never mistaken for
 /// another.
 #[derive(Default)]
 pub struct WorldRegistry {
     /// In the order in which they are stepped.
     pub(super) worlds: Vec<(Cell, ScriptWorld)>,
     members: FxHashMap<Cell, WorldMember>,
-    /// The world and the binding of each tied animator.
-    pub(super) ties: FxHashMap<Handle, (Cell, CarrierBinding)>,
+    pub(super) ties: FxHashMap<Handle, Tie>,
     pub(super) allowance: TickAllowance,
+    pub(super) ticks: usize,
     counter: HandleCounter,
 }
 
 impl WorldRegistry {
-    /// Adds a world, and gives a handle to each body and link that it already has.
-    pub fn add(&mut self, owner: ScriptId, phase: WorldPhase) -> Result<Cell, NativeError> {
-        if self.worlds.len() == MAX_WORLDS {
-            return Err(NativeError::LimitReached { what: "worlds", max: MAX_WORLDS });
-        }
-        let world = ScriptWorld::new(phase, owner);
-        let scene = world.live().map(|live| live.present.scene());
-        let (bodies, links) =
-            scene.map_or((0, 0), |scene| (scene.objects().len(), scene.connections().len()));
+    /// Adds a world that has no members.
+    pub fn add(&mut self, world: ScriptWorld) -> Result<Cell, NativeError> {
+        require_room(self.worlds.len(), MAX_WORLDS, "worlds")?;
         let id = self.next_id();
         self.worlds.push((id, world));
-        (0..bodies).try_for_each(|_| self.add_member(MemberKind::Body, id).map(drop))?;
-        (0..links).try_for_each(|_| self.add_member(MemberKind::Link, id).map(drop))?;
         Ok(id)
     }
 
+    /// Adds the world of a scene, with the scene's origin at `offset`.
+    pub fn load(
+        &mut self,
+        owner: ScriptId,
+        scene: (Arc<Scene>, Stage),
+        offset: DVec3,
+    ) -> Result<Cell, NativeError> {
+        require_room(self.worlds.len(), MAX_WORLDS, "worlds")?;
+        let (id, mut members) = (self.next_id(), Vec::new());
+        let world = ScriptWorld::loaded(owner, scene, offset, |kind| {
+            let handle = self.next_id();
+            members.push((handle, WorldMember { kind, world: id, user_data: 0 }));
+            handle
+        })?;
+        self.members.extend(members);
+        self.worlds.push((id, world));
+        Ok(id)
+    }
+
+    /// Removes a world or a member. Its [animators](Self::animators_of) must have been untied.
     pub fn remove(&mut self, id: Cell) {
-        for (_, world) in self.worlds.extract_if(.., |(other, _)| *other == id) {
-            debug_assert!(world.tied_animators.is_empty(), "animators must be untied first");
-            for member in world.bodies.iter().chain(&world.links) {
-                self.members.remove(member);
+        let Self { worlds, members, .. } = self;
+        match members.get(&id).map(|member| member.world) {
+            Some(world) => {
+                for (_, world) in worlds.iter_mut().filter(|(other, _)| *other == world) {
+                    world.remove_member(id, &mut |handle| _ = members.remove(&handle));
+                }
+            }
+            None => {
+                worlds.retain(|(other, _)| *other != id);
+                members.retain(|_, member| member.world != id);
             }
         }
     }
@@ -69,34 +93,55 @@ impl WorldRegistry {
         found.map(|(_, world)| world).ok_or(NativeError::InvalidHandle("a world", id))
     }
 
+    pub(super) fn world(&self, id: Cell) -> Option<&ScriptWorld> {
+        self.worlds.iter().find(|(other, _)| *other == id).map(|(_, world)| world)
+    }
+
     pub fn ids_owned_by(&self, script: ScriptId) -> Vec<Cell> {
         self.worlds.iter().filter(|(_, world)| world.owner == script).map(|&(id, _)| id).collect()
     }
 
-    /// Gives a handle to the world's next body or link.
-    pub fn add_member(&mut self, kind: MemberKind, world: Cell) -> Result<Cell, NativeError> {
+    /// The bodies that a player or a vehicle has in all worlds.
+    pub fn bodies_of(&self, source: PusherSource) -> Vec<Cell> {
+        self.worlds.iter().filter_map(|(_, world)| world.pusher_body(source)).collect()
+    }
+
+    /// Calls `add` with the world and a new handle, and registers that if it succeeds.
+    pub fn add_member(
+        &mut self,
+        kind: MemberKind,
+        world: Cell,
+        add: impl FnOnce(&mut ScriptWorld, Cell) -> Result<(), NativeError>,
+    ) -> Result<Cell, NativeError> {
         let id = self.next_id();
-        let ScriptWorld { bodies, links, .. } = self.get(world)?;
-        let handles = if kind == MemberKind::Body { bodies } else { links };
-        let index = handles.len();
-        handles.push(id);
-        self.members.insert(id, WorldMember { kind, world, index, user_data: 0 });
+        add(self.get(world)?, id)?;
+        self.members.insert(id, WorldMember { kind, world, user_data: 0 });
         Ok(id)
     }
 
     pub fn member(&mut self, kind: MemberKind, id: Cell) -> Result<&mut WorldMember, NativeError> {
-        let what = if kind == MemberKind::Body { "a body" } else { "a link" };
         let member = self.members.get_mut(&id).filter(|member| member.kind == kind);
-        member.ok_or(NativeError::InvalidHandle(what, id))
-    }
-
-    /// A body's world, and its index there.
-    pub fn body(&mut self, id: Cell) -> Result<(Cell, usize), NativeError> {
-        self.member(MemberKind::Body, id).map(|body| (body.world, body.index))
+        member.ok_or(NativeError::InvalidHandle(kind.with_article(), id))
     }
 
     pub fn has_member(&self, id: Cell) -> bool {
         self.members.contains_key(&id)
+    }
+
+    /// The animators that are tied to a member, or to anything that would go with it or with a
+    /// world.
+    pub fn animators_of(&self, id: Cell) -> Vec<Handle> {
+        let Some(world) = self.members.get(&id).and_then(|member| self.world(member.world)) else {
+            return self.ties.iter().filter(|(_, tie)| tie.world == id).map(|it| *it.0).collect();
+        };
+        let body = world.links.get(&id).map_or(id, |link| link.bodies[0]);
+        let animators = world.bodies.get(&body).into_iter().flat_map(|body| &body.animators);
+        animators.copied().filter(|it| body == id || self.ties[it].member == id).collect()
+    }
+
+    /// Call this after any change to an animator. Bodies may follow it.
+    pub fn on_animator_changed(&mut self, animator: Handle) {
+        self.worlds.iter_mut().for_each(|(_, world)| world.on_animator_changed(animator));
     }
 
     fn next_id(&mut self) -> Cell {

@@ -1,80 +1,125 @@
-//! The simulation of a live world: one stage at the time that players see, and a copy that runs
-//! ahead.
+//! The engine's world, together with all that changes it while it advances: the map near its
+//! bodies, and the animators that bodies follow.
 //!
-//! Physics is deterministic, so the first stage retraces what the second has predicted. When a
-//! script changes the present, the prediction is thrown away and simulated again.
+//! Those changes are made at fixed times of the world. So a clone continues exactly as the original
+//! will, until a script, the map or an animator changes.
 
-use super::carrier::BodyTransform;
-use super::prediction::PredictionBuffer;
-use super::step_budget::StepBudget;
-use motile_scene::{DVec3, Event, RunError, Stage};
+use super::pace::WorldClock;
+use super::scenery::Scenery;
+use super::steering::Steering;
+use super::step_budget::{Progress, StepBudget};
+use crate::map::ServerMap;
+use motile_physics::{DVec3, Error, Event, World};
+use motile_timeline::Pool;
 use std::time::Duration;
 
+/// The scenery is checked, and the future is recorded, at multiples of this time.
+pub const FRAME_INTERVAL: Duration = Duration::from_millis(10);
 /// A contact that is slower than this, in metres a second, does not call `OnOAHit`.
 const MIN_HIT_SPEED: f64 = 0.2;
 
-pub struct LiveSimulation {
-    initial: Stage,
-    /// It produces the callbacks, and is the one that scripts change.
-    pub present: Stage,
-    /// It is at the last frame of the prediction, or on its way to the next.
-    ahead: Stage,
-    pub prediction: PredictionBuffer,
-    /// The translation from the scene's coordinates to the game's.
-    pub offset: DVec3,
-    pub is_running: bool,
+/// The first multiple of [`FRAME_INTERVAL`] after `time`.
+pub fn frame_after(time: Duration) -> Duration {
+    let into_frame = time.subsec_nanos() % FRAME_INTERVAL.subsec_nanos();
+    time + FRAME_INTERVAL - Duration::from_nanos(into_frame.into())
 }
 
-impl LiveSimulation {
-    pub fn new(mut initial: Stage, offset: DVec3, now: Duration) -> Result<Self, RunError> {
-        initial.report_hits(MIN_HIT_SPEED)?;
-        let prediction = PredictionBuffer::new(initial.scene().objects().len());
-        let (present, ahead) = (initial.clone(), initial.clone());
-        let mut simulation =
-            Self { initial, present, ahead, prediction, offset, is_running: false };
-        simulation.restart_prediction(now);
-        Ok(simulation)
+/// What all worlds share.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub map: &'a ServerMap,
+    pub pool: &'a Pool,
+}
+
+impl Surroundings<'_> {
+    /// The time on the animation clock.
+    pub fn now(&self) -> Duration {
+        self.pool.clock()
+    }
+}
+
+#[derive(Clone)]
+pub struct Simulation {
+    pub engine: World,
+    /// The translation from the engine's coordinates to the game's.
+    pub offset: DVec3,
+    pub clock: WorldClock,
+    pub uses_map: bool,
+    pub scenery: Scenery,
+    pub steering: Vec<Steering>,
+    /// When the scenery or the steering next needs an update.
+    next_update: Duration,
+    /// How many objects and connections a step visited, at the latest update.
+    parts: usize,
+}
+
+impl Simulation {
+    /// It is paused.
+    pub fn new(mut engine: World, offset: DVec3) -> Result<Self, Error> {
+        engine.report_hits(MIN_HIT_SPEED)?;
+        Ok(Self {
+            engine,
+            offset,
+            clock: WorldClock::default(),
+            uses_map: false,
+            scenery: Scenery::default(),
+            steering: Vec::new(),
+            next_update: Duration::ZERO,
+            parts: 0,
+        })
     }
 
-    pub fn reset(&mut self, now: Duration) {
-        self.present = self.initial.clone();
-        self.restart_prediction(now);
+    /// Call this after any change from outside.
+    pub fn mark_edited(&mut self) {
+        self.next_update = Duration::ZERO;
     }
 
-    /// Call this whenever `present` has been changed.
-    pub fn restart_prediction(&mut self, now: Duration) {
-        self.ahead = self.present.clone();
-        let transforms = BodyTransform::capture_all(&self.present, self.offset);
-        self.prediction.restart(now, self.present.time(), transforms);
+    /// The map, if this world uses it.
+    pub fn map<'a>(&self, surroundings: Surroundings<'a>) -> Option<&'a ServerMap> {
+        self.uses_map.then_some(surroundings.map)
     }
 
-    /// Steps `present` toward the time that players see.
-    pub fn advance_present(
+    /// Steps toward `time`, and returns whether it got there.
+    pub fn advance(
         &mut self,
-        now: Duration,
+        time: Duration,
+        surroundings: Surroundings,
         budget: &mut StepBudget,
-        on_event: &mut dyn FnMut(Event),
-    ) -> Result<(), RunError> {
-        let time = self.prediction.simulation_time_at(now);
-        budget.advance(&mut self.present, time, Some(on_event)).map(drop)
-    }
-
-    /// Fills the prediction buffer, as far as the budget allows.
-    pub fn predict(&mut self, now: Duration, budget: &mut StepBudget) -> Result<(), RunError> {
-        while let Some(time) = self.prediction.next_frame_time(now) {
-            match budget.advance(&mut self.ahead, time, None) {
-                Ok(true) => {
-                    self.prediction.push(now, BodyTransform::capture_all(&self.ahead, self.offset))
-                }
-                Ok(false) => {
-                    self.prediction.record_budget_exhausted(now);
-                    break;
-                }
-                Err(error) if self.prediction.known_until() <= now => return Err(error),
-                // The frames from before an error are played first.
-                Err(_) => break,
+        mut on_event: impl FnMut(&Event),
+    ) -> Result<bool, Error> {
+        while self.engine.time() < time {
+            if self.engine.time() >= self.next_update && !self.update(surroundings, budget)? {
+                return Ok(false);
+            }
+            let (engine, stop) = (&mut self.engine, time.min(self.next_update));
+            let has_arrived = budget.advance(self.parts, |max_steps| {
+                let before = engine.steps();
+                let result = engine.advance_toward(stop, max_steps);
+                let has_arrived = result? == stop;
+                engine.events().iter().for_each(&mut on_event);
+                Ok::<_, Error>(Progress { steps: engine.steps() - before, has_arrived })
+            });
+            if !has_arrived? {
+                return Ok(false);
             }
         }
-        Ok(())
+        Ok(true)
+    }
+
+    /// Returns whether the budget was enough.
+    fn update(&mut self, surroundings: Surroundings, budget: &mut StepBudget) -> Result<bool, Error> {
+        let map = self.map(surroundings);
+        let Self { engine, offset, clock, scenery, steering, .. } = self;
+        if !scenery.update(engine, (map, *offset), budget)? {
+            return Ok(false);
+        }
+        let mut next_update = frame_after(engine.time());
+        for steering in steering {
+            steering.update(engine, surroundings.pool, (*clock, *offset))?;
+            next_update = next_update.min(steering.leg_end);
+        }
+        self.parts = engine.awake_objects().count() + engine.connections().len();
+        self.next_update = next_update;
+        Ok(true)
     }
 }

@@ -1,50 +1,102 @@
 //! Steps the running worlds in each tick, in round-robin order within one time budget.
+//!
+//! The present of every world comes first, because that decides its pace. Predictions get the time
+//! that is left.
 
 use super::registry::WorldRegistry;
+use super::simulation::Surroundings;
 use super::step_budget::StepBudget;
 use super::world::ScriptWorld;
 use crate::animators::MotionChange;
 use crate::host::Host;
-use crate::pawn::CallbackQueue;
-use motile_scene::RunError;
+use crate::pawn::{CallbackQueue, Cell};
 use motile_timeline::Handle;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+/// A world is stopped if it takes this long in so many ticks in a row. One such tick is more likely
+/// a stall of the machine.
+const STALL: Duration = Duration::from_millis(200);
+const MAX_STALLS: u32 = 3;
+
 impl WorldRegistry {
-    pub fn step(&mut self, now: Duration, callbacks: &mut CallbackQueue, host: &mut dyn Host) {
-        let running = self.worlds.iter().filter_map(|(_, world)| world.running()).count() as u32;
-        if running == 0 {
-            return;
+    /// Reads the positions of players and vehicles. Returns the bodies of those that have gone.
+    pub fn poll_pushers(&mut self, now: Duration, host: &mut dyn Host) -> Vec<Cell> {
+        self.ticks = self.ticks.wrapping_add(1);
+        let mut gone = Vec::new();
+        for (_, world) in &mut self.worlds {
+            world.poll_pushers((self.ticks, now), host, &mut gone);
         }
-        let Some(allowed) = self.allowance.begin_tick() else { return };
-        let start = host.now();
-        // A long step may use up the time of the worlds after it, so the order rotates.
-        self.worlds.rotate_left(1);
-        for (id, world) in self.worlds.iter_mut().filter(|(_, world)| world.running().is_some()) {
-            if host.now() >= start + allowed {
-                break;
-            }
-            let mut budget = StepBudget::new(host, allowed / running);
-            let result = step_or_stop(world, now, |world| {
-                world.advance_present(now, &mut budget, callbacks)?;
-                world.live_mut().map_or(Ok(()), |live| live.predict(now, &mut budget))
-            });
-            if let Err(error) = result {
-                host.log(&format!(
-                    "World {id} has stopped: {error}. OA_WorldReset starts it over."
-                ));
-            }
-        }
-        self.allowance.end_tick(host.now() - start);
+        gone
     }
 
-    /// Takes each world's pending change, and appends it to `changes` once for each tied animator.
+    pub fn step(&mut self, surroundings: Surroundings, callbacks: &mut CallbackQueue, host: &mut dyn Host) {
+        if !self.worlds.iter().any(|(_, world)| world.is_running()) {
+            return;
+        }
+        let (allowed, start) = (self.allowance.begin_tick(), host.now());
+        let deadline = start + allowed.unwrap_or_default();
+        // A long step may use up the time of the worlds after it, so the order rotates.
+        self.worlds.rotate_left(usize::from(allowed.is_some()));
+        self.step_presents(deadline, surroundings, callbacks, host);
+        self.predict(deadline, surroundings, host);
+        if allowed.is_some() {
+            self.allowance.end_tick(host.now() - start);
+        }
+    }
+
+    fn step_presents(
+        &mut self,
+        deadline: Duration,
+        surroundings: Surroundings,
+        callbacks: &mut CallbackQueue,
+        host: &mut dyn Host,
+    ) {
+        let now = surroundings.now();
+        let is_busy = |world: &ScriptWorld| world.is_running() && world.is_busy();
+        let mut busy = self.worlds.iter().filter(|(_, world)| is_busy(world)).count() as u32;
+        for (id, world) in self.worlds.iter_mut().filter(|(_, world)| world.is_running()) {
+            let start = host.now();
+            let mut budget = StepBudget::new(host, deadline.saturating_sub(start) / busy.max(1));
+            busy -= u32::from(is_busy(world));
+            if budget.is_spent() {
+                world.review_pace(now, 1.0);
+                continue;
+            }
+            let result = step_or_stop(world, surroundings, |world| {
+                let result = world.advance_present(surroundings, &mut budget, callbacks);
+                result.map_err(|error| world.describe_error(&error))?;
+                world.retarget_pushers(now).map_err(|error| error.to_string())?;
+                world.review_pace(now, budget.used());
+                world.stalls = if host.now() > start + STALL { world.stalls + 1 } else { 0 };
+                match world.stalls < MAX_STALLS {
+                    true => Ok(()),
+                    false => Err("its steps hold up the server; use fewer bodies that touch".into()),
+                }
+            });
+            log_stop(*id, result, host);
+        }
+    }
+
+    fn predict(&mut self, deadline: Duration, surroundings: Surroundings, host: &mut dyn Host) {
+        let mut waiting = self.worlds.iter().filter(|(_, it)| it.wants_prediction()).count() as u32;
+        for (id, world) in self.worlds.iter_mut().filter(|(_, world)| world.wants_prediction()) {
+            let mut budget = StepBudget::new(host, deadline.saturating_sub(host.now()) / waiting);
+            waiting -= 1;
+            let result = step_or_stop(world, surroundings, |world| {
+                world.predict(surroundings, &mut budget);
+                Ok(())
+            });
+            log_stop(*id, result, host);
+        }
+    }
+
+    /// Takes the changes of all tied animators.
     pub fn drain_changes(&mut self, changes: &mut Vec<(Handle, MotionChange)>) {
         for (_, world) in &mut self.worlds {
-            if let Some(change) = world.pending_change.take() {
-                changes.extend(world.tied_animators.iter().map(|&handle| (handle, change)));
-            }
+            world.collect_revisions();
+            // They are taken from the end, and a jump must come before the revisions that follow it.
+            changes.extend(world.changes.drain(..).rev().filter(|it| self.ties.contains_key(&it.0)));
         }
     }
 }
@@ -55,43 +107,54 @@ impl WorldRegistry {
 /// worlds and animations.
 fn step_or_stop(
     world: &mut ScriptWorld,
-    now: Duration,
-    step: impl FnOnce(&mut ScriptWorld) -> Result<(), RunError>,
+    surroundings: Surroundings,
+    step: impl FnOnce(&mut ScriptWorld) -> Result<(), String>,
 ) -> Result<(), String> {
     let reason = match catch_unwind(AssertUnwindSafe(|| step(world))) {
         Ok(Ok(())) => return Ok(()),
-        Ok(Err(error)) => error.to_string(),
+        Ok(Err(reason)) => reason,
         Err(_) => {
             // The step was left half done, so only the initial state can be trusted.
-            world.reset(now);
-            "the physics had an internal error, whose details are on the console. Please report it"
-                .into()
+            world.pause(surroundings.now());
+            _ = world.reset(surroundings);
+            return Err(
+                "the physics had an internal error, whose details are on the console. Please report it"
+                    .into(),
+            );
         }
     };
-    world.pause(now);
+    world.pause(surroundings.now());
     Err(reason)
+}
+
+fn log_stop(id: Cell, result: Result<(), String>, host: &mut dyn Host) {
+    if let Err(reason) = result {
+        host.log(&format!("World {id} has stopped: {reason}. OA_WorldReset starts it over."));
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::worlds::{LiveSimulation, WorldPhase};
-    use motile_scene::{DVec3, Scene, Stage};
+    use crate::worlds::{BodyDefinition, ContactArgs};
+    use motile_physics::DVec3;
+    use motile_timeline::Vec3;
 
     #[test]
     fn a_panic_in_a_step_pauses_the_world_in_its_initial_state() {
-        let stage = Stage::new(Scene::parse("object { velocity { 1 0 0 } }").unwrap()).unwrap();
-        let mut live = LiveSimulation::new(stage, DVec3::ZERO, Duration::ZERO).unwrap();
-        live.is_running = true;
-        let mut world = ScriptWorld::new(WorldPhase::Live(live.into()), Default::default());
-        let now = Duration::from_secs(1);
-        let result = step_or_stop(&mut world, now, |world| {
-            _ = world.live_mut().unwrap().present.advance_to(now)?;
-            panic!("a fault in the engine");
+        let surroundings = Surroundings { map: &Default::default(), pool: &Default::default() };
+        let mut world = ScriptWorld::empty(Default::default(), DVec3::NEG_Z, 0.0).unwrap();
+        let contact = ContactArgs { stiffness: 0.0, damping: 0.0, friction: 0.0 };
+        let point = BodyDefinition::sphere(Vec3::ZERO, 1.0, 0.0, contact).unwrap();
+        world.add_body(7, point, surroundings).unwrap();
+        world.start(Duration::ZERO).unwrap();
+        let result = step_or_stop(&mut world, surroundings, |world| {
+            world.edit().advance_to(Duration::from_secs(1)).unwrap();
+            assert_eq!(world.state(7).unwrap().position().z, 0.0, "a fault in the engine");
+            Ok(())
         });
         assert!(result.unwrap_err().contains("internal error"));
-        assert!(world.running().is_none());
-        assert_eq!(world.body_transform(0, now).position.x, 0.0);
-        assert!(world.pending_change == Some(MotionChange::Jump));
+        assert!(!world.is_running());
+        assert_eq!(world.state(7).unwrap().position().z, 0.0);
     }
 }

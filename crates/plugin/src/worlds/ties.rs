@@ -1,81 +1,159 @@
 //! Animators that are tied to a body or a link by `OA_TieToBody` or `OA_TieToLink`, and their
 //! motion.
 
-use super::carrier::{Carrier, CarrierBinding};
-use super::prediction::FRAME_INTERVAL;
-use super::registry::WorldRegistry;
+use super::carrier::{BodyTransform, Carrier, CarrierBinding};
+use super::registry::{Tie, WorldRegistry};
+use super::shape::origin_state;
+use super::track::Track;
 use super::world::ScriptWorld;
 use crate::error::NativeError;
 use crate::pawn::Cell;
 use motile_timeline::{Handle, Motion, Pose, Vec3};
 use std::time::Duration;
 
+/// A body's spin is measured over this time.
+const SPIN_INTERVAL: Duration = Duration::from_millis(5);
+
 impl WorldRegistry {
-    /// Ties an animator, which keeps the offset that `pose` has from the carrier now.
+    /// Ties an animator, which keeps the offset that `pose` has from the body or the link now.
     pub fn tie(
         &mut self,
         handle: Handle,
-        world_id: Cell,
-        carrier: Carrier,
-        pose: Pose,
+        (world_id, member): (Cell, Cell),
+        mut pose: Pose,
         now: Duration,
     ) -> Result<(), NativeError> {
         self.untie(handle);
         let world = self.get(world_id)?;
-        let binding = CarrierBinding::new(carrier, pose, |body| world.body_transform(body, now));
-        world.tied_animators.push(handle);
-        self.ties.insert(handle, (world_id, binding));
+        let (carrier, bodies) = match world.links.get(&member) {
+            Some(link) => (Carrier::Link([0, 1]), link.bodies),
+            None => (Carrier::Body(0), [member; 2]),
+        };
+        let objects = [world.engaged_object(bodies[0])?, world.engaged_object(bodies[1])?];
+        let (time, mut ends) = (world.present.clock.time_at(now), [BodyTransform::default(); 2]);
+        for index in 0..2 {
+            let Some(body) = world.bodies.get_mut(&bodies[index]) else { continue };
+            if body.animators.is_empty() {
+                let center = body.shape.center();
+                world.prediction.show(bodies[index], objects[index], center, &world.present);
+            }
+            if body.animators.last() != Some(&handle) {
+                body.animators.push(handle);
+            }
+            ends[index] = world.prediction.track(bodies[index]).map_or(ends[index], |it| it.at(time));
+        }
+        // A script puts the object where it asked for the body, and does not know that was crowded.
+        if let Some([wanted, given]) = world.bodies.get(&member).and_then(|body| body.displacement)
+            && ends[0].position == given
+            && pose.position.distance(wanted) < pose.position.distance(given)
+        {
+            pose.position += given - wanted;
+        }
+        let binding = CarrierBinding::new(carrier, pose, |index| ends[index]);
+        self.ties.insert(handle, Tie { world: world_id, member, bodies, binding });
         Ok(())
     }
 
     pub fn untie(&mut self, handle: Handle) {
-        if let Some((world_id, _)) = self.ties.remove(&handle)
-            && let Ok(world) = self.get(world_id)
-        {
-            world.tied_animators.retain(|&other| other != handle);
+        let Some(tie) = self.ties.remove(&handle) else { return };
+        let Ok(world) = self.get(tie.world) else { return };
+        for id in tie.bodies {
+            if let Some(body) = world.bodies.get_mut(&id) {
+                body.animators.retain(|&other| other != handle);
+                if body.animators.is_empty() {
+                    world.prediction.hide(id);
+                }
+            }
         }
+    }
+
+    pub fn has_ties(&self) -> bool {
+        !self.ties.is_empty()
     }
 
     /// `None` if the animator is not tied.
     pub fn tied_motion(&self, handle: Handle) -> Option<TiedMotion<'_>> {
-        let (world_id, binding) = self.ties.get(&handle)?;
-        let (_, world) = self.worlds.iter().find(|(id, _)| id == world_id)?;
-        Some(TiedMotion { world, binding })
+        let tie = self.ties.get(&handle)?;
+        let world = self.world(tie.world)?;
+        let [first, last] = tie.bodies.map(|body| world.prediction.track(body));
+        Some(TiedMotion { world, tie, tracks: [first?, last?] })
     }
+}
+
+/// How a body that an animator is tied to turns.
+#[derive(Clone, Copy)]
+pub struct Spin {
+    /// About the world's axes, in degrees for each second on the clock.
+    pub velocity: Vec3,
+    pub diameter: f32,
+    /// It is a sphere, so its orientation does not change its outline.
+    pub is_round: bool,
 }
 
 /// A tied animator's pose as a function of the animation clock.
 #[derive(Clone, Copy)]
 pub struct TiedMotion<'a> {
     world: &'a ScriptWorld,
-    binding: &'a CarrierBinding,
+    tie: &'a Tie,
+    tracks: [&'a Track; 2],
 }
 
 impl TiedMotion<'_> {
-    /// The velocity that players see. It is lower in an overloaded world, and zero in a paused one.
-    pub fn velocity(&self, now: Duration) -> Vec3 {
-        let velocity = self.world.running().and_then(|live| {
-            let velocity = self.binding.velocity(&live.present, live.prediction.sample(now))?;
-            Some(velocity.as_vec3() * live.prediction.time_scale(now))
-        });
-        velocity.unwrap_or_default()
+    pub fn is_running(&self) -> bool {
+        self.world.is_running()
     }
 
-    /// `None` unless the world is running. If its prediction has run out, it stands still for one
-    /// frame.
-    pub fn known_until(&self, now: Duration) -> Option<Duration> {
-        let end = self.world.running()?.prediction.known_until();
-        Some(if end > now + FRAME_INTERVAL / 2 { end } else { now + FRAME_INTERVAL })
+    /// Whether it is tied to a body that has no link or joint.
+    pub fn is_loose(&self) -> bool {
+        self.world.bodies.get(&self.tie.member).is_some_and(|body| body.attachments.is_empty())
+    }
+
+    /// The velocity that players see. It is lower in a slow world, and zero in a paused one.
+    pub fn velocity(&self, now: Duration) -> Vec3 {
+        let ends = self.tie.bodies.map(|handle| {
+            let center = self.world.body(handle).map(|body| body.shape.center());
+            origin_state(self.world.state(handle).unwrap_or_default(), center.unwrap_or_default())
+        });
+        let velocity = self.tie.binding.velocity(ends, self.transforms_at(now));
+        (velocity * self.world.pace()).as_vec3()
+    }
+
+    /// `None` if it is tied to a link.
+    pub fn spin_at(&self, clock: Duration) -> Option<Spin> {
+        let shape = &self.world.bodies.get(&self.tie.member)?.shape;
+        let [from, to] = [clock, clock + SPIN_INTERVAL].map(|it| self.transforms_at(it)(0).orientation);
+        let turn = to * from.inverse();
+        let radians = (turn * turn.w.signum()).normalize().to_scaled_axis();
+        Some(Spin {
+            velocity: radians.map(f32::to_degrees) / SPIN_INTERVAL.as_secs_f32(),
+            diameter: 2.0 * shape.radius() as f32,
+            is_round: shape.is_sphere(),
+        })
+    }
+
+    /// When the motion ends, or stops being known. `None` at rest, and in a paused world.
+    pub fn moves_until(&self, now: Duration) -> Option<Duration> {
+        let clock = self.world.present.clock;
+        let [first, last] = self.tracks.map(|track| track.moves_until(clock.time_at(now)));
+        let end = first.max(last).filter(|_| self.is_running())?;
+        Some(clock.clock_at(end)).filter(|&end| end > now)
+    }
+
+    fn transforms_at(&self, clock: Duration) -> impl Fn(usize) -> BodyTransform {
+        let time = self.world.present.clock.time_at(clock);
+        move |index| self.tracks[index].at(time)
     }
 }
 
 impl Motion for TiedMotion<'_> {
     fn pose_at(&self, time: Duration) -> Pose {
-        self.binding.pose(|body| self.world.body_transform(body, time))
+        self.tie.binding.pose(self.transforms_at(time))
     }
 
     fn corner_after(&self, time: Duration) -> Option<Duration> {
-        Some(self.world.live()?.prediction.corner_after(time))
+        let clock = self.world.present.clock;
+        let corners = self.tracks.iter().filter_map(|track| track.corner_after(clock.time_at(time)));
+        corners.map(|corner| clock.clock_at(corner)).filter(|&corner| corner > time).min()
     }
 
     fn wraps_angles(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::host::{CameraPoint, Entity};
 use crate::replication::fitting::CameraGlide;
-use motile_timeline::Pose;
+use motile_timeline::{Pose, Quat};
 use std::time::Duration;
 
 /// A `MoveObject` as clients play it, with its Euler angles exactly as they were sent.
@@ -32,15 +32,18 @@ impl ClientMove {
         self.from.lerp(&self.to, self.fraction_at(time))
     }
 
+    /// The orientation along the shortest arc, as the game draws it.
+    pub fn slerp_at(&self, time: Duration) -> Quat {
+        self.from.quaternion().slerp(self.to.quaternion(), self.fraction_at(time) as f32).normalize()
+    }
+
     /// The game slerps, unlike the server. This is the angle between their orientations, in
     /// degrees.
     pub fn slerp_deviation(&self, time: Duration) -> f32 {
         if time >= self.end || !self.rotates() {
             return 0.0;
         }
-        let t = self.fraction_at(time) as f32;
-        let slerped = self.from.quaternion().slerp(self.to.quaternion(), t).normalize();
-        slerped.angle_between(self.pose_at(time).quaternion()).to_degrees()
+        self.slerp_at(time).angle_between(self.pose_at(time).quaternion()).to_degrees()
     }
 
     /// In metres a second. It is measured between the `f32` endpoints, as the game measures it.

@@ -4,14 +4,18 @@ use super::client_move::{CameraState, ClientMove};
 use crate::host::Entity;
 use crate::motion::{MotionSources, Projection, Trajectory};
 use crate::replication::bandwidth::{MessageBudget, MessageDemand};
-use crate::replication::fitting::{LegFitter, prefer_smooth_camera_legs};
+use crate::replication::fitting::{LegFitter, is_rotation_loose, prefer_smooth_camera_legs, spin_at};
 use crate::replication::players::Audience;
 use motile_timeline::{Handle, Leg, Motion, Pose, Tolerance, Vec3};
 use rustc_hash::FxHashMap;
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 /// If an update is later than this, the entity catches up at once and not over its next leg.
 const MAX_UPDATE_DELAY: Duration = Duration::from_millis(50);
+
+/// A revised motion is compared with the current leg at this many points, and then bisected.
+const DIVERGENCE_SAMPLES: u32 = 5;
+const DIVERGENCE_BISECTIONS: u32 = 4;
 
 /// Replicas are boxed so that a look-up touches little memory.
 pub type Replicas = FxHashMap<Entity, Box<Replica>>;
@@ -265,6 +269,31 @@ impl Replica {
         let refitted = Leg::chord(&trajectory, leg.start..leg.end, self.tolerance);
         leg.end <= motion.clock()
             || (stays_in_node && (refitted.to, refitted.ends_in_jump) == (leg.to, leg.ends_in_jump))
+    }
+
+    /// About the last time in `during` at which what clients show is still within the tolerance of
+    /// `trajectory`. `None` if it stays so.
+    pub fn divergence(&self, trajectory: Trajectory, during: Range<Duration>) -> Option<Duration> {
+        let length = during.end.checked_sub(during.start)?;
+        let spin = spin_at(&trajectory, during.start);
+        let is_off = |time: Duration| {
+            let (actual, shown) = (trajectory.pose_at(time), self.client_move.pose_at(time));
+            let degrees = || {
+                let shown = Pose::from_quaternion(Vec3::ZERO, self.client_move.slerp_at(time));
+                let allowed = spin.map_or(0.0, |it| (self.tolerance.metres() / it.diameter).to_degrees());
+                shown.angle_to(&actual) / self.tolerance.degrees().max(allowed)
+            };
+            actual.position.distance(shown.position) > self.tolerance.metres()
+                || (!spin.is_some_and(is_rotation_loose) && degrees() > 1.0)
+        };
+        let at = |sample: u32| during.start + length * sample / DIVERGENCE_SAMPLES;
+        let first = (0..=DIVERGENCE_SAMPLES).find(|&sample| is_off(at(sample)))?;
+        let (mut within, mut off) = (at(first.saturating_sub(1)), at(first));
+        for _ in 0..DIVERGENCE_BISECTIONS {
+            let middle = within + (off - within) / 2;
+            *(if is_off(middle) { &mut off } else { &mut within }) = middle;
+        }
+        Some(within)
     }
 
     /// Records a player who received the entity at `since`. Returns whether it was moving then; if

@@ -4,6 +4,7 @@
 //! `f32` quantisation, and its rotation along the shortest arc.
 
 use super::quantisation::{CHORD_FRACTION, QUANTISATION_FRACTION, QuantisedMove};
+use super::spin::{fit_spinning, spin_at};
 use crate::host::TICK;
 use crate::motion::Trajectory;
 use crate::replication::euler::nearest_euler;
@@ -111,8 +112,11 @@ impl<'a> LegFitter<'a> {
 
     fn fit(&self, start: Duration, tolerance_fraction: f32) -> Leg {
         let tolerance = self.chord_tolerance;
-        let leg =
-            Leg::fit(&self.trajectory, start..self.horizon, scaled(tolerance, tolerance_fraction));
+        let (during, allowed) = (start..self.horizon, scaled(tolerance, tolerance_fraction));
+        if let Some(spin) = spin_at(&self.trajectory, start) {
+            return fit_spinning(&self.trajectory, during, spin, allowed);
+        }
+        let leg = Leg::fit(&self.trajectory, during, allowed);
         if leg.from == leg.to {
             return leg;
         }

@@ -29,6 +29,8 @@ pub struct MoveOptions {
     pub ends_at_rest: bool,
     /// The budget can spare messages to correct the error that stopping the previous move causes.
     pub may_correct: bool,
+    /// Only what players see counts, so the move may have any angles that give the orientation.
+    pub is_spinning: bool,
 }
 
 /// Sends one update of one object, and keeps its replica in step with what was sent.
@@ -213,6 +215,10 @@ impl<'a> ObjectWriter<'a> {
         if !rotates && pose.position.distance(shown.position) < min_travel(self.replica.tolerance) {
             // The move is too small to see, so it is left to the next leg.
             self.set_pose(self.is_client_moving().then_some(shown.position), None);
+        } else if options.is_spinning && rotates {
+            let angles = if is_sendable(angles) { angles } else { wrap_large_angles(angles) };
+            self.send_move(Pose::new(pose.position, angles), Some(angles), arrival, options);
+            self.replica.server_has_angles = true;
         } else if self.replica.server_has_angles && is_sendable(angles) {
             self.send_move(Pose::new(pose.position, angles), Some(angles), arrival, options);
         } else {
@@ -226,7 +232,7 @@ impl<'a> ObjectWriter<'a> {
         mut target: Pose,
         angles: Option<Vec3>,
         arrival: Duration,
-        MoveOptions { ends_at_rest, may_correct }: MoveOptions,
+        MoveOptions { ends_at_rest, may_correct, .. }: MoveOptions,
     ) {
         let (shown, tolerance) = (self.client_pose(), self.replica.tolerance);
         let time = arrival.saturating_sub(self.now + EARLY_ARRIVAL).max(MIN_MOVE_TIME);

@@ -7,7 +7,7 @@ use crate::host::TICK;
 use crate::motion::Trajectory;
 use crate::replication::bandwidth::Congestion;
 use crate::replication::client_model::Replica;
-use crate::replication::fitting::{CATCH_UP_LEG, CHORD_FRACTION, LegFitter, has_ended};
+use crate::replication::fitting::{CATCH_UP_LEG, CHORD_FRACTION, LegFitter, has_ended, is_rotation_loose, shown_target, spin_at};
 use crate::replication::output::{MoveOptions, ObjectWriter};
 use motile_timeline::{Leg, Motion, Pose};
 use std::time::Duration;
@@ -21,6 +21,9 @@ const MIN_SPLIT_LEG: Duration = Duration::from_millis(60);
 const NEGLIGIBLE_ERROR: f32 = 1.0 - CHORD_FRACTION;
 /// A larger error at the start of a leg gets a catch-up leg of its own.
 const LARGE_ERROR: f32 = 0.75;
+/// A live world's legs are often cut short, at an error of up to 1. Up to this error, the next leg
+/// simply makes it up, because a catch-up leg would cost three messages more.
+const LIVE_LARGE_ERROR: f32 = 4.0;
 const CONGESTED_CATCH_UP_LEG: Duration = Duration::from_millis(500);
 
 pub struct PlannedLeg {
@@ -90,7 +93,7 @@ pub fn send_next_leg(
     }
 
     // Correct the pose from which the leg will start.
-    let slerp_error = writer.replica.client_move.slerp_deviation(now) / tolerance.degrees();
+    let mut slerp_error = writer.replica.client_move.slerp_deviation(now) / tolerance.degrees();
     if has_jumped {
         // Under congestion, the rotation is left to the next leg, which saves a message.
         let source = if congestion.min_leg > TICK { writer.client_pose() } else { leg.from };
@@ -99,8 +102,18 @@ pub fn send_next_leg(
     if congestion.has_spare {
         writer.resynchronise(leg.from);
     }
-    let start_error = writer.replica.client_error(&leg.from, now) + slerp_error;
-    if writer.needs_angle_reset(&leg, start_error <= 1.0) {
+    // The server's angles do not follow a spinning body, and what players see may be behind.
+    let spin = spin_at(&trajectory, leg.start);
+    let shown_rotation = writer.replica.client_move.slerp_at(now);
+    let mut leg = leg;
+    if spin.is_some() {
+        (leg.from.rotation, slerp_error) = (writer.client_pose().rotation, 0.0);
+    }
+    let mut start_error = writer.replica.client_error(&leg.from, now) + slerp_error;
+    if trajectory.is_live() && start_error < LIVE_LARGE_ERROR {
+        start_error = 0.0;
+    }
+    if spin.is_none() && writer.needs_angle_reset(&leg, start_error <= 1.0) {
         let stays_put = start_error > 1.0 && is_throttled;
         writer.reset_angles(if stays_put { writer.client_pose() } else { trajectory.pose_at(now) });
         let replica = &mut *writer.replica;
@@ -128,8 +141,13 @@ pub fn send_next_leg(
         (leg, ends_at_rest) = (fitter.chord_until(now + (leg.end - now) / 2), false);
     }
     let arrival = join_pause.map_or(leg.end, |pause| pause.start.min(leg.end));
-    let may_correct = congestion.has_spare && !is_throttled;
-    writer.move_to(leg.to, arrival, MoveOptions { ends_at_rest, may_correct });
+    let is_loose = spin.is_some_and(is_rotation_loose);
+    let may_correct = congestion.has_spare && !is_throttled && !is_loose;
+    let mut target = leg.to;
+    if is_loose && !ends_at_rest {
+        target.rotation = shown_target(&trajectory, &leg, shown_rotation);
+    }
+    writer.move_to(target, arrival, MoveOptions { ends_at_rest, may_correct, is_spinning: spin.is_some() });
     record_leg(writer.replica, leg);
     NextUpdate::At { time: arrival, unthrottled_length, budget_error: budget_error.unwrap_or(0.0) }
 }

@@ -5,11 +5,15 @@ use super::state::{ReplicationEvent, Replicator};
 use crate::animators::MotionChange;
 use crate::host::{Entity, Host, ScriptAction};
 use crate::motion::MotionSources;
-use crate::replication::client_model::{Driver, LateViewer, Replica};
+use crate::replication::client_model::{Driver, LateViewer, Replica, ReplicaPhase};
 use crate::replication::interest::dormancy;
 use crate::replication::output::dismount_camera;
 use motile_timeline::{Handle, Pose, Tolerance};
 use std::time::Duration;
+
+/// A revision does not cut a leg shorter than this. A crate that a car shoves is revised in every
+/// tick.
+const MIN_REVISED_LEG: Duration = Duration::from_millis(80);
 
 /// Changes to animators.
 impl Replicator {
@@ -24,6 +28,9 @@ impl Replicator {
         host: &mut dyn Host,
     ) {
         let (driver, now) = (Driver::Animator(handle), motion.clock());
+        if change == MotionChange::Revised && self.revise(entity, driver, motion) {
+            return;
+        }
         if let Some(player) = entity.owner() {
             self.poll_player(player, now, host);
         }
@@ -44,6 +51,35 @@ impl Replicator {
         (replica.driver, replica.tolerance) = (driver, tolerance);
         replica.invalidate_plan(now, matches!(change, MotionChange::Start | MotionChange::Jump));
         self.scheduler.enqueue_changed(entity);
+    }
+
+    /// Lets an object keep its leg for as long as that follows its revised motion. Returns false if
+    /// it needs an update now.
+    fn revise(&mut self, entity: Entity, driver: Driver, motion: &MotionSources) -> bool {
+        let scheduler = &mut self.scheduler;
+        let Some(replica) = scheduler.replicas.get_mut(&entity).filter(|it| it.driver == driver)
+        else {
+            return false;
+        };
+        // Either will be planned anew before anybody sees the difference.
+        if replica.is_queued() || replica.is_dormant() {
+            return true;
+        }
+        let (ReplicaPhase::Sleeping { until }, Some(leg)) = (replica.phase, replica.leg) else {
+            return false;
+        };
+        let now = motion.clock();
+        let Some(trajectory) = replica.trajectory(motion).filter(|_| entity.is_object()) else {
+            return false;
+        };
+        let min_leg = scheduler.budget.congestion(replica.audience()).min_leg.max(MIN_REVISED_LEG);
+        let earliest = if leg.from == leg.to { now } else { now.max(leg.start + min_leg) };
+        if let Some(end) = replica.divergence(trajectory, earliest..until) {
+            (replica.phase, replica.next_leg_start) = (ReplicaPhase::Sleeping { until: end }, end);
+            scheduler.update_timers.insert(entity, replica);
+            scheduler.compact();
+        }
+        true
     }
 
     fn create_replica(&mut self, entity: Entity, driver: Driver, host: &mut dyn Host) {
