@@ -9,7 +9,7 @@ use std::time::Duration;
 use glam::DVec3;
 
 use super::{Changes, Solver};
-use crate::definition::{Corners, TimeFunction};
+use crate::definition::{Corners, Surface, TimeFunction};
 use crate::kinematic::{DragTarget, MouseJoint, drag_target, linear_move};
 use crate::timestep::StepInterval;
 use crate::{Connection, Object, State};
@@ -100,6 +100,15 @@ impl Solver {
     pub fn teleport(&mut self, body: usize, state: State) {
         self.reset_contacts(body);
         self.set_state(body, state);
+    }
+
+    pub fn set_surface(&mut self, body: usize, surface: Surface) {
+        self.reset_contacts(body);
+        self.bodies.surface.put(body, surface);
+        // A new surface may need another kind of contact, as a new body may.
+        let changes = self.changes_mut();
+        changes.added.insert(body);
+        changes.has_other_roles = true;
     }
 
     /// Whether the steady force on `body`, apart from its weight, is `force`.

@@ -232,6 +232,27 @@ impl World {
         Ok(())
     }
 
+    /// Sets an object's [bounce](crate::Object::bounce), [friction](crate::Object::friction) and
+    /// [rolling resistance](crate::Object::rolling), and wakes all that touches it.
+    ///
+    /// # Errors
+    /// If a number is out of range, the object is unknown, or the world has stopped.
+    pub fn set_surface(
+        &mut self,
+        object: ObjectId,
+        bounce: f64,
+        friction: f64,
+        rolling: f64,
+    ) -> Result<(), Error> {
+        let (index, validator, _) = self.validate_edit(object, "surface", DVec3::ZERO)?;
+        let mut surface = self.solver.bodies.surface[index];
+        (surface.bounce, surface.friction) = (Some(bounce), Some(friction));
+        surface.rolling = Some(rolling);
+        surface.validate(validator)?;
+        self.edit().set_surface(index, surface);
+        Ok(())
+    }
+
     /// From the next step on, reports a [`Hit`](crate::EventKind::Hit) for each contact that begins
     /// faster than `least_speed`, in m/s. The default is infinite, which reports none. This does
     /// not affect the motion.

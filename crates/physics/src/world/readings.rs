@@ -37,6 +37,16 @@ impl World {
         Ok(self.solver.rigid.as_ref().is_some_and(|rigid| rigid.is_asleep(index)))
     }
 
+    /// The objects that can move now: the free ones that are awake, and the driven ones. Sleeping
+    /// and fixed objects add almost nothing to the cost.
+    pub fn awake_objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
+        let (bodies, rigid) = (&self.solver.bodies, self.solver.rigid.as_ref());
+        let free = bodies.active_indices().filter(move |&index| {
+            bodies.is_free(index) && !rigid.is_some_and(|rigid| rigid.is_asleep(index))
+        });
+        free.chain(self.solver.driven.indices()).map(|index| bodies.id(index))
+    }
+
     /// The sum of the forces on an object. For a fixed or driven object, this is the load on its
     /// support.
     ///

@@ -30,6 +30,16 @@ impl Object {
         self.properties.color
     }
 
+    /// The position of its origin at the start, before any animation.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// Its angles at the start, before any animation.
+    pub fn orientation(&self) -> DVec3 {
+        self.properties.orientation
+    }
+
     /// The radius in metres. It is 0 unless the object is a sphere.
     pub fn radius(&self) -> f64 {
         self.radius

@@ -73,9 +73,25 @@ impl Stage {
         self.with_physics(|physics| physics.world.report_hits(min_speed))
     }
 
+    /// Gives up the stage for its physics alone, to which objects can be added. The world's objects,
+    /// connections and joints start with the scene's, in the same order. Animated objects go on
+    /// moving as they would on the stage.
+    ///
+    /// # Errors
+    /// If the physics of a scene that has only timelines cannot be set up.
+    pub fn into_physics(mut self) -> Result<World, RunError> {
+        self.with_physics(|_| Ok(()))?;
+        Ok(self.physics.expect("the world has been created").world)
+    }
+
+    /// Whether other objects are attached to this one, or trail it.
+    pub fn has_parts(&self, object: usize) -> bool {
+        self.parents.contains(&object)
+    }
+
     /// A part's pose depends only on the time, so moving its group would leave it behind.
     fn require_no_parts(&self, index: usize) -> Result<(), RunError> {
-        match self.parents.contains(&index) {
+        match self.has_parts(index) {
             true => Err(RunError::has_parts(index, self.time(), &self.scene)),
             false => Ok(()),
         }
