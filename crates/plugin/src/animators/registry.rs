@@ -71,6 +71,7 @@ impl AnimatorRegistry {
             target,
             is_target_lost: false,
             tolerance: Tolerance::default(),
+            has_own_tolerance: false,
             lease: self.quota.empty_lease(),
             overlap_delay: None,
             is_leader: false,

@@ -61,14 +61,15 @@ impl FileCache {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::FileName;
 
     #[test]
     fn the_oldest_files_are_evicted_by_count_and_by_size() {
-        let file = |number: usize| SceneFile { name: number.to_string(), bytes: vec![b' '; 1000] };
+        let file = |number: usize| SceneFile { name: FileName(number.to_string()), bytes: vec![b' '; 1000] };
         let mut cache = FileCache { files: (0..300).map(file).map(BakedFile::new).collect() };
         cache.evict_down_to(MAX_BYTES);
         assert_eq!(cache.files.len(), MAX_FILES);
         cache.evict_down_to(2500);
-        assert_eq!(Vec::from_iter(cache.files.iter().map(|it| &it.file.name)), ["298", "299"]);
+        assert_eq!(Vec::from_iter(cache.files.iter().map(|it| &it.file.name.0)), ["298", "299"]);
     }
 }

@@ -17,6 +17,8 @@ use std::time::Duration;
 pub const FRAME_INTERVAL: Duration = Duration::from_millis(10);
 /// A contact that is slower than this, in metres a second, does not call `OnOAHit`.
 const MIN_HIT_SPEED: f64 = 0.2;
+/// A joint takes about as long as this many springs.
+const PARTS_PER_JOINT: usize = 20;
 
 /// The first multiple of [`FRAME_INTERVAL`] after `time`.
 pub fn frame_after(time: Duration) -> Duration {
@@ -118,7 +120,8 @@ impl Simulation {
             steering.update(engine, surroundings.pool, (*clock, *offset))?;
             next_update = next_update.min(steering.leg_end);
         }
-        self.parts = engine.awake_objects().count() + engine.connections().len();
+        self.parts = engine.awake_objects().count() + engine.connections().len()
+ + PARTS_PER_JOINT * engine.joints().len();
         self.next_update = next_update;
         Ok(true)
     }
