@@ -34,6 +34,7 @@ const STANDALONE_BENCHMARKS: &[StandaloneBenchmark] = &[
     ("rigid-scaling", rigid_scaling::measure),
     ("scaling", scaling::measure),
     ("soak", real_server::soak),
+    ("worlds", plugin::measure_worlds),
 ];
 
 #[derive(clap::Args)]

@@ -16,10 +16,6 @@ fn add_body(
     ok!(script, OA_WorldAddBody(world, x, y, z, mass, radius, 1e5, 60.0, 0.5))
 }
 
-fn get_pace(script: &MockScript, world: Cell) -> f32 {
-    f32::from_bits(call!(script, OA_WorldGetPace(world)) as u32)
-}
-
 #[test]
 fn a_kicked_ball_follows_a_parabola_with_few_messages_and_calls_on_hit() {
     let (server, script) = MockServer::start();
@@ -188,7 +184,7 @@ fn a_tied_animator_cannot_play_until_its_world_is_destroyed() {
     assert_fails!(filterscript, OA_WorldStart(space), ALREADY_PLAYING);
     assert_fails!(
         filterscript,
-        OA_WorldAddBody(space, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 1.0),
+        OA_WorldAddPlane(space, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0),
         ALREADY_PLAYING
     );
     ok!(filterscript, OA_BodyPush(stone, 2.0, 0.0, 0.0));

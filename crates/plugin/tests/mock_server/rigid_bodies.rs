@@ -12,6 +12,8 @@ const TUMBLING_BOX: &str = include_str!("../tumbling_box.scene");
 /// Where the scene's origin is on the map.
 const PLACE: Vec3 = Vec3::new(1500.0, -900.0, 10.0);
 const OA_DEFAULT: f32 = -1.0;
+/// The stiffness, the damping and the friction that the include gives a body or a plane.
+const DEFAULTS: [f32; 3] = [0.0, OA_DEFAULT, OA_DEFAULT];
 
 /// The crate's exact pose in each millisecond, on the map.
 fn exact_poses() -> Vec<(Vec3, Quat)> {
@@ -145,21 +147,21 @@ fn drop_ball(body: [f32; 3], plane: [f32; 3]) -> [f32; 2] {
 fn a_ball_with_the_default_arguments_bounces_and_does_not_sink() {
     assert!(INCLUDE.contains(&format!("const Float:OA_DEFAULT = {OA_DEFAULT:?};")));
     let defaults =
-        "stiffness = OA_DEFAULT, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT)";
+        "stiffness = 0.0, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT)";
     assert_eq!(INCLUDE.matches(defaults).count(), 2);
 
-    let [lowest, rebound] = drop_ball([OA_DEFAULT; 3], [OA_DEFAULT; 3]);
+    let [lowest, rebound] = drop_ball(DEFAULTS, DEFAULTS);
     assert!(lowest > -0.001 && (rebound - 0.5).abs() < 0.01, "{lowest} {rebound}");
-    let [lowest, rebound] = drop_ball([OA_DEFAULT, 0.0, OA_DEFAULT], [OA_DEFAULT; 3]);
+    let [lowest, rebound] = drop_ball([0.0, 0.0, OA_DEFAULT], DEFAULTS);
     assert!(lowest > -0.001 && (rebound - 2.0).abs() < 0.01, "{lowest} {rebound}");
 }
 
 #[test]
-fn one_stiffness_makes_every_contact_a_spring_with_the_documented_defaults() {
-    let spring = [10_000.0, 10.0, 0.5];
-    let implicit = drop_ball([50_000.0, OA_DEFAULT, OA_DEFAULT], [OA_DEFAULT; 3]);
-    assert_eq!(implicit, drop_ball([50_000.0, 10.0, 0.5], spring));
-    // It sinks by about v·√(m/k), with the mean stiffness.
+fn a_stiffness_makes_a_contact_a_spring_with_the_documented_defaults() {
+    let implicit = drop_ball([30_000.0, OA_DEFAULT, OA_DEFAULT], DEFAULTS);
+    // A script that was compiled with the first release passes all three numbers for both sides.
+    assert_eq!(implicit, drop_ball([50_000.0, 10.0, 0.5], [10_000.0, 10.0, 0.5]));
+    // It sinks by about v·√(m/k).
     assert!((implicit[0] + 6.26 * (7.26_f32 / 30_000.0).sqrt()).abs() < 0.006, "{implicit:?}");
 }
 
@@ -177,12 +179,13 @@ fn a_point_on_a_shape_whose_origin_is_not_its_centre_has_the_right_velocity() {
 }
 
 #[test]
-fn a_world_with_too_many_pieces_or_corners_is_refused() {
+fn a_world_with_too_many_pieces_overlaps_or_corners_is_refused() {
     let pieces = format!("object {{ {} }}", "piece { radius { 1 } } ".repeat(129));
     let ring = (0..257_u16).map(|index| (f32::from(index) * 0.0244).sin_cos());
     let ring = String::from_iter(ring.map(|(sin, cos)| format!("{cos} {sin} 0 ")));
     for (text, message) in [
-        (pieces.repeat(2), "258 objects and pieces, and there is room for 256"),
+        (pieces.repeat(2), "258 pieces, and there is room for 256"),
+        ("object { box { 1 1 1 } } ".repeat(256), "more than 1024 pairs of its objects start inside"),
         (format!("object {{ piece {{ hull {{ {ring} 0 0 1 }} }} }}"), "258 corners in one hull"),
     ] {
         let _folder = use_scriptfiles(&[("a.scene", &text)]);

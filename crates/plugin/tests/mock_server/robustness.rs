@@ -15,7 +15,7 @@ fn every_native_rejects_a_wrong_argument_count() {
         for claimed in [bytes - 4, bytes + 4, bytes + 1, Cell::MAX, Cell::MIN] {
             ok!(script, OA_SetDebug(0));
             assert_eq!(
-                script.call_raw(name, &[&[claimed][..], &[animator; 12]].concat()),
+                script.call_raw(name, &[&[claimed][..], &[animator; 14]].concat()),
                 if name.starts_with("OA_Ease") { -1 } else { 0 },
                 "{name}"
             );
@@ -131,6 +131,6 @@ fn random_calls_from_scripts_and_callbacks_break_nothing() {
         .zip(successes)
         .filter(|&(_, count)| count == 0)
         .map(|(native, _)| native.name);
-    let need_files = ["OA_LoadAnimation", "OA_WorldLoad", "OA_WorldFindBody", "OA_WorldFindLink"];
+    let need_files = ["OA_LoadAnimation", "OA_MapLoad", "OA_MapAddObject", "OA_MapRemoveObject", "OA_MapLoadObjects", "OA_WorldLoad", "OA_WorldAddModel", "OA_WorldFindBody", "OA_WorldFindLink", "OA_WorldFindJoint"];
     assert_eq!(Vec::from_iter(never_succeeded), need_files);
 }

@@ -10,7 +10,7 @@ use crate::mock::{
 use std::{cell::RefCell, collections::HashSet, rc::Rc, sync::LazyLock};
 
 /// How the include marks each kind of handle: by a Pawn tag, or by the parameter's name.
-const TAGS: [&str; 6] = ["Animator:", "Animation:", "World:", "Body:", "Link:", "easing"];
+const TAGS: [&str; 8] = ["Animator:", "Animation:", "World:", "Body:", "Link:", "easing", "Joint:", "MapObject:"];
 const FLOATS: [f32; 16] = [
     0.0,
     0.0,
@@ -31,9 +31,14 @@ const FLOATS: [f32; 16] = [
 ];
 const INTEGERS: [Cell; 16] =
     [0, 0, 1, 1, 1, 2, 2, 3, 7, 33, 100, 300, 1000, -1, Cell::MAX, Cell::MIN];
+/// The parameters for which 0, or a number up to 1, is what makes a call succeed.
+const UNIT_OR_ZERO: [&str; 2] = ["bounce", "mass"];
 const NAMES: [&str; 4] = ["a", "b", "%s%n", ""];
 /// Calls that depend on each other, and that would seldom be chosen in this order by chance.
-const CALL_SEQUENCES: [&str; 7] = [
+const CALL_SEQUENCES: [&str; 10] = [
+    "WorldCreate WorldAddPlane WorldAddBall WorldAddBox Create TieToBody WorldStart WorldBlast BodyPushAt",
+    "WorldCreate WorldAddBox WorldAddBall WorldAddHinge WorldStart JointSetMotor WorldAddSlider JointStopMotor",
+    "WorldCreate WorldAddBall WorldAddPlayer WorldAddVehicle WorldAddBox Create BodyFollow MoveBy Play WorldStart",
     "WorldCreate WorldAddBody WorldAddBody WorldAddSpring Create TieToLink WorldStart",
     "WorldCreate WorldAddPlane WorldAddBody WorldAddBody WorldAddRope Create TieToBody WorldStart",
     "CreateGroup Create Attach Hinge SetLoop Play",
@@ -131,6 +136,10 @@ impl CallGenerator {
             script.store_at(address, &Vec::from_iter(text.chain([0])))
         } else if name.starts_with('&') {
             address
+        } else if UNIT_OR_ZERO.iter().any(|it| name.ends_with(it)) && self.byte() < 200 {
+            self.pick(&FLOATS[..5]).to_bits() as Cell
+        } else if name.contains(":min") && self.byte() < 200 {
+            self.float() | Cell::MIN
         } else if name.starts_with("Float:") {
             self.float()
         } else if name == "easing" && self.byte() < 200 {
@@ -205,7 +214,7 @@ fn change_players(choice: usize) {
 /// Asserts that an animator has no callback between its finish or stop and its next start.
 fn assert_no_callback_while_idle(idle: &mut HashSet<Cell>, callback: &str, animator: Cell) {
     match callback {
-        "OnOAHit" | "OnOABreak" => {}
+        "OnOAHit" | "OnOARest" | "OnOABreak" | "OnOAJointBreak" => {}
         "OnOAStart" => _ = idle.remove(&animator),
         _ => assert!(!idle.contains(&animator), "{callback} for an idle animator"),
     }

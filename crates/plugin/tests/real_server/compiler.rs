@@ -20,11 +20,13 @@ fn compile_text(compiler: &str, includes: &str, text: &str) {
     let source = folder.path().join("script.pwn");
     // SA-MP's own include declares `SetTimer` without `const`, so compiler 3.10 warns at every
     // call.
-    let const_timer = "native SetConstTimer(const name[], interval, repeating);\n";
-    let text = match includes == "SAMP_INCLUDE" && text.contains("SetTimer(") {
-        true => const_timer.to_owned() + &text.replace("SetTimer(", "SetConstTimer("),
-        false => text.to_owned(),
-    };
+    let mut text = text.to_owned();
+    for (name, rest) in [("Timer", ""), ("TimerEx", ", const format[], {Float, _}:...")] {
+        if includes == "SAMP_INCLUDE" && text.contains(&format!("Set{name}(")) {
+            let calls = text.replace(&format!("Set{name}("), &format!("SetConst{name}("));
+            text = format!("native SetConst{name}(const name[], interval, repeating{rest});\n{calls}");
+        }
+    }
     std::fs::write(&source, text).unwrap();
     compile(compiler, includes, &source, &source.with_extension("amx"), &[]);
 }

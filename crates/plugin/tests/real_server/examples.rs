@@ -11,12 +11,15 @@ const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
     ("basic_gate", &[], &["The gate is closed."]),
     ("bridge_collapse", &["/collapse"], &["The third plank has fallen far."]),
     ("complex_machine", &[], &["Part 2 is made."]),
+    ("crates", &["/ram"], &["The car has knocked the top crate off the wall."]),
+    ("crate_lift", &[], &["The lift has carried the crate up by 600 cm."]),
     ("drone_retarget", &[], &["The drone rests after 4 orders."; 2]),
     ("elevator", &[], &["The lift is at the second floor."]),
     ("fairground", &[], &["A cabin is at -10 30 22, a cup at 25 13, and 1 coconut is down."]),
-    ("football", &["/kick"], &["Off the post"]),
+    ("football", &["/kick"], &["Goal! North 1, South 0."]),
     ("gate_command", &["/open", "", "/close"], &["The gate is closed."]),
     ("gate_command", &["/close", "/open", "", "/close", "/open", "/open"], &["The gate is open."]),
+    ("grenades", &["/throw"; 2], &["A grenade goes off 6 cm above the ground.", "A grenade goes off"]),
     // The fourth door's X axis points along the world's Y, so its pivot is at (36, 19.4).
     ("hinged_doors", &[], &["Door 4 is open, at 3160 1940 cm."; 2]),
     ("lift_group", &[], &["trip 1, at 1.7 3.0 16.7.", "trip 2, at 1.7 3.0 16.7."]),
@@ -28,9 +31,12 @@ const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
 /// More servers than this starve each other on two cores.
 const MAX_PARALLEL_SERVERS: usize = 5;
 
-fn start_example(name: &str) -> RealServer {
-    let setup =
-        ServerSetup { filterscript: Some(script_path("example_driver")), ..ServerSetup::default() };
+/// These use the map if there is a file, and otherwise a plain floor.
+const MAP_EXAMPLES: [&str; 4] = ["crate_lift", "crates", "football", "grenades"];
+
+fn start_example(name: &str, scene_files: &[(&str, Vec<u8>)]) -> RealServer {
+    let filterscript = Some(script_path("example_driver"));
+    let setup = ServerSetup { filterscript, scene_files, ..ServerSetup::default() };
     let mut server =
         RealServer::start(&repository_path(&format!("pawn/examples/{name}.pwn")), setup);
     server.wait_for("Legacy Network started");
@@ -52,14 +58,25 @@ fn alone_each_example_prints_the_expected_lines() {
     for batch in EXAMPLES.chunks(MAX_PARALLEL_SERVERS) {
         std::thread::scope(|scope| {
             batch.iter().for_each(|&(name, commands, expected)| {
-                _ = scope.spawn(move || run_example(name, commands, expected))
+                _ = scope.spawn(move || run_example(name, commands, expected, &[]))
             });
         });
     }
 }
 
-fn run_example(name: &str, commands: &[&str], expected: &[&str]) {
-    let mut server = start_example(name);
+#[test]
+#[ignore = "needs PAWNCC, PAWN_INCLUDE and OMP_SERVER"]
+fn alone_the_physics_examples_work_on_a_map_too() {
+    let files = &[("colandreas/ColAndreas.cadb", motile_map::generate::yard().to_bytes())];
+    std::thread::scope(|scope| {
+        for &(name, commands, expected) in EXAMPLES.iter().filter(|it| MAP_EXAMPLES.contains(&it.0)) {
+            scope.spawn(move || run_example(name, commands, expected, files));
+        }
+    });
+}
+
+fn run_example(name: &str, commands: &[&str], expected: &[&str], files: &[(&str, Vec<u8>)]) {
+    let mut server = start_example(name, files);
     for command in commands {
         if !command.is_empty() {
             server.command(command);
@@ -68,13 +85,15 @@ fn run_example(name: &str, commands: &[&str], expected: &[&str]) {
     }
     expected.iter().for_each(|text| server.wait_for(text));
     let log = server.finish();
-    assert!(!log.contains("failed"), "{name}: {log}");
+    let lacks_map = MAP_EXAMPLES.contains(&name) && files.is_empty();
+    assert_eq!(log.contains("OA_MapLoad failed"), lacks_map, "{name}: {log}");
+    assert_eq!(log.matches("failed").count(), usize::from(lacks_map), "{name}: {log}");
 }
 
 #[test]
 #[ignore = "needs PAWNCC, PAWN_INCLUDE, OMP_SERVER and WATCH_PYTHON"]
 fn with_a_player_camera_intro_moves_the_camera_the_vehicle_and_the_actor() {
-    let mut server = start_example("camera_intro");
+    let mut server = start_example("camera_intro", &[]);
     sleep(Duration::from_secs(1));
     server.command("look");
     server.wait_for("vehicle and actor");

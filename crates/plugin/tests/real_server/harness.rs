@@ -85,7 +85,9 @@ impl RealServer {
             .unwrap();
         copy_scene_files(&path_to("scriptfiles"));
         for (name, bytes) in setup.scene_files {
-            std::fs::write(path_to("scriptfiles").join(name), bytes).unwrap();
+            let path = path_to("scriptfiles").join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
         }
         std::fs::copy(env_path("OBJECT_ANIMATOR"), path_to("plugins/ObjectAnimator.so")).unwrap();
         if setup.plugins.contains(&"streamer") {

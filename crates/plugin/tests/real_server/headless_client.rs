@@ -44,9 +44,20 @@ impl Session {
 
 /// Joins the server for this long. Returns `None` if the connection times out.
 pub fn record_session(port: u16, seconds: u32) -> Option<Session> {
+    run_client(port, seconds, &[])
+}
+
+/// The player stands at the first point for a second, and then walks to the second at `speed`.
+pub fn record_walk(port: u16, seconds: u32, route: [Vec3; 2], speed: f32) -> Option<Session> {
+    let numbers = route.iter().flat_map(Vec3::to_array).chain([speed]).map(|it| it.to_string());
+    run_client(port, seconds, &Vec::from_iter(["--walk".into()].into_iter().chain(numbers)))
+}
+
+fn run_client(port: u16, seconds: u32, arguments: &[String]) -> Option<Session> {
     let output = Command::new(env_path("WATCH_PYTHON"))
         .arg(repository_path("tools/watch_client.py"))
         .args([&seconds.to_string(), "--port", &port.to_string()])
+        .args(arguments)
         .output()
         .unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);

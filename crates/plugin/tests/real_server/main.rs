@@ -35,6 +35,7 @@ mod busy_map;
 mod compatibility;
 mod compiler;
 mod examples;
+mod map_physics;
 mod network;
 mod rendering;
 mod self_checking_scripts;

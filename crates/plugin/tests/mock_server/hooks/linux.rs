@@ -4,7 +4,7 @@
 use super::thread_state::{CLOCK, record_allocation};
 use libc::{c_int, c_void, clockid_t, size_t};
 use libloading::Library;
-use std::{path::Path, time::Duration};
+use std::{cell::Cell, path::Path, time::Duration};
 
 pub struct HookedLibrary {
     pub library: Library,
@@ -14,13 +14,34 @@ pub fn load(path: &Path) -> HookedLibrary {
     HookedLibrary { library: unsafe { Library::new(path) }.unwrap() }
 }
 
+thread_local! {
+    /// The processor time at which [`with_processor_clock`] began.
+    static PROCESSOR_START: Cell<Option<Duration>> = const { Cell::new(None) };
+}
+
+/// Runs `work` while the fake clock advances with this thread's processor time, and returns that
+/// time. The caller must then advance the clock by at least as much.
+pub fn with_processor_clock(work: impl FnOnce()) -> Duration {
+    let start = read_real_clock(libc::CLOCK_THREAD_CPUTIME_ID);
+    PROCESSOR_START.set(Some(start));
+    work();
+    PROCESSOR_START.set(None);
+    read_real_clock(libc::CLOCK_THREAD_CPUTIME_ID) - start
+}
+
+fn read_real_clock(clock: clockid_t) -> Duration {
+    let mut time: libc::timespec = unsafe { std::mem::zeroed() };
+    unsafe { libc::syscall(libc::SYS_clock_gettime, clock, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
 /// Returns the fake time for the monotonic clock, and the real time for any other.
 fn read_clock(clock: clockid_t) -> Duration {
-    CLOCK.get().filter(|_| clock == libc::CLOCK_MONOTONIC).unwrap_or_else(|| {
-        let mut time: libc::timespec = unsafe { std::mem::zeroed() };
-        unsafe { libc::syscall(libc::SYS_clock_gettime, clock, &mut time) };
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-    })
+    let Some(fake) = CLOCK.get().filter(|_| clock == libc::CLOCK_MONOTONIC) else {
+        return read_real_clock(clock);
+    };
+    let spent = |start| read_real_clock(libc::CLOCK_THREAD_CPUTIME_ID) - start;
+    fake + PROCESSOR_START.get().map(spent).unwrap_or_default()
 }
 
 #[unsafe(no_mangle)]

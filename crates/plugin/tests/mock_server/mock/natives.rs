@@ -311,10 +311,19 @@ fn server_natives() -> Vec<(&'static str, NativeFn)> {
         let position = state.streamer.positions.get(&(params.cell() as usize)).copied();
         params.write_vector(position.unwrap_or_default())
     });
+    let player_state = native!(|params, state| {
+        if state.players[&(params.cell() as usize)].is_spectating { 9 } else { 1 }
+    });
+    let vehicle_size = native!(|params, _state| {
+        assert_eq!((params.cell(), params.cell()), (1, 1), "the mock's model, and its size");
+        params.write_vector(Vec3::new(2.0, 4.0, 1.6))
+    });
     let others = [
         ("SetObjectMaterial", set_material[0]),
         ("SetObjectMaterialText", set_material[1]),
         ("GetPlayerPos", player_position[0]),
+        ("GetPlayerState", player_state[0]),
+        ("GetVehicleModelInfo", vehicle_size[0]),
         ("GetMaxPlayers", native!(|params, _state| 50)[0]),
         (
             "IsPlayerConnected",

@@ -56,6 +56,7 @@ pub struct Player {
     /// sends to a new player.
     pub received: Vec<(Duration, EntityId, Message)>,
     pub is_npc: bool,
+    pub is_spectating: bool,
     pub clients: Vec<GameClient>,
     pub frames: Vec<RenderedFrame>,
 }

@@ -5,9 +5,11 @@ mod errors;
 mod fixture;
 mod poses;
 mod scriptfiles;
+mod worlds;
 
 pub use animators::*;
 pub(crate) use errors::*;
 pub use fixture::Fixture;
 pub use poses::*;
 pub use scriptfiles::use_scriptfiles;
+pub use worlds::*;
