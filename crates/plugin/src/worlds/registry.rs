@@ -6,6 +6,7 @@ use super::members::MemberKind;
 use super::pusher::PusherSource;
 use super::tick_allowance::TickAllowance;
 use super::world::ScriptWorld;
+use crate::animators::MotionChange;
 use crate::error::NativeError;
 use crate::pawn::{Cell, HandleCounter, ScriptId};
 use motile_physics::DVec3;
@@ -29,6 +30,8 @@ pub(super) struct Tie {
     /// The link's two ends, or else the body twice. The binding knows them by their index here.
     pub bodies: [Cell; 2],
     pub binding: CarrierBinding,
+    /// Used while changes are merged.
+    pub change: Option<MotionChange>,
 }
 
 /// Worlds and their members get their handles from one counter, so one is never mistaken for

@@ -91,12 +91,23 @@ impl WorldRegistry {
         }
     }
 
-    /// Takes the changes of all tied animators.
+    /// Takes the changes of all tied animators. Each gets one, because each would cost messages.
     pub fn drain_changes(&mut self, changes: &mut Vec<(Handle, MotionChange)>) {
+        let strength = |change: &MotionChange| match change {
+            MotionChange::Jump => 3,
+            MotionChange::Start => 2,
+            MotionChange::Redirect => 1,
+            MotionChange::FutureOnly | MotionChange::Revised => 0,
+        };
         for (_, world) in &mut self.worlds {
             world.collect_revisions();
-            // They are taken from the end, and a jump must come before the revisions that follow it.
-            changes.extend(world.changes.drain(..).rev().filter(|it| self.ties.contains_key(&it.0)));
+            for &(animator, change) in &world.changes {
+                if let Some(tie) = self.ties.get_mut(&animator) {
+                    tie.change = tie.change.into_iter().chain([change]).max_by_key(strength);
+                }
+            }
+            let merged = |(animator, _)| Some((animator, self.ties.get_mut(&animator)?.change.take()?));
+            changes.extend(world.changes.drain(..).filter_map(merged));
         }
     }
 }

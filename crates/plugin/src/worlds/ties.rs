@@ -50,7 +50,7 @@ impl WorldRegistry {
             pose.position += given - wanted;
         }
         let binding = CarrierBinding::new(carrier, pose, |index| ends[index]);
-        self.ties.insert(handle, Tie { world: world_id, member, bodies, binding });
+        self.ties.insert(handle, Tie { world: world_id, member, bodies, binding, change: None });
         Ok(())
     }
 

@@ -26,7 +26,7 @@ fn rays_find_the_wall_and_the_ground() {
     let _folder = use_map_file(&yard());
     let (_server, script) = MockServer::start();
     assert_eq!(model_ahead(&script), None);
-    assert_fails!(script, OA_MapAddObject(GATE.into(), 0, 0, 0, 0, 0, 0), OBJECT_NOT_FOUND);
+    assert_fails!(script, OA_MapAddObject(Cell::from(GATE), 0, 0, 0, 0, 0, 0), OBJECT_NOT_FOUND);
     ok!(script, OA_MapLoad(MAP_FILE));
     let hit = cast(&script, above(0.0, 0.0, 1.0), above(40.0, 4.0, 3.0));
     assert_eq!(hit, Some((above(20.0, 2.0, 2.0), Vec3::NEG_X, WALL.into())));
@@ -66,9 +66,9 @@ fn the_file_outlives_scripts_and_their_changes_outlive_a_reload_but_not_them() {
     let (server, script) = MockServer::start();
     let other = server.load_script();
     ok!(other, OA_MapLoad(MAP_FILE));
-    assert_eq!(call!(other, OA_MapRemoveBuilding(WALL.into(), 20.0, 0.0, GROUND, 30.0)), 1);
+    assert_eq!(call!(other, OA_MapRemoveBuilding(Cell::from(WALL), 20.0, 0.0, GROUND, 30.0)), 1);
     assert_eq!(model_ahead(&script), None);
-    let add_gate = |script: &MockScript, x| ok!(script, OA_MapAddObject(GATE.into(), x, 0.0, GROUND, 0.0, 0.0, 90.0));
+    let add_gate = |script: &MockScript, x| ok!(script, OA_MapAddObject(Cell::from(GATE), x, 0.0, GROUND, 0.0, 0.0, 90.0));
     let (far, near) = (add_gate(&other, 30.0), add_gate(&script, 5.0));
     assert_fails!(script, OA_MapAddObject(7, 0, 0, 0, 0, 0, 0), OBJECT_NOT_FOUND);
 
@@ -133,7 +133,8 @@ fn a_resting_ball_that_is_struck_hard_does_not_get_through_either() {
         let shot = add_ball(&script, world, above(10.0, 0.0, BALL_RADIUS));
         set_velocity(&script, shot, [200.0, 0.0, 0.0]);
         server.run_ms(200);
-        assert!(take_calls(&script, "OnOAHit").iter().any(|hit| (hit.0, hit.1) == (ball, 0) && hit.2 > 100.0));
+        let hits = take_calls(&script, "OnOAHit");
+        assert!(hits.iter().any(|hit| (hit.0, hit.1) == (ball, 0) && hit.2 > 100.0), "{gap}: {hits:?} {}", position(&script, ball));
         assert!(position(&script, ball).x < 20.0, "{gap}");
         _ = [ball, shot].map(|body| ok!(script, OA_BodyDestroy(body)));
     }
@@ -159,9 +160,9 @@ fn a_model_stands_on_its_origin_and_falls_when_the_map_is_taken_from_under_it() 
     let (server, script) = MockServer::start();
     server.add_established_player();
     let world = map_world(&script);
-    let table = ok!(script, OA_MapAddObject(generate::CRATE.into(), 3.0, 3.0, GROUND + 0.5, 0.0, 0.0, 0.0));
+    let table = ok!(script, OA_MapAddObject(Cell::from(generate::CRATE), 3.0, 3.0, GROUND + 0.5, 0.0, 0.0, 0.0));
     assert_fails!(script, OA_WorldAddModel(world, 7, 0, 0, 0, 0, 0, 0, 1.0, 0.2, 0.5), OBJECT_NOT_FOUND);
-    let barrel = ok!(script, OA_WorldAddModel(world, BARREL.into(), 3.0, 3.0, GROUND + 1.2, 0, 0, 0, 20.0, 0.2, 0.5));
+    let barrel = ok!(script, OA_WorldAddModel(world, Cell::from(BARREL), 3.0, 3.0, GROUND + 1.2, 0, 0, 0, 20.0, 0.2, 0.5));
     let id = show(&script, barrel, false).0;
     server.run_ms(3000);
     assert_near(seen_position(id), above(3.0, 3.0, 1.0), 0.005);

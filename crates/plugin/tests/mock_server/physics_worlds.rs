@@ -31,6 +31,7 @@ fn a_kicked_ball_follows_a_parabola_with_few_messages_and_calls_on_hit() {
     with_state(|state| state.players.get_mut(&0).unwrap().received.clear());
     server.run_ms(3000);
     assert_eq!(with_state(|state| state.players[&0].received.len()), 0, "at rest it costs nothing");
+    assert_eq!(script.take_callback_log(), "Rest");
 
     ok!(script, OA_BodyPush(ball, 2.0, 0.0, 4.905));
     for tick in 1..400_u16 {

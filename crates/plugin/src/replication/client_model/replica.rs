@@ -293,7 +293,9 @@ impl Replica {
             let middle = within + (off - within) / 2;
             *(if is_off(middle) { &mut off } else { &mut within }) = middle;
         }
-        Some(within)
+        // An impact is the usual cause, and a leg that ends there does not overshoot.
+        let recently = during.start.max(within.saturating_sub(MAX_UPDATE_DELAY));
+        Some(trajectory.corner_after(recently).map_or(within, |corner| corner.min(within)))
     }
 
     /// Records a player who received the entity at `since`. Returns whether it was moving then; if
