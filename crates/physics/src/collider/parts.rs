@@ -45,6 +45,11 @@ impl ShapeRef<'_> {
         )
     }
 
+    pub fn is_mesh(self) -> bool {
+        matches!(self, Self::Collider(collider) if matches!(collider.solid, Solid::Mesh(_)))
+    }
+
+    #[inline]
     pub fn is_compound(self) -> bool {
         matches!(self, Self::Collider(ColliderData { solid: Solid::Compound(..), .. }))
     }

@@ -6,7 +6,8 @@
 
 use glam::DVec3;
 
-use super::collision::{Pair, PairFilter};
+use super::collision::{Pair, PairFilter, is_behind};
+use crate::collider::ShapeRef;
 use crate::storage::Bodies;
 
 /// Normals count as the same if their cosine is above this.
@@ -54,7 +55,8 @@ fn hide_behind(
 ) {
     let pair = &pairs[support.pair];
     let (manifold, slop, body) = (&pair.manifolds[manifold], pair.slop(), support.body);
-    if manifold.gap > slop {
+    let (gap, is_ball) = (manifold.gap, matches!(bodies.shape(body), ShapeRef::Sphere(_)));
+    if gap > slop && !(is_ball && gap.is_finite()) {
         return;
     }
     // A manifold's points are on the pair's first body, which may be either of the two.
@@ -71,10 +73,21 @@ fn hide_behind(
     for footing in footings {
         let pair = &mut pairs[footing.pair];
         let normal = up * toward_body(pair);
+        let is_on_mesh = footing.ground.is_some_and(|ground| bodies.shape(ground).is_mesh());
+        if is_ball && is_on_mesh && footing.pair != support.pair && pair.body as usize == body {
+            // A mesh reaches far, so only the point on its open edge is tested.
+            let radius = bodies.radius[body];
+            for other in pair.manifolds.iter_mut().filter(|it| it.gap >= gap && it.gap.is_finite()) {
+                if other.normal.dot(up) < SAME_COSINE && is_behind(radius, (other.normal, other.gap), (up, gap)) {
+                    other.hide();
+                }
+            }
+        }
         let mut slanted =
             pair.manifolds.iter_mut().filter(|it| it.normal.dot(normal) < SAME_COSINE).peekable();
         // A mesh hides its own inner edges.
-        if slanted.peek().is_some()
+        if gap <= slop
+            && slanted.peek().is_some()
             && let Some(ground) = footing.ground
             && bodies.collider[ground].as_ref().is_some_and(|collider| !collider.is_mesh())
             && reach(ground, up) <= slop

@@ -288,3 +288,33 @@ fn a_driven_platform_lifts_carries_and_turns_what_rests_on_it() {
     assert!(end.position().distance(DVec3::new(2.0, 1.0, 4.3)) < 2e-3, "{end:?}");
     assert_close("Angle of a carried box, degrees", end.orientation().z, 90.0, 1e-3);
 }
+
+/// Two flat meshes that lie on either side of a crack along Y, and a ball of radius 0.1.
+fn beside_a_crack(width: f64, ball: Object) -> (World, motile_physics::ObjectId) {
+    let mut builder = with_gravity();
+    for side in [-1.0, 1.0] {
+        let tile = Object::at(DVec3::X * side * (5.0 + width / 2.0)).shape(flat_mesh(10.0, 3));
+        builder.add(tile.fixed(true)).unwrap();
+    }
+    let ball = builder.add(ball.radius(0.1)).unwrap();
+    (builder.build().unwrap(), ball)
+}
+
+#[test]
+fn a_ball_rests_on_the_open_edges_of_two_meshes() {
+    for width in [0.0_f64, 0.01, 0.12] {
+        let (mut world, ball) = beside_a_crack(width, Object::at([0.0, 0.3, 0.2]));
+        let height = (0.01 - width * width / 4.0).sqrt();
+        assert_close("height", state_at(&mut world, ball, 3.0).position().z, height, 3e-3);
+    }
+}
+
+#[test]
+fn the_seam_between_two_flat_meshes_causes_no_bump() {
+    for speed in [0.5, 5.0, 20.0] {
+        let rolling = Object::at([-1.03, 0.3, 0.1]).velocity([speed, 0.0, 0.0]);
+        let (mut world, ball) = beside_a_crack(0.0, rolling.spin([0.0, (speed / 0.1_f64).to_degrees(), 0.0]));
+        let velocity = state_at(&mut world, ball, 2.0 / speed).velocity();
+        assert!(velocity.distance(DVec3::X * speed) < 1e-6, "{velocity}");
+    }
+}

@@ -10,6 +10,6 @@ mod side;
 
 pub(super) use broad_phase::BroadPhase;
 pub(super) use manifold::{Manifold, ManifoldPoint};
-pub(super) use narrow_phase::NarrowPhase;
+pub(super) use narrow_phase::{NarrowPhase, is_behind};
 pub(super) use pair::{PREFETCH_DISTANCE, Pair, PairFilter, body_size};
 pub(crate) use side::{Partner, Side};

@@ -5,17 +5,17 @@
 //! separation, so that the solver can stop bodies before they overlap (speculative contacts).
 
 use glam::{DQuat, DVec3};
-use parry3d_f64::bounding_volume::BoundingVolume;
+use parry3d_f64::bounding_volume::{Aabb, BoundingVolume};
 use parry3d_f64::math::{Pose, Rotation, Vector};
 use parry3d_f64::query::details::{
     contact_manifold_capsule_capsule, contact_manifold_halfspace_pfm,
 };
-use parry3d_f64::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
+use parry3d_f64::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, PointQuery};
 use parry3d_f64::shape::Cuboid;
 
 use super::gjk_clipping::{clip_by_gjk, edge_normals};
 use super::manifold::{Candidate, Load};
-use crate::collider::{Convex, ConvexPart, ShapeRef, from_parry, to_pose};
+use crate::collider::{Convex, ConvexPart, ShapeRef, from_parry, to_parry, to_pose};
 
 /// Parry's clipping loses the corners where the edges of two boxes coincide, as they do in a wall.
 /// So one of the boxes is made smaller by this fraction.
@@ -23,6 +23,18 @@ const BOX_INSET: f64 = 1e-9;
 
 /// Capsules whose axes have a cosine below this touch at one point.
 const CROSSED_COSINE: f64 = 0.95;
+
+/// A point within this fraction of a sphere's radius of a plane lies on it.
+const FLAT: f64 = 1e-9;
+/// A lip of up to this fraction of a sphere's radius is ignored until the sphere is about to touch it.
+const MAX_LIP: f64 = 0.05;
+
+/// Whether a point near a sphere lies behind the tangent plane of a `nearer` one. Each is given by its
+/// normal and its gap.
+pub(crate) fn is_behind(radius: f64, (normal, gap): (DVec3, f64), nearer: (DVec3, f64)) -> bool {
+    let height = (radius + nearer.1) - (radius + gap) * normal.dot(nearer.0);
+    height <= FLAT * radius + (gap - nearer.1).min(MAX_LIP * radius)
+}
 
 /// Scratch space for the narrow phase.
 #[derive(Clone, Debug, Default)]
@@ -70,6 +82,14 @@ impl NarrowPhase {
             }
         }
 
+        if let (ShapeRef::Sphere(radius), true) = (a, b.is_mesh()) {
+            self.collide_sphere_with_mesh((position, radius), b, margin.max(reach));
+            let beyond = self.candidates.partition_point(|it| it.gap <= margin);
+            let searched = self.candidates.get(beyond).map_or(reach, |it| it.gap);
+            self.candidates.truncate(beyond);
+            return searched.max(margin);
+        }
+
         let pose = to_pose(position, rotation);
         let region_of_b = || match b {
             ShapeRef::Plane(_) => a.bounds_at(&Pose::identity()),
@@ -91,6 +111,39 @@ impl NarrowPhase {
             );
         });
         searched
+    }
+
+    /// Finds the nearest point of each triangle within `reach`, in order of gap.
+    ///
+    /// A point that lies on or behind the tangent plane of a nearer one cannot be reached first, so
+    /// it is left out. That hides the mesh's inner edges. Parry's cones of normals would hide its
+    /// open edges too, and a ball would fall through the smallest crack between two meshes.
+    fn collide_sphere_with_mesh(&mut self, (center, radius): (DVec3, f64), mesh: ShapeRef, reach: f64) {
+        let candidates = &mut self.candidates;
+        let region = || Aabb::from_half_extents(to_parry(center), Vector::splat(radius + reach));
+        mesh.for_each_part(region, |part| {
+            let Convex::Triangle(triangle, _) = &part.shape else { return };
+            let offset = center - from_parry(triangle.project_local_point(to_parry(center), false).point);
+            // A centre exactly on the surface has no normal of its own.
+            let normal = offset.try_normalize().or_else(|| triangle.normal().map(from_parry));
+            let gap = offset.length() - radius;
+            if let Some(normal) = normal.filter(|_| gap <= reach) {
+                candidates.push(Candidate { normal, point: center - normal * radius, gap });
+            }
+        });
+        candidates.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        let mut kept = 0;
+        for index in 0..candidates.len() {
+            let Candidate { normal, gap, .. } = candidates[index];
+            let hides = |nearer: &Candidate| {
+                is_behind(radius, (normal, gap), (nearer.normal, nearer.gap))
+            };
+            if !candidates[..kept].iter().any(hides) {
+                candidates.swap(kept, index);
+                kept += 1;
+            }
+        }
+        candidates.truncate(kept);
     }
 
     /// `relative` is the pose of `first` in the coordinates of `second`.
