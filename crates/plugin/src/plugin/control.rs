@@ -12,9 +12,9 @@ use crate::replication::ReplicationEvent;
 use crate::worlds::PusherSource;
 use motile_timeline::{Handle, State, Tolerance};
 
-/// Streamer sends two messages for each leg. So its objects get this default tolerance, in metres and
-/// degrees, while they are tied to a loose body. One in flight then takes under 12 messages a second.
-const STREAMED_BODY_TOLERANCE: (f32, f32) = (0.05, 2.5);
+/// Streamer sends two messages for each leg, and four times the tolerance needs half the legs. So this
+/// is the default, in metres and degrees, for its objects that are tied to a loose body.
+const STREAMED_BODY_TOLERANCE: (f32, f32) = (0.08, 4.0);
 
 /// Changes to an animator.
 impl Plugin {

@@ -219,6 +219,7 @@ impl ScriptWorld {
             Role::Free => {
                 body.rest = Some(RestDetector::new(transform, self.present.engine.time()));
                 self.moving.push(handle);
+                self.present.has_solids |= body.shape.0.is_some() && !body.shape.is_sphere();
                 self.occupancy.insert(transform.position);
                 self.present.scenery.add_body(object, body.shape.radius());
             }

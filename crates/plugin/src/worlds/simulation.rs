@@ -17,7 +17,8 @@ use std::time::Duration;
 pub const FRAME_INTERVAL: Duration = Duration::from_millis(10);
 /// A contact that is slower than this, in metres a second, does not call `OnOAHit`.
 const MIN_HIT_SPEED: f64 = 0.2;
-/// A joint takes about as long as this many springs.
+/// A step of one awake solid, or of one joint, takes at least as long as that of so many springs.
+const PARTS_PER_SOLID: usize = 80;
 const PARTS_PER_JOINT: usize = 20;
 
 /// The first multiple of [`FRAME_INTERVAL`] after `time`.
@@ -47,6 +48,8 @@ pub struct Simulation {
     pub offset: DVec3,
     pub clock: WorldClock,
     pub uses_map: bool,
+    /// Whether it has ever had a free body other than a point or a sphere.
+    pub has_solids: bool,
     pub scenery: Scenery,
     pub steering: Vec<Steering>,
     /// When the scenery or the steering next needs an update.
@@ -64,6 +67,7 @@ impl Simulation {
             offset,
             clock: WorldClock::default(),
             uses_map: false,
+            has_solids: false,
             scenery: Scenery::default(),
             steering: Vec::new(),
             next_update: Duration::ZERO,
@@ -120,7 +124,8 @@ impl Simulation {
             steering.update(engine, surroundings.pool, (*clock, *offset))?;
             next_update = next_update.min(steering.leg_end);
         }
-        self.parts = engine.awake_objects().count() + engine.connections().len()
+        let per_object = if self.has_solids { PARTS_PER_SOLID } else { 1 };
+        self.parts = per_object * engine.awake_objects().count() + engine.connections().len()
  + PARTS_PER_JOINT * engine.joints().len();
         self.next_update = next_update;
         Ok(true)

@@ -34,15 +34,19 @@ impl<'a> StepBudget<'a> {
         Self { clock, start, time, now: start, work_done: 0, steps_per_slice: 1 }
     }
 
-    /// The fraction that has been used, from 0 to 1. One unit of work counts as 5 ns. That is half
-    /// of what it should take, so the time normally runs out first.
+    /// One unit of work counts as 5 ns. That is half of what it should take, so the real time is
+    /// normally the longer.
+    pub fn spent(&self) -> Duration {
+        (self.now - self.start).max(Duration::from_nanos(5 * self.work_done))
+    }
+
+    /// The fraction that has been spent, from 0 to 1.
     pub fn used(&self) -> f32 {
-        let spent = (self.now - self.start).max(Duration::from_nanos(5 * self.work_done));
-        if spent < self.time { spent.div_duration_f32(self.time) } else { 1.0 }
+        if self.is_spent() { 1.0 } else { self.spent().div_duration_f32(self.time) }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.used() >= 1.0
+        self.spent() >= self.time
     }
 
     /// Counts work that was not a step.

@@ -35,11 +35,11 @@ impl WorldRegistry {
             return;
         }
         let (allowed, start) = (self.allowance.begin_tick(), host.now());
-        let deadline = start + allowed.unwrap_or_default();
+        let mut left = allowed.unwrap_or_default();
         // A long step may use up the time of the worlds after it, so the order rotates.
         self.worlds.rotate_left(usize::from(allowed.is_some()));
-        self.step_presents(deadline, surroundings, callbacks, host);
-        self.predict(deadline, surroundings, host);
+        self.step_presents(&mut left, surroundings, callbacks, host);
+        self.predict(left, surroundings, host);
         if allowed.is_some() {
             self.allowance.end_tick(host.now() - start);
         }
@@ -47,7 +47,7 @@ impl WorldRegistry {
 
     fn step_presents(
         &mut self,
-        deadline: Duration,
+        left: &mut Duration,
         surroundings: Surroundings,
         callbacks: &mut CallbackQueue,
         host: &mut dyn Host,
@@ -57,7 +57,7 @@ impl WorldRegistry {
         let mut busy = self.worlds.iter().filter(|(_, world)| is_busy(world)).count() as u32;
         for (id, world) in self.worlds.iter_mut().filter(|(_, world)| world.is_running()) {
             let start = host.now();
-            let mut budget = StepBudget::new(host, deadline.saturating_sub(start) / busy.max(1));
+            let mut budget = StepBudget::new(host, *left / busy.max(1));
             busy -= u32::from(is_busy(world));
             if budget.is_spent() {
                 world.review_pace(now, 1.0);
@@ -74,19 +74,22 @@ impl WorldRegistry {
                     false => Err("its steps hold up the server; use fewer bodies that touch".into()),
                 }
             });
+            budget.charge(0);
+            *left = left.saturating_sub(budget.spent());
             log_stop(*id, result, host);
         }
     }
 
-    fn predict(&mut self, deadline: Duration, surroundings: Surroundings, host: &mut dyn Host) {
+    fn predict(&mut self, mut left: Duration, surroundings: Surroundings, host: &mut dyn Host) {
         let mut waiting = self.worlds.iter().filter(|(_, it)| it.wants_prediction()).count() as u32;
         for (id, world) in self.worlds.iter_mut().filter(|(_, world)| world.wants_prediction()) {
-            let mut budget = StepBudget::new(host, deadline.saturating_sub(host.now()) / waiting);
+            let mut budget = StepBudget::new(host, left / waiting);
             waiting -= 1;
             let result = step_or_stop(world, surroundings, |world| {
                 world.predict(surroundings, &mut budget);
                 Ok(())
             });
+            left = left.saturating_sub(budget.spent());
             log_stop(*id, result, host);
         }
     }

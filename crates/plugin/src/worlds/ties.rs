@@ -139,6 +139,11 @@ impl TiedMotion<'_> {
         Some(clock.clock_at(end)).filter(|&end| end > now)
     }
 
+    /// When a script last changed the motion.
+    pub fn changed_at(&self) -> Duration {
+        self.world.present.clock.clock_at(self.tracks[0].start.max(self.tracks[1].start))
+    }
+
     fn transforms_at(&self, clock: Duration) -> impl Fn(usize) -> BodyTransform {
         let time = self.world.present.clock.time_at(clock);
         move |index| self.tracks[index].at(time)

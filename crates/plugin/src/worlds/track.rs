@@ -58,6 +58,8 @@ pub enum Source {
 }
 
 pub struct Track {
+    /// When the body was tied, or a script last moved it.
+    pub start: Duration,
     /// It is sorted, and never empty.
     samples: VecDeque<Sample>,
     /// `None` if the body rests after the last sample.
@@ -72,17 +74,10 @@ pub struct Track {
 impl Track {
     pub fn new(time: Duration, state: &State, center: DVec3, offset: DVec3) -> Self {
         let observed = (time, Rates::default());
-        let mut track = Self { samples: VecDeque::new(), tail: None, observed, center, offset };
-        track.restart(time, state);
+        let mut track = Self { start: time, samples: VecDeque::new(), tail: None, observed, center, offset };
+        let rates = track.observe(time, state);
+        track.push(time, BodyTransform::new(state, offset), rates);
         track
-    }
-
-    /// Forgets all but this state.
-    pub fn restart(&mut self, time: Duration, state: &State) {
-        self.samples.clear();
-        self.observed.0 = time;
-        let rates = self.observe(time, state);
-        self.push(time, BodyTransform::new(state, self.offset), rates);
     }
 
     /// Adds a state, and returns whether that has changed any motion that legs may be fitted to.

@@ -20,7 +20,7 @@ fn tick_error(server: &MockServer, script: &MockScript, body: Cell, id: EntityId
 
 #[test]
 fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
-    for (is_streamed, tolerance) in [(false, 0.02), (true, 0.05)] {
+    for (is_streamed, tolerance) in [(false, 0.02), (true, 0.08)] {
         for kick in [[8.0, 6.0, 0.0], [-9.0, 5.0, 4.0], [3.0, -11.0, 9.0], [1.0, 1.0, 1.0]] {
             let (server, script) = MockServer::start();
             server.add_established_player();
@@ -41,7 +41,7 @@ fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
 
 #[test]
 fn a_grenade_in_flight_takes_at_most_12_messages_a_second_however_it_spins() {
-    for (is_streamed, tolerance) in [(false, 0.02), (true, 0.05)] {
+    for (is_streamed, tolerance) in [(false, 0.02), (true, 0.08)] {
         for (is_round, spin) in [(true, 0.0), (true, 2000.0), (false, 100.0), (false, 300.0), (false, 2000.0)] {
             let (server, script) = MockServer::start();
             server.add_established_player();

@@ -3,7 +3,7 @@
 
 use super::state::{ReplicationEvent, Replicator};
 use crate::animators::MotionChange;
-use crate::host::{Entity, Host, ScriptAction};
+use crate::host::{Entity, Host, ScriptAction, TICK};
 use crate::motion::MotionSources;
 use crate::replication::client_model::{Driver, LateViewer, Replica, ReplicaPhase};
 use crate::replication::interest::dormancy;
@@ -49,7 +49,10 @@ impl Replicator {
             return;
         }
         (replica.driver, replica.tolerance) = (driver, tolerance);
-        replica.invalidate_plan(now, matches!(change, MotionChange::Start | MotionChange::Jump));
+        // A world reports a push in the next tick. Its first leg starts from where the push was made.
+        let changed_at = motion.worlds.tied_motion(handle).map(|tied| tied.changed_at());
+        let start = changed_at.filter(|&time| time <= now && now <= time + 2 * TICK).unwrap_or(now);
+        replica.invalidate_plan(start, matches!(change, MotionChange::Start | MotionChange::Jump));
         self.scheduler.enqueue_changed(entity);
     }
 
