@@ -88,9 +88,12 @@ impl NativeError {
             Self::InvalidHandle(..) | Self::Timeline(Error::StaleHandle) => {
                 ErrorCode::InvalidHandle
             }
-            Self::NoSuchEntity(_) | Self::NoSuchPlayer(_) | Self::NoMap | Self::UnknownModel(_) | Self::TargetLost(_) | Self::MissingNative(_) => {
-                ErrorCode::ObjectNotFound
-            }
+            Self::NoSuchEntity(_)
+            | Self::NoSuchPlayer(_)
+            | Self::NoMap
+            | Self::UnknownModel(_)
+            | Self::TargetLost(_)
+            | Self::MissingNative(_) => ErrorCode::ObjectNotFound,
             Self::Timeline(Error::EmptyTimeline) => ErrorCode::EmptyTimeline,
             Self::Timeline(Error::AlreadyPlaying)
             | Self::Tied

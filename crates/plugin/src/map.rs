@@ -76,15 +76,23 @@ impl ServerMap {
     }
 
     pub fn remove_object(&mut self, id: Cell) -> Result<(), NativeError> {
-        let added = self.objects.remove(&id).ok_or(NativeError::InvalidHandle("a map object", id))?;
+        let added =
+            self.objects.remove(&id).ok_or(NativeError::InvalidHandle("a map object", id))?;
         added.placement.map(|placement| self.map.remove_object(placement));
         Ok(())
     }
 
     /// Returns how many buildings went.
-    pub fn remove_buildings(&mut self, owner: ScriptId, removal: Removal) -> Result<usize, NativeError> {
+    pub fn remove_buildings(
+        &mut self,
+        owner: ScriptId,
+        removal: Removal,
+    ) -> Result<usize, NativeError> {
         if self.removals.len() >= MAX_REMOVALS {
-            return Err(NativeError::LimitReached { what: "removals of buildings", max: MAX_REMOVALS });
+            return Err(NativeError::LimitReached {
+                what: "removals of buildings",
+                max: MAX_REMOVALS,
+            });
         }
         self.removals.push((owner, removal));
         Ok(self.map.remove_buildings(&removal))

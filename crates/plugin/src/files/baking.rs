@@ -12,8 +12,14 @@ use motile_scene::{RunError, Scene, Stage};
 use motile_timeline::{Leg, Motion, Node, Pose, Recording, Timeline, Tolerance};
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-const SIZE_LIMIT: SceneSizeLimit =
-    SceneSizeLimit { objects: 1000, pieces: 1000, connections: 10_000, joints: 10_000, planes: MAX_PLANES, overlaps: 16_384 };
+const SIZE_LIMIT: SceneSizeLimit = SceneSizeLimit {
+    objects: 1000,
+    pieces: 1000,
+    connections: 10_000,
+    joints: 10_000,
+    planes: MAX_PLANES,
+    overlaps: 16_384,
+};
 const FRAME_INTERVAL: Duration = TICK;
 /// Fitting takes at least 15 samples between two corners, so with this many it sees every frame.
 const FRAMES_PER_CORNER: u32 = 16;

@@ -65,7 +65,10 @@ mod tests {
 
     #[test]
     fn the_oldest_files_are_evicted_by_count_and_by_size() {
-        let file = |number: usize| SceneFile { name: FileName(number.to_string()), bytes: vec![b' '; 1000] };
+        let file = |number: usize| SceneFile {
+            name: FileName(number.to_string()),
+            bytes: vec![b' '; 1000],
+        };
         let mut cache = FileCache { files: (0..300).map(file).map(BakedFile::new).collect() };
         cache.evict_down_to(MAX_BYTES);
         assert_eq!(cache.files.len(), MAX_FILES);

@@ -38,7 +38,9 @@ impl FileName {
         // A 32-bit server may well lack this much, and a failed allocation would end it.
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(length as usize).map_err(|error| self.error(error))?;
-        file.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map_err(|error| self.error(error))?;
+        file.take(max_bytes as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| self.error(error))?;
         if bytes.len() > max_bytes { Err(too_large()) } else { Ok(bytes) }
     }
 

@@ -160,7 +160,10 @@ impl<'a> NativeArgs<'a> {
     }
 
     /// Writes a value to each remaining argument, or to none if one of them is a bad address.
-    pub fn write_cells(&mut self, values: impl IntoIterator<Item = Cell>) -> Result<(), NativeError> {
+    pub fn write_cells(
+        &mut self,
+        values: impl IntoIterator<Item = Cell>,
+    ) -> Result<(), NativeError> {
         let addresses = &self.cells[self.consumed..];
         if let Some(bad) = addresses.iter().position(|&address| self.memory.read(address).is_none())
         {

@@ -40,9 +40,13 @@ impl NativeCall<'_> {
     }
 
     /// Looks a world up, and steps its present up to now.
-    pub fn synced_world(&mut self, id: Cell) -> Result<(&mut ScriptWorld, Surroundings<'_>), NativeError> {
+    pub fn synced_world(
+        &mut self,
+        id: Cell,
+    ) -> Result<(&mut ScriptWorld, Surroundings<'_>), NativeError> {
         let Plugin { motion, map, callbacks, .. } = self.plugin;
-        let (world, surroundings) = (motion.worlds.get(id)?, Surroundings { map, pool: &motion.pool });
+        let (world, surroundings) =
+            (motion.worlds.get(id)?, Surroundings { map, pool: &motion.pool });
         world.sync(surroundings, callbacks, self.host);
         Ok((world, surroundings))
     }

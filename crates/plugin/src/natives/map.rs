@@ -72,7 +72,10 @@ pub fn load_objects(NativeCall { plugin, host, script, args }: &mut NativeCall) 
         host.log(&format!("{name}:{line}: {message}."));
     }
     if problem_count > MAX_LOGGED_PROBLEMS {
-        host.log(&format!("{name}: {} more lines were left out.", problem_count - MAX_LOGGED_PROBLEMS));
+        host.log(&format!(
+            "{name}: {} more lines were left out.",
+            problem_count - MAX_LOGGED_PROBLEMS
+        ));
     }
     Ok(added)
 }

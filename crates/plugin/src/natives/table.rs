@@ -4,8 +4,8 @@ use super::call::{NativeCall, TRUE};
 use super::dispatch::{NativeDef, easing, native, quiet};
 use super::nodes::{self, add_to_animator, add_to_template};
 use super::{
-    direction, groups, lifecycle, map, network, playback, queries, replace, templates, world_building,
-    world_running,
+    direction, groups, lifecycle, map, network, playback, queries, replace, templates,
+    world_building, world_running,
 };
 use crate::host::Entity;
 use crate::pawn::{Cell, float_to_cell, millis_to_cell};

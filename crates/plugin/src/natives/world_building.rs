@@ -29,7 +29,8 @@ const SIZE_RANGE: std::ops::RangeInclusive<f32> = 0.001..=100.0;
 const MODEL_ROLLING: f32 = 0.1;
 
 pub fn create(NativeCall { plugin, script, args, .. }: &mut NativeCall) -> NativeResult {
-    let (gravity, air) = (widen_vector(Vec3::NEG_Z * args.float())?, non_negative("air", args.float())?);
+    let (gravity, air) =
+        (widen_vector(Vec3::NEG_Z * args.float())?, non_negative("air", args.float())?);
     plugin.motion.worlds.add(ScriptWorld::empty(*script, gravity, air)?)
 }
 
@@ -107,12 +108,15 @@ pub fn ball(NativeCall { args, .. }: &mut NativeCall) -> Result<BodyDefinition, 
 }
 
 pub fn cuboid(NativeCall { args, .. }: &mut NativeCall) -> Result<BodyDefinition, NativeError> {
-    let (position, [x, y, z]) = (args.vector(), args.vector().to_array().map(|it| size("a size", it)));
+    let (position, [x, y, z]) =
+        (args.vector(), args.vector().to_array().map(|it| size("a size", it)));
     let (mass, surface) = (args.float(), Surface::new(args.float(), args.float(), None)?);
     BodyDefinition::solid([position, args.vector()], Collider::cuboid([x?, y?, z?])?, mass, surface)
 }
 
-pub fn model(NativeCall { plugin, args, .. }: &mut NativeCall) -> Result<BodyDefinition, NativeError> {
+pub fn model(
+    NativeCall { plugin, args, .. }: &mut NativeCall,
+) -> Result<BodyDefinition, NativeError> {
     let id = args.cell();
     let hull = plugin.map.get().model(id).ok_or_else(|| plugin.map.unknown_model(id))?.hull()?;
     let (pose, mass) = ([args.vector(), args.vector()], args.float());

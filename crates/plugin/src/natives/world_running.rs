@@ -67,14 +67,16 @@ pub fn push_at(call: &mut NativeCall) -> NativeResult {
 }
 
 pub fn place(call: &mut NativeCall) -> NativeResult {
-    let (vectors, (body, world, surroundings)) = (vectors(call), call.member_arg(MemberKind::Body)?);
+    let (vectors, (body, world, surroundings)) =
+        (vectors(call), call.member_arg(MemberKind::Body)?);
     let ([position, velocity], rotation) = (vectors?, world.state(body)?.quaternion());
     let state = physics::State::at(position).with_quaternion(rotation).with_velocity(velocity);
     world.teleport(body, state, surroundings).and(TRUE)
 }
 
 pub fn set_rotation(call: &mut NativeCall) -> NativeResult {
-    let (vectors, (body, world, surroundings)) = (vectors(call), call.member_arg(MemberKind::Body)?);
+    let (vectors, (body, world, surroundings)) =
+        (vectors(call), call.member_arg(MemberKind::Body)?);
     let [angles] = vectors?;
     world.teleport(body, world.state(body)?.with_orientation(angles), surroundings).and(TRUE)
 }
@@ -136,8 +138,8 @@ pub fn tie(call: &mut NativeCall, kind: MemberKind) -> NativeResult {
     if call.animator(handle)?.state() == State::Paused {
         call.pool().stop(handle)?;
     }
-    let (pose, now) = (call.current_pose(handle)?, call.plugin.motion.clock());
-    call.plugin.motion.worlds.tie(handle, (world, member), pose, now)?;
+    let pose = call.current_pose(handle)?;
+    call.plugin.tie(handle, (world, member), pose)?;
     call.take_control(handle)
 }
 

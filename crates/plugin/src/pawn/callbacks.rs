@@ -60,7 +60,10 @@ pub struct Callback {
 
 enum Payload {
     Timeline(Event),
-    Hit { other: Cell, speed: f32 },
+    Hit {
+        other: Cell,
+        speed: f32,
+    },
     /// It has only a member of a world as its argument.
     Member,
 }

@@ -6,11 +6,12 @@
 
 use super::state::Plugin;
 use crate::animators::{AnimatorEntry, MotionChange};
+use crate::error::NativeError;
 use crate::host::{Entity, Host};
 use crate::pawn::{Cell, ScriptId};
 use crate::replication::ReplicationEvent;
 use crate::worlds::PusherSource;
-use motile_timeline::{Handle, State, Tolerance};
+use motile_timeline::{Handle, Pose, State, Tolerance};
 
 /// Streamer sends two messages for each leg, and four times the tolerance needs half the legs. So this
 /// is the default, in metres and degrees, for its objects that are tied to a loose body.
@@ -42,7 +43,8 @@ impl Plugin {
         // An animator whose body is at rest drives nothing now, but would again once that moves.
         if let Some(target) = self.target_of(handle).filter(|_| self.motion.worlds.has_ties()) {
             for other in self.animators.handles_targeting(target) {
-                let is_live = self.motion.worlds.tied_motion(other).is_some_and(|it| it.is_running());
+                let is_live =
+                    self.motion.worlds.tied_motion(other).is_some_and(|it| it.is_running());
                 if is_live && other != handle {
                     self.untie(other);
                 }
@@ -60,6 +62,20 @@ impl Plugin {
             let _ = pool.stop(handle);
         }
         self.pending_changes.push((handle, MotionChange::Redirect));
+    }
+
+    /// Ties an animator that has been [stopped](Self::stop_all_motion) to a member of a world.
+    pub fn tie(
+        &mut self,
+        handle: Handle,
+        member: (Cell, Cell),
+        pose: Pose,
+    ) -> Result<(), NativeError> {
+        let now = self.motion.clock();
+        self.motion.worlds.tie(handle, member, pose, now)?;
+        // Reporting the stop would send the first leg a second time.
+        while self.pending_changes.pop_if(|(changed, _)| *changed == handle).is_some() {}
+        Ok(())
     }
 
     /// Takes an animator off its world. The pose that it has there becomes its origin.

@@ -17,7 +17,12 @@ const REST_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 impl ScriptWorld {
     /// Brings the present up to date for a native. An error is left for the tick, which meets it
     /// again.
-    pub fn sync(&mut self, surroundings: Surroundings, callbacks: &mut CallbackQueue, clock: &dyn Clock) {
+    pub fn sync(
+        &mut self,
+        surroundings: Surroundings,
+        callbacks: &mut CallbackQueue,
+        clock: &dyn Clock,
+    ) {
         // A step cannot be interrupted, so a heavy world must not take one for each native.
         if self.pace() == 1.0 && self.last_advance < surroundings.now() {
             let budget = &mut StepBudget::new(clock, NATIVE_STEP_TIME);

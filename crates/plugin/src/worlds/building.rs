@@ -36,13 +36,14 @@ impl ScriptWorld {
         offset: DVec3,
         mut new_handle: impl FnMut(MemberKind) -> Cell,
     ) -> Result<Self, NativeError> {
-        let roles = Vec::from_iter(scene.objects().iter().enumerate().map(|(index, object)| {
-            match (object.is_free(), object.is_scripted() || stage.has_parts(index)) {
-                (true, _) => Role::Free,
-                (false, true) => Role::Animated,
-                (false, false) => Role::Fixed,
-            }
-        }));
+        let roles =
+            Vec::from_iter(scene.objects().iter().enumerate().map(|(index, object)| {
+                match (object.is_free(), object.is_scripted() || stage.has_parts(index)) {
+                    (true, _) => Role::Free,
+                    (false, true) => Role::Animated,
+                    (false, false) => Role::Fixed,
+                }
+            }));
         let engine = stage.into_physics()?;
         let present = Simulation::new(engine.clone(), offset)?;
         let handles = [
@@ -51,8 +52,11 @@ impl ScriptWorld {
             (MemberKind::Joint, scene.joints().len()),
         ]
         .map(|(kind, count)| Vec::from_iter((0..count).map(|_| new_handle(kind))));
-        let blueprint =
-            Blueprint::Scene { scene: scene.clone(), engine: engine.clone(), handles: handles.clone() };
+        let blueprint = Blueprint::Scene {
+            scene: scene.clone(),
+            engine: engine.clone(),
+            handles: handles.clone(),
+        };
         let mut world = Self::new(owner, blueprint, present);
 
         let [bodies, links, joints] = &handles;
@@ -68,12 +72,19 @@ impl ScriptWorld {
         }
         for ((id, base, body), &handle) in engine.joints().zip(joints) {
             let (body, base) = (handle_of(body), base.map(handle_of));
-            world.register_joint(handle, Joint { id, origin: Origin::Scene(id), body, base, motor: None });
+            world.register_joint(
+                handle,
+                Joint { id, origin: Origin::Scene(id), body, base, motor: None },
+            );
         }
         Ok(world)
     }
 
-    pub fn add_plane(&mut self, plane: Plane, surroundings: Surroundings) -> Result<(), NativeError> {
+    pub fn add_plane(
+        &mut self,
+        plane: Plane,
+        surroundings: Surroundings,
+    ) -> Result<(), NativeError> {
         let Blueprint::Script { builder, planes, has_started: false } = &mut *self.blueprint else {
             return Err(NativeError::WorldIsBuilt);
         };
@@ -85,7 +96,8 @@ impl ScriptWorld {
 
     /// Puts each member that has not been destroyed back as it was loaded or added, at time zero.
     pub fn reset(&mut self, surroundings: Surroundings) -> Result<(), NativeError> {
-        let (pace, offset, uses_map) = (self.pace().ceil(), self.present.offset, self.present.uses_map);
+        let (pace, offset, uses_map) =
+            (self.pace().ceil(), self.present.offset, self.present.uses_map);
         *self.present = Simulation::new(self.initial_engine()?, offset)?;
         self.present.uses_map = uses_map;
         (self.body_handles, self.link_handles, self.joint_handles) = Default::default();
@@ -130,13 +142,19 @@ impl ScriptWorld {
             Blueprint::Scene { engine, handles, .. } => (engine, handles),
         };
         let mut engine = initial.clone();
-        for ((id, ..), _) in initial.joints().zip(joints).filter(|it| !self.joints.contains_key(it.1)) {
+        for ((id, ..), _) in
+            initial.joints().zip(joints).filter(|it| !self.joints.contains_key(it.1))
+        {
             engine.unjoin(id)?;
         }
-        for ((id, _), _) in initial.connections().zip(links).filter(|it| !self.links.contains_key(it.1)) {
+        for ((id, _), _) in
+            initial.connections().zip(links).filter(|it| !self.links.contains_key(it.1))
+        {
             engine.disconnect(id)?;
         }
-        for ((id, _), _) in initial.states().zip(bodies).filter(|it| !self.bodies.contains_key(it.1)) {
+        for ((id, _), _) in
+            initial.states().zip(bodies).filter(|it| !self.bodies.contains_key(it.1))
+        {
             engine.remove(id)?;
         }
         Ok(engine)
@@ -204,7 +222,9 @@ impl ScriptWorld {
         let (map, offset) = (self.present.map(surroundings), self.present.offset);
         let is_open = |to: DVec3| {
             let to = to + (to - wanted.position()).normalize_or_zero() * shape.radius();
-            map.is_none_or(|map| map.get().cast_ray(wanted.position() + offset, to + offset).is_none())
+            map.is_none_or(|map| {
+                map.get().cast_ray(wanted.position() + offset, to + offset).is_none()
+            })
         };
         self.crowding.find_room(&self.present.engine, (shape, wanted), neighbour, is_open)
     }
@@ -223,9 +243,11 @@ impl ScriptWorld {
                 self.occupancy.insert(transform.position);
                 self.present.scenery.add_body(object, body.shape.radius());
             }
-            Role::Follower(leader) => {
-                self.present.steering.push(Steering { body: object, leader, leg_end: Duration::ZERO })
-            }
+            Role::Follower(leader) => self.present.steering.push(Steering {
+                body: object,
+                leader,
+                leg_end: Duration::ZERO,
+            }),
             Role::Fixed | Role::Animated | Role::Pusher => {}
         }
         if !body.animators.is_empty() {
@@ -380,7 +402,9 @@ impl ScriptWorld {
 
     fn detach(&mut self, attachment: Cell, bodies: impl IntoIterator<Item = Cell>) {
         for body in bodies {
-            self.bodies.entry(body).and_modify(|body| body.attachments.retain(|&it| it != attachment));
+            self.bodies
+                .entry(body)
+                .and_modify(|body| body.attachments.retain(|&it| it != attachment));
         }
     }
 

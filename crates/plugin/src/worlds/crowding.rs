@@ -87,7 +87,8 @@ impl Crowding {
             return Ok(wanted.position());
         }
 
-        let outer = Core { collider: shape.0.clone().unwrap_or(core.collider), center: DVec3::ZERO };
+        let outer =
+            Core { collider: shape.0.clone().unwrap_or(core.collider), center: DVec3::ZERO };
         let is_ignored = |part: &Part| part.as_object().map(&neighbour) == Some(Neighbour::Ignored);
         let mut distance = 2.0 * shape.radius();
         for _ in 0..TRIALS {

@@ -32,7 +32,12 @@ impl ScriptWorld {
     }
 
     /// `point` is in the game's coordinates.
-    pub fn push_at(&mut self, handle: Cell, impulse: DVec3, point: DVec3) -> Result<(), NativeError> {
+    pub fn push_at(
+        &mut self,
+        handle: Cell,
+        impulse: DVec3,
+        point: DVec3,
+    ) -> Result<(), NativeError> {
         let point = point - self.present.offset;
         self.change_motion(handle, |engine, object| engine.push_at(object, impulse, point))
     }
@@ -53,7 +58,8 @@ impl ScriptWorld {
         }
         let pose = State::at(position).with_quaternion(state.quaternion());
         let engine = self.edit();
-        match engine.set_state(object, pose.with_velocity(state.velocity()).with_spin(state.spin())) {
+        match engine.set_state(object, pose.with_velocity(state.velocity()).with_spin(state.spin()))
+        {
             // A body that has once followed an animator stays a driven one for the engine.
             Err(Error::Conflict { .. }) if !is_free => engine.move_to(object, pose, Duration::ZERO),
             result => result,
@@ -92,7 +98,11 @@ impl ScriptWorld {
 
     /// Makes a fixed body keep its place relative to an animator, which is now at the given pose.
     /// With `None` it stays where it is.
-    pub fn follow(&mut self, handle: Cell, leader: Option<(Handle, Pose)>) -> Result<(), NativeError> {
+    pub fn follow(
+        &mut self,
+        handle: Cell,
+        leader: Option<(Handle, Pose)>,
+    ) -> Result<(), NativeError> {
         let body = self.body(handle)?;
         let (Role::Fixed | Role::Follower(_), Some(object)) = (body.role, body.object) else {
             return Err(NativeError::InvalidArgument(
@@ -104,7 +114,11 @@ impl ScriptWorld {
         let leader = leader.map(|(animator, pose)| Leader::new(animator, pose, state, offset));
         let steering = &mut self.present.steering;
         steering.retain(|steering| steering.body != object);
-        steering.extend(leader.map(|leader| Steering { body: object, leader, leg_end: Duration::ZERO }));
+        steering.extend(leader.map(|leader| Steering {
+            body: object,
+            leader,
+            leg_end: Duration::ZERO,
+        }));
         let role = leader.map_or(Role::Fixed, Role::Follower);
         self.bodies.entry(handle).and_modify(|body| body.role = role);
         Ok(())

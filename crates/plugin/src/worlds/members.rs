@@ -67,7 +67,17 @@ pub struct Body {
 impl Body {
     pub fn new(origin: Origin<ObjectId, BodyDefinition>, shape: Shape, role: Role) -> Self {
         let (attachments, animators) = (Vec::new(), Vec::new());
-        Self { object: None, origin, shape, role, surface: None, displacement: None, rest: None, attachments, animators }
+        Self {
+            object: None,
+            origin,
+            shape,
+            role,
+            surface: None,
+            displacement: None,
+            rest: None,
+            attachments,
+            animators,
+        }
     }
 
     pub fn is_free(&self) -> bool {

@@ -45,9 +45,12 @@ mod ties;
 pub use carrier::{BodyTransform, Carrier, CarrierBinding};
 pub use crowding::is_crowded;
 pub use definitions::{
-    BodyDefinition, ContactArgs, JointDefinition, LinkDefinition, Surface, non_negative, plane, widen_vector,
+    BodyDefinition, ContactArgs, JointDefinition, LinkDefinition, Surface, non_negative, plane,
+    widen_vector,
 };
-pub use limits::{MAX_BODIES, MAX_JOINTS, MAX_LINKS, MAX_PLANES, validate_non_negative, validate_vector};
+pub use limits::{
+    MAX_BODIES, MAX_JOINTS, MAX_LINKS, MAX_PLANES, validate_non_negative, validate_vector,
+};
 pub use members::MemberKind;
 pub use pusher::PusherSource;
 pub use registry::WorldRegistry;

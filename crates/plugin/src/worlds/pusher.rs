@@ -71,15 +71,19 @@ impl PusherSource {
         let collider = match self {
             Self::Player(id) if !self.exists(host) => return Err(NativeError::NoSuchPlayer(id)),
             Self::Player(id) => {
-                host.player_position(id as usize).ok_or(NativeError::MissingNative("GetPlayerPos"))?;
+                host.player_position(id as usize)
+                    .ok_or(NativeError::MissingNative("GetPlayerPos"))?;
                 Collider::capsule(PLAYER_RADIUS, PLAYER_STRAIGHT_LENGTH)
             }
             Self::Vehicle(id) if !self.exists(host) => {
                 return Err(NativeError::NoSuchEntity(Entity::Vehicle(id)));
             }
             Self::Vehicle(id) => {
-                let is_sane = |size: &Vec3| size.to_array().iter().all(|it| (0.1..100.0).contains(it));
-                Collider::cuboid(host.vehicle_size(id).filter(is_sane).unwrap_or(CAR_SIZE).as_dvec3())
+                let is_sane =
+                    |size: &Vec3| size.to_array().iter().all(|it| (0.1..100.0).contains(it));
+                Collider::cuboid(
+                    host.vehicle_size(id).filter(is_sane).unwrap_or(CAR_SIZE).as_dvec3(),
+                )
             }
         };
         Ok(Shape(Some(collider?)))
@@ -187,7 +191,8 @@ impl Pusher {
         // The next target must come before this one is reached, or the body would stop in between.
         let arrival = now + self.interval * 3 / 2 + RETARGET_INTERVAL;
         let teleports = self.was_teleport || self.movement == Some(Movement::Teleport);
-        self.movement = Some(if teleports { Movement::Teleport } else { Movement::ArriveAt(arrival) });
+        self.movement =
+            Some(if teleports { Movement::Teleport } else { Movement::ArriveAt(arrival) });
     }
 }
 

@@ -188,7 +188,8 @@ impl Scenery {
         map: &ServerMap,
         offset: DVec3,
     ) -> Result<(), Error> {
-        let (Some(placement), Some(held)) = (map.get().placement(id), self.held.get_mut(&id)) else {
+        let (Some(placement), Some(held)) = (map.get().placement(id), self.held.get_mut(&id))
+        else {
             return Ok(());
         };
         let angles = State::default().with_quaternion(placement.rotation).orientation();

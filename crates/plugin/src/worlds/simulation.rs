@@ -113,7 +113,11 @@ impl Simulation {
     }
 
     /// Returns whether the budget was enough.
-    fn update(&mut self, surroundings: Surroundings, budget: &mut StepBudget) -> Result<bool, Error> {
+    fn update(
+        &mut self,
+        surroundings: Surroundings,
+        budget: &mut StepBudget,
+    ) -> Result<bool, Error> {
         let map = self.map(surroundings);
         let Self { engine, offset, clock, scenery, steering, .. } = self;
         if !scenery.update(engine, (map, *offset), budget)? {
@@ -125,8 +129,9 @@ impl Simulation {
             next_update = next_update.min(steering.leg_end);
         }
         let per_object = if self.has_solids { PARTS_PER_SOLID } else { 1 };
-        self.parts = per_object * engine.awake_objects().count() + engine.connections().len()
- + PARTS_PER_JOINT * engine.joints().len();
+        self.parts = per_object * engine.awake_objects().count()
+            + engine.connections().len()
+            + PARTS_PER_JOINT * engine.joints().len();
         self.next_update = next_update;
         Ok(true)
     }

@@ -30,7 +30,12 @@ impl WorldRegistry {
         gone
     }
 
-    pub fn step(&mut self, surroundings: Surroundings, callbacks: &mut CallbackQueue, host: &mut dyn Host) {
+    pub fn step(
+        &mut self,
+        surroundings: Surroundings,
+        callbacks: &mut CallbackQueue,
+        host: &mut dyn Host,
+    ) {
         if !self.worlds.iter().any(|(_, world)| world.is_running()) {
             return;
         }
@@ -71,7 +76,9 @@ impl WorldRegistry {
                 world.stalls = if host.now() > start + STALL { world.stalls + 1 } else { 0 };
                 match world.stalls < MAX_STALLS {
                     true => Ok(()),
-                    false => Err("its steps hold up the server; use fewer bodies that touch".into()),
+                    false => {
+                        Err("its steps hold up the server; use fewer bodies that touch".into())
+                    }
                 }
             });
             budget.charge(0);
@@ -109,7 +116,8 @@ impl WorldRegistry {
                     tie.change = tie.change.into_iter().chain([change]).max_by_key(strength);
                 }
             }
-            let merged = |(animator, _)| Some((animator, self.ties.get_mut(&animator)?.change.take()?));
+            let merged =
+                |(animator, _)| Some((animator, self.ties.get_mut(&animator)?.change.take()?));
             changes.extend(world.changes.drain(..).filter_map(merged));
         }
     }

@@ -40,7 +40,8 @@ impl WorldRegistry {
             if body.animators.last() != Some(&handle) {
                 body.animators.push(handle);
             }
-            ends[index] = world.prediction.track(bodies[index]).map_or(ends[index], |it| it.at(time));
+            ends[index] =
+                world.prediction.track(bodies[index]).map_or(ends[index], |it| it.at(time));
         }
         // A script puts the object where it asked for the body, and does not know that was crowded.
         if let Some([wanted, given]) = world.bodies.get(&member).and_then(|body| body.displacement)
@@ -121,7 +122,8 @@ impl TiedMotion<'_> {
     /// `None` if it is tied to a link.
     pub fn spin_at(&self, clock: Duration) -> Option<Spin> {
         let shape = &self.world.bodies.get(&self.tie.member)?.shape;
-        let [from, to] = [clock, clock + SPIN_INTERVAL].map(|it| self.transforms_at(it)(0).orientation);
+        let [from, to] =
+            [clock, clock + SPIN_INTERVAL].map(|it| self.transforms_at(it)(0).orientation);
         let turn = to * from.inverse();
         let radians = (turn * turn.w.signum()).normalize().to_scaled_axis();
         Some(Spin {
@@ -157,7 +159,8 @@ impl Motion for TiedMotion<'_> {
 
     fn corner_after(&self, time: Duration) -> Option<Duration> {
         let clock = self.world.present.clock;
-        let corners = self.tracks.iter().filter_map(|track| track.corner_after(clock.time_at(time)));
+        let corners =
+            self.tracks.iter().filter_map(|track| track.corner_after(clock.time_at(time)));
         corners.map(|corner| clock.clock_at(corner)).filter(|&corner| corner > time).min()
     }
 

@@ -54,7 +54,9 @@ struct Rates {
 pub enum Source {
     Present,
     /// Legs may have been fitted up to `exposed_until`.
-    Future { exposed_until: Duration },
+    Future {
+        exposed_until: Duration,
+    },
 }
 
 pub struct Track {
@@ -74,7 +76,8 @@ pub struct Track {
 impl Track {
     pub fn new(time: Duration, state: &State, center: DVec3, offset: DVec3) -> Self {
         let observed = (time, Rates::default());
-        let mut track = Self { start: time, samples: VecDeque::new(), tail: None, observed, center, offset };
+        let mut track =
+            Self { start: time, samples: VecDeque::new(), tail: None, observed, center, offset };
         let rates = track.observe(time, state);
         track.push(time, BodyTransform::new(state, offset), rates);
         track
@@ -83,15 +86,18 @@ impl Track {
     /// Adds a state, and returns whether that has changed any motion that legs may be fitted to.
     pub fn record(&mut self, time: Duration, state: &State, source: Source) -> bool {
         let before = self.observed;
-        let (transform, rates) = (BodyTransform::new(state, self.offset), self.observe(time, state));
+        let (transform, rates) =
+            (BodyTransform::new(state, self.offset), self.observe(time, state));
         let last = self.last();
         let was_resting = self.rests_at(time);
         if was_resting && transform.is_near(last.transform, REST_METRES, REST_DEGREES) {
             return false;
         }
-        let degrees = MATCH_DEGREES + self.observed.1.spin.length().to_degrees() * MATCH_SPIN_SECONDS;
+        let degrees =
+            MATCH_DEGREES + self.observed.1.spin.length().to_degrees() * MATCH_SPIN_SECONDS;
         let matches = !was_resting && transform.is_near(self.at(time), MATCH_METRES, degrees);
-        let tail_holds = source == Source::Present && rates.is_some() && time < last.time + MAX_TAIL_AGE;
+        let tail_holds =
+            source == Source::Present && rates.is_some() && time < last.time + MAX_TAIL_AGE;
         if matches && (time <= last.time || tail_holds) {
             return false;
         }
@@ -130,7 +136,9 @@ impl Track {
     /// A chord between two frames would cut the corner of a bounce. This adds a sample where the
     /// lines before and after it come closest: the s that solves u·s + v·(h − s) = Δx best.
     fn insert_impact(&mut self, time: Duration, next: BodyTransform, [u, v]: [Vec3; 2]) {
-        let Some(&last) = self.samples.back().filter(|_| u.distance(v) > MIN_IMPACT) else { return };
+        let Some(&last) = self.samples.back().filter(|_| u.distance(v) > MIN_IMPACT) else {
+            return;
+        };
         let (interval, travel) = (time - last.time, next.position - last.transform.position);
         let h = interval.as_secs_f32();
         let fraction = ((travel - v * h).dot(u - v) / u.distance_squared(v) / h).clamp(0.01, 0.99);

@@ -148,7 +148,8 @@ impl ScriptWorld {
 
     /// A hinge's angle, a slider's travel or a ball joint's swing, since it was made.
     pub fn joint_position(&self, handle: Cell) -> Result<f64, NativeError> {
-        let joint = self.joints.get(&handle).ok_or(NativeError::InvalidHandle("a joint", handle))?;
+        let joint =
+            self.joints.get(&handle).ok_or(NativeError::InvalidHandle("a joint", handle))?;
         Ok(self.present.engine.joint_state(joint.id)?.position)
     }
 
@@ -197,7 +198,8 @@ impl ScriptWorld {
     /// Call this after any change to an animator. Bodies may follow it.
     pub(super) fn on_animator_changed(&mut self, animator: Handle) {
         let mut is_followed = false;
-        for steering in self.present.steering.iter_mut().filter(|it| it.leader.animator == animator) {
+        for steering in self.present.steering.iter_mut().filter(|it| it.leader.animator == animator)
+        {
             (steering.leg_end, is_followed) = (Duration::ZERO, true);
         }
         if is_followed {
@@ -206,7 +208,11 @@ impl ScriptWorld {
     }
 
     /// The object of a body that a script may move by hand. With `must_be_free` it may not be fixed.
-    pub(super) fn movable(&self, handle: Cell, must_be_free: bool) -> Result<ObjectId, NativeError> {
+    pub(super) fn movable(
+        &self,
+        handle: Cell,
+        must_be_free: bool,
+    ) -> Result<ObjectId, NativeError> {
         self.require_started()?;
         let body = self.body(handle)?;
         let reason = match (body.role, body.object) {

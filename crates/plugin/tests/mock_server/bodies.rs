@@ -37,7 +37,8 @@ fn a_destroyed_body_lets_its_load_fall_and_its_handle_never_names_another() {
     let (server, script) = MockServer::start();
     server.add_established_player();
     let world = floor_world(&script);
-    let [lower, upper] = [0.5, 1.5].map(|height| add_crate(&script, world, above(0.0, 0.0, height)));
+    let [lower, upper] =
+        [0.5, 1.5].map(|height| add_crate(&script, world, above(0.0, 0.0, height)));
     let hook = add_box(&script, world, above(5.0, 0.0, 0.5), Vec3::ONE, 0.0);
     let link = ok!(script, OA_WorldAddSpring(world, hook, lower, 10.0, 0.0, 0.0, 0.0));
     let [(_, animator), (id, _)] = [lower, upper].map(|body| show(&script, body, false));
@@ -80,7 +81,11 @@ fn a_world_holds_4096_bodies_and_those_at_rest_cost_no_messages_and_no_pace() {
     let world = floor_world(&script);
     let place = |index: u16| above(2.0 * f32::from(index % 64), 2.0 * f32::from(index / 64), 0.5);
     let crates = Vec::from_iter((0..4096).map(|index| add_crate(&script, world, place(index))));
-    assert_fails!(script, OA_WorldAddBall(world, 0.0, 0.0, 50.0, 1.0, 1.0, 0.5, 0.5, 0.1), MAX_CAPACITY);
+    assert_fails!(
+        script,
+        OA_WorldAddBall(world, 0.0, 0.0, 50.0, 1.0, 1.0, 0.5, 0.5, 0.1),
+        MAX_CAPACITY
+    );
     let ids = Vec::from_iter(crates[..200].iter().map(|&body| show(&script, body, false).0));
     take_message_count();
     server.run_ms(2000);
@@ -105,8 +110,11 @@ fn bodies_that_are_put_in_one_place_start_apart_and_take_their_objects_along() {
     ok!(script, OA_TieToBody(animator, crates[255]));
     let assert_apart = || {
         let places = crates.map(|body| position(&script, body));
-        let overlaps = |a: &Vec3| places.iter().filter(|b| (*a - **b).abs().max_element() < 0.9).count() - 1;
-        assert!(places.iter().all(|it| overlaps(it) < 8 && it.distance(spot) < 15.0 && it.z >= spot.z));
+        let overlaps =
+            |a: &Vec3| places.iter().filter(|b| (*a - **b).abs().max_element() < 0.9).count() - 1;
+        assert!(
+            places.iter().all(|it| overlaps(it) < 8 && it.distance(spot) < 15.0 && it.z >= spot.z)
+        );
     };
     assert_apart();
     for body in crates {
@@ -191,14 +199,18 @@ fn a_built_world_moves_like_the_same_scene_file() {
     );
     let _folder = use_scriptfiles(&[("a.scene", &text)]);
     let (server, script) = MockServer::start();
-    let (loaded, built) = (ok!(script, OA_WorldLoad("a.scene", 0, 0, 0)), ok!(script, OA_WorldCreate(9.81, 0.1)));
+    let (loaded, built) =
+        (ok!(script, OA_WorldLoad("a.scene", 0, 0, 0)), ok!(script, OA_WorldCreate(9.81, 0.1)));
     let hook = ok!(script, OA_WorldAddBody(built, 0.1, 0.2, 2.1, 0.0, 0.0, 9000.1, 10.3, 0.7));
     let ball = ok!(script, OA_WorldAddBody(built, 1.3, 0.1, 1.7, 0.45, 0.3, 9000.1, 10.3, 0.7));
     ok!(script, OA_WorldAddPlane(built, 0.0, 0.0, 0.1, 0.1, 0.0, 0.9, 9000.1, 10.3, 0.7));
     ok!(script, OA_WorldAddRope(built, hook, ball, 70.1, 0.1, 900.1, 1.9));
     _ = [loaded, built].map(|world| ok!(script, OA_WorldStart(world)));
     server.run_ms(2000);
-    assert_eq!(position(&script, ball), position(&script, ok!(script, OA_WorldFindBody(loaded, "2"))));
+    assert_eq!(
+        position(&script, ball),
+        position(&script, ok!(script, OA_WorldFindBody(loaded, "2")))
+    );
     assert!(position(&script, ball).z < 1.0, "the ball has not fallen");
 }
 
@@ -233,7 +245,11 @@ fn a_body_that_follows_an_animator_carries_its_load_and_stops_with_it() {
     assert_carried(300);
     ok!(script, OA_Stop(lift));
     server.run_ms(500);
-    assert_near(position(&script, platform), get_pose(&script, lift).position + Vec3::Z * 0.1, 0.001);
+    assert_near(
+        position(&script, platform),
+        get_pose(&script, lift).position + Vec3::Z * 0.1,
+        0.001,
+    );
 
     // A jump is no blow, so the load falls straight down.
     let before = position(&script, load);

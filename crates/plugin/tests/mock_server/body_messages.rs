@@ -6,8 +6,10 @@ use glam::Vec3;
 
 /// The most messages that player 0 has received in any one second.
 fn peak_rate() -> usize {
-    let times = with_state(|state| Vec::from_iter(state.players[&0].received.iter().map(|it| it.0)));
-    let in_second_from = |first: usize| times[first..].partition_point(|it| (*it - times[first]).as_secs() < 1);
+    let times =
+        with_state(|state| Vec::from_iter(state.players[&0].received.iter().map(|it| it.0)));
+    let in_second_from =
+        |first: usize| times[first..].partition_point(|it| (*it - times[first]).as_secs() < 1);
     (0..times.len()).map(in_second_from).max().unwrap()
 }
 
@@ -33,8 +35,16 @@ fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
             let error = errors.fold(0.0, f32::max);
             ok!(script, OA_BodyIsResting(ball));
             assert_rests_at(id, get_pose(&script, animator));
-            eprintln!("BALL {is_streamed} {kick:?} {} {error} {}", peak_rate(), with_state(|s| s.players[&0].received.len()));
-            assert!(peak_rate() <= 15 && error <= tolerance, "{kick:?}: {}, {error} m", peak_rate());
+            eprintln!(
+                "BALL {is_streamed} {kick:?} {} {error} {}",
+                peak_rate(),
+                with_state(|s| s.players[&0].received.len())
+            );
+            assert!(
+                peak_rate() <= 15 && error <= tolerance,
+                "{kick:?}: {}, {error} m",
+                peak_rate()
+            );
         }
     }
 }
@@ -42,7 +52,9 @@ fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
 #[test]
 fn a_grenade_in_flight_takes_at_most_12_messages_a_second_however_it_spins() {
     for (is_streamed, tolerance) in [(false, 0.02), (true, 0.08)] {
-        for (is_round, spin) in [(true, 0.0), (true, 2000.0), (false, 100.0), (false, 300.0), (false, 2000.0)] {
+        for (is_round, spin) in
+            [(true, 0.0), (true, 2000.0), (false, 100.0), (false, 300.0), (false, 2000.0)]
+        {
             let (server, script) = MockServer::start();
             server.add_established_player();
             let (world, start) = (floor_world(&script), above(1500.0, -900.0, 1.5));
@@ -54,8 +66,13 @@ fn a_grenade_in_flight_takes_at_most_12_messages_a_second_however_it_spins() {
             take_message_count();
             set_velocity(&script, grenade, [15.0, 5.0, 20.0]);
             ok!(script, OA_BodySetSpin(grenade, 0.8 * spin, -0.5 * spin, 0.3 * spin));
-            let error = (0..780).map(|_| tick_error(&server, &script, grenade, id)).fold(0.0, f32::max);
-            eprintln!("GRENADE {is_streamed} {is_round} {spin} {} {error} {}", peak_rate(), with_state(|s| s.players[&0].received.len()));
+            let error =
+                (0..780).map(|_| tick_error(&server, &script, grenade, id)).fold(0.0, f32::max);
+            eprintln!(
+                "GRENADE {is_streamed} {is_round} {spin} {} {error} {}",
+                peak_rate(),
+                with_state(|s| s.players[&0].received.len())
+            );
             assert!(peak_rate() <= 12 && error <= tolerance, "{spin}: {}, {error} m", peak_rate());
         }
     }

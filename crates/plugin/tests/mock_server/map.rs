@@ -7,9 +7,12 @@ use motile_map::generate::{self, BARREL, GATE, WALL, yard};
 
 /// The point, the normal and the model that a ray hits.
 fn cast(script: &MockScript, from: Vec3, to: Vec3) -> Option<(Vec3, Vec3, Cell)> {
-    let arguments = [float_cells(&from.to_array()), float_cells(&to.to_array()), (0..28).step_by(4).collect()];
-    let vector = |at: Cell| [at, at + 4, at + 8].map(|it| f32::from_bits(script.load(it) as u32)).into();
-    (script.call("OA_RayCast", &arguments.concat()) == 1).then(|| (vector(0), vector(12), script.load(24)))
+    let arguments =
+        [float_cells(&from.to_array()), float_cells(&to.to_array()), (0..28).step_by(4).collect()];
+    let vector =
+        |at: Cell| [at, at + 4, at + 8].map(|it| f32::from_bits(script.load(it) as u32)).into();
+    (script.call("OA_RayCast", &arguments.concat()) == 1)
+        .then(|| (vector(0), vector(12), script.load(24)))
 }
 
 /// The model that is in the way along X, from the origin.
@@ -68,14 +71,20 @@ fn the_file_outlives_scripts_and_their_changes_outlive_a_reload_but_not_them() {
     ok!(other, OA_MapLoad(MAP_FILE));
     assert_eq!(call!(other, OA_MapRemoveBuilding(Cell::from(WALL), 20.0, 0.0, GROUND, 30.0)), 1);
     assert_eq!(model_ahead(&script), None);
-    let add_gate = |script: &MockScript, x| ok!(script, OA_MapAddObject(Cell::from(GATE), x, 0.0, GROUND, 0.0, 0.0, 90.0));
+    let add_gate = |script: &MockScript, x| {
+        ok!(script, OA_MapAddObject(Cell::from(GATE), x, 0.0, GROUND, 0.0, 0.0, 90.0))
+    };
     let (far, near) = (add_gate(&other, 30.0), add_gate(&script, 5.0));
     assert_fails!(script, OA_MapAddObject(7, 0, 0, 0, 0, 0, 0), OBJECT_NOT_FOUND);
 
     ok!(script, OA_MapLoad(MAP_FILE));
     ok!(script, OA_MapRemoveObject(near));
     assert_fails!(script, OA_MapRemoveObject(near), INVALID_HANDLE);
-    assert_near(cast(&script, above(0.0, 0.0, 1.0), above(50.0, 0.0, 1.0)).unwrap().0, above(29.9, 0.0, 1.0), 1e-4);
+    assert_near(
+        cast(&script, above(0.0, 0.0, 1.0), above(50.0, 0.0, 1.0)).unwrap().0,
+        above(29.9, 0.0, 1.0),
+        1e-4,
+    );
     server.unload(&other);
     assert_eq!(model_ahead(&script), Some(WALL));
     assert_fails!(script, OA_MapRemoveObject(far), INVALID_HANDLE);
@@ -107,9 +116,13 @@ fn no_fast_body_gets_through_a_wall_that_is_one_face_thick() {
     let (server, script) = MockServer::start();
     let (world, mut random) = (map_world(&script), fastrand::Rng::with_seed(1));
     for round in 0..90 {
-        let (speed, start) = ([40.0, 40.0, 300.0][round % 3], above(5.0 + 10.0 * random.f32(), random.f32(), 3.0));
+        let (speed, start) =
+            ([40.0, 40.0, 300.0][round % 3], above(5.0 + 10.0 * random.f32(), random.f32(), 3.0));
         let body = match round % 2 {
-            0 => ok!(script, OA_WorldAddBall(world, start.x, start.y, start.z, 0.04, 0.4, 0.3, 0.5, 0.1)),
+            0 => ok!(
+                script,
+                OA_WorldAddBall(world, start.x, start.y, start.z, 0.04, 0.4, 0.3, 0.5, 0.1)
+            ),
             _ => add_box(&script, world, start, Vec3::new(0.06, 0.08, 0.12), 0.4),
         };
         set_velocity(&script, body, [speed, 4.0 * random.f32(), 2.0 * random.f32()]);
@@ -134,7 +147,11 @@ fn a_resting_ball_that_is_struck_hard_does_not_get_through_either() {
         set_velocity(&script, shot, [200.0, 0.0, 0.0]);
         server.run_ms(200);
         let hits = take_calls(&script, "OnOAHit");
-        assert!(hits.iter().any(|hit| (hit.0, hit.1) == (ball, 0) && hit.2 > 100.0), "{gap}: {hits:?} {}", position(&script, ball));
+        assert!(
+            hits.iter().any(|hit| (hit.0, hit.1) == (ball, 0) && hit.2 > 100.0),
+            "{gap}: {hits:?} {}",
+            position(&script, ball)
+        );
         assert!(position(&script, ball).x < 20.0, "{gap}");
         _ = [ball, shot].map(|body| ok!(script, OA_BodyDestroy(body)));
     }
@@ -160,9 +177,31 @@ fn a_model_stands_on_its_origin_and_falls_when_the_map_is_taken_from_under_it() 
     let (server, script) = MockServer::start();
     server.add_established_player();
     let world = map_world(&script);
-    let table = ok!(script, OA_MapAddObject(Cell::from(generate::CRATE), 3.0, 3.0, GROUND + 0.5, 0.0, 0.0, 0.0));
-    assert_fails!(script, OA_WorldAddModel(world, 7, 0, 0, 0, 0, 0, 0, 1.0, 0.2, 0.5), OBJECT_NOT_FOUND);
-    let barrel = ok!(script, OA_WorldAddModel(world, Cell::from(BARREL), 3.0, 3.0, GROUND + 1.2, 0, 0, 0, 20.0, 0.2, 0.5));
+    let table = ok!(
+        script,
+        OA_MapAddObject(Cell::from(generate::CRATE), 3.0, 3.0, GROUND + 0.5, 0.0, 0.0, 0.0)
+    );
+    assert_fails!(
+        script,
+        OA_WorldAddModel(world, 7, 0, 0, 0, 0, 0, 0, 1.0, 0.2, 0.5),
+        OBJECT_NOT_FOUND
+    );
+    let barrel = ok!(
+        script,
+        OA_WorldAddModel(
+            world,
+            Cell::from(BARREL),
+            3.0,
+            3.0,
+            GROUND + 1.2,
+            0,
+            0,
+            0,
+            20.0,
+            0.2,
+            0.5
+        )
+    );
     let id = show(&script, barrel, false).0;
     server.run_ms(3000);
     assert_near(seen_position(id), above(3.0, 3.0, 1.0), 0.005);
@@ -183,7 +222,12 @@ fn a_blast_falls_off_linearly_and_the_map_shelters() {
     let (server, script) = MockServer::start();
     let world = map_world(&script);
     let center = above(18.0, 0.0, 0.0);
-    let places = [above(15.0, 0.0, 4.0), above(18.0, 2.0, BALL_RADIUS), above(21.0, 0.0, 1.0), above(7.0, 0.0, 1.0)];
+    let places = [
+        above(15.0, 0.0, 4.0),
+        above(18.0, 2.0, BALL_RADIUS),
+        above(21.0, 0.0, 1.0),
+        above(7.0, 0.0, 1.0),
+    ];
     let [high, low, sheltered, far] = places.map(|place| add_ball(&script, world, place));
     add_box(&script, world, above(18.0, -3.0, 1.0), Vec3::ONE, 0.0);
     ok!(script, OA_WorldBlast(world, center.x, center.y, center.z, 10.0, 9.0));

@@ -27,7 +27,10 @@ fn start_with_player() -> (MockServer, Rc<MockScript>, [Cell; 2]) {
     server.add_established_player();
     put_player(above(-30.0, 0.0, 1.0));
     let world = floor_world(&script);
-    let bodies = [add_ball(&script, world, above(0.0, 0.0, BALL_RADIUS)), ok!(script, OA_WorldAddPlayer(world, 0))];
+    let bodies = [
+        add_ball(&script, world, above(0.0, 0.0, BALL_RADIUS)),
+        ok!(script, OA_WorldAddPlayer(world, 0)),
+    ];
     assert_eq!(call!(script, OA_WorldAddPlayer(world, 0)), bodies[1]);
     assert_fails!(script, OA_WorldAddPlayer(world, 1), OBJECT_NOT_FOUND);
     server.run_ms(1000);
@@ -47,7 +50,10 @@ fn a_player_who_runs_into_a_ball_hits_it_at_the_running_speed() {
         assert!((hit_speed / speed - 1.0).abs() < 0.2, "{hit_speed} at {speed}");
         // It leaves at (1 + bounce) times that, and friction takes up to 2/7.
         let leaving = velocity(&script, ball);
-        assert!((0.9..1.5).contains(&(leaving.x / hit_speed)) && leaving.z.abs() < 0.1, "{leaving}");
+        assert!(
+            (0.9..1.5).contains(&(leaving.x / hit_speed)) && leaving.z.abs() < 0.1,
+            "{leaving}"
+        );
         assert_near(seen_position(id), position(&script, ball), 0.1);
         server.run_ms(500);
         assert_near(position(&script, player).with_z(0.0), Vec3::ZERO, 1e-4);
@@ -97,7 +103,8 @@ fn a_car_scatters_crates_over_its_whole_width_and_its_body_ends_with_it() {
     let world = floor_world(&script);
     // The mock's cars are 2 m wide and 4 m long. This one points along X.
     let create = || call!(script, CreateVehicle(411, -40.0, 0.0, GROUND + 0.8, 270.0));
-    let (vehicle, [hit, missed]) = (create(), [1.3, -1.6].map(|y| add_crate(&script, world, above(0.0, y, 0.5))));
+    let (vehicle, [hit, missed]) =
+        (create(), [1.3, -1.6].map(|y| add_crate(&script, world, above(0.0, y, 0.5))));
     let car = ok!(script, OA_WorldAddVehicle(world, vehicle));
     server.run_ms(1000);
     let put = |x| with_state(|state| state.object(EntityId::Vehicle(vehicle)).pose.position.x = x);
@@ -119,7 +126,8 @@ fn a_player_tows_on_a_link_and_takes_it_along_on_leaving() {
     server.add_established_player();
     put_player(above(20.0, 0.0, 1.0));
     let world = floor_world(&script);
-    let (sled, player) = (add_crate(&script, world, above(0.0, 0.0, 0.5)), ok!(script, OA_WorldAddPlayer(world, 0)));
+    let (sled, player) =
+        (add_crate(&script, world, above(0.0, 0.0, 0.5)), ok!(script, OA_WorldAddPlayer(world, 0)));
     let rope = ok!(script, OA_WorldAddRope(world, player, sled, 500.0, 50.0, 0.0, 0.0));
     travel(&server, [20.0, 25.0], 1.5, |x| put_player(above(x, 0.0, 1.0)));
     server.run_ms(1000);

@@ -146,8 +146,7 @@ fn drop_ball(body: [f32; 3], plane: [f32; 3]) -> [f32; 2] {
 #[test]
 fn a_ball_with_the_default_arguments_bounces_and_does_not_sink() {
     assert!(INCLUDE.contains(&format!("const Float:OA_DEFAULT = {OA_DEFAULT:?};")));
-    let defaults =
-        "stiffness = 0.0, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT)";
+    let defaults = "stiffness = 0.0, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT)";
     assert_eq!(INCLUDE.matches(defaults).count(), 2);
 
     let [lowest, rebound] = drop_ball(DEFAULTS, DEFAULTS);
@@ -185,7 +184,10 @@ fn a_world_with_too_many_pieces_overlaps_or_corners_is_refused() {
     let ring = String::from_iter(ring.map(|(sin, cos)| format!("{cos} {sin} 0 ")));
     for (text, message) in [
         (pieces.repeat(2), "258 pieces, and there is room for 256"),
-        ("object { box { 1 1 1 } } ".repeat(256), "more than 1024 pairs of its objects start inside"),
+        (
+            "object { box { 1 1 1 } } ".repeat(256),
+            "more than 1024 pairs of its objects start inside",
+        ),
         (format!("object {{ piece {{ hull {{ {ring} 0 0 1 }} }} }}"), "258 corners in one hull"),
     ] {
         let _folder = use_scriptfiles(&[("a.scene", &text)]);

@@ -131,6 +131,17 @@ fn random_calls_from_scripts_and_callbacks_break_nothing() {
         .zip(successes)
         .filter(|&(_, count)| count == 0)
         .map(|(native, _)| native.name);
-    let need_files = ["OA_LoadAnimation", "OA_MapLoad", "OA_MapAddObject", "OA_MapRemoveObject", "OA_MapLoadObjects", "OA_WorldLoad", "OA_WorldAddModel", "OA_WorldFindBody", "OA_WorldFindLink", "OA_WorldFindJoint"];
+    let need_files = [
+        "OA_LoadAnimation",
+        "OA_MapLoad",
+        "OA_MapAddObject",
+        "OA_MapRemoveObject",
+        "OA_MapLoadObjects",
+        "OA_WorldLoad",
+        "OA_WorldAddModel",
+        "OA_WorldFindBody",
+        "OA_WorldFindLink",
+        "OA_WorldFindJoint",
+    ];
     assert_eq!(Vec::from_iter(never_succeeded), need_files);
 }

@@ -10,7 +10,8 @@ use crate::mock::{
 use std::{cell::RefCell, collections::HashSet, rc::Rc, sync::LazyLock};
 
 /// How the include marks each kind of handle: by a Pawn tag, or by the parameter's name.
-const TAGS: [&str; 8] = ["Animator:", "Animation:", "World:", "Body:", "Link:", "easing", "Joint:", "MapObject:"];
+const TAGS: [&str; 8] =
+    ["Animator:", "Animation:", "World:", "Body:", "Link:", "easing", "Joint:", "MapObject:"];
 const FLOATS: [f32; 16] = [
     0.0,
     0.0,

@@ -58,9 +58,17 @@ impl Bench {
     }
 
     /// Keeps `moving` bodies on the go among `resting` crates, and prints a row.
-    fn run_world(&mut self, name: &str, [moving, resting]: [usize; 2], is_round: bool, is_shown: bool) {
+    fn run_world(
+        &mut self,
+        name: &str,
+        [moving, resting]: [usize; 2],
+        is_round: bool,
+        is_shown: bool,
+    ) {
         let (world, script) = (self.new_world(), self.script.clone());
-        let crates = Vec::from_iter((0..resting).map(|_| add_crate(&script, world, self.ground(1000.0) + Vec3::Z)));
+        let crates = Vec::from_iter(
+            (0..resting).map(|_| add_crate(&script, world, self.ground(1000.0) + Vec3::Z)),
+        );
         let bodies = Vec::from_iter((0..moving).map(|_| match is_round {
             true => add_ball(&script, world, self.ground(1000.0) + Vec3::Z),
             false => add_crate(&script, world, self.ground(1000.0) + Vec3::Z),
@@ -69,32 +77,44 @@ impl Bench {
             crates.iter().chain(&bodies).for_each(|&body| _ = show(&script, body, true));
         }
         (0..6000).for_each(|_| _ = self.tick(|_| ()));
-        let at_rest = crates.iter().filter(|&&body| call!(script, OA_BodyIsResting(body)) == 1).count();
+        let at_rest =
+            crates.iter().filter(|&&body| call!(script, OA_BodyIsResting(body)) == 1).count();
         assert!(at_rest * 100 >= resting * 99, "{at_rest}");
 
         let (mut times, mut paces) = (Vec::new(), Vec::new());
         take_message_count();
         for tick in 0..TICKS {
-            let due = bodies.iter().skip(tick % TICKS_PER_KICK / 6).take(usize::from(tick % 6 == 0));
+            let due =
+                bodies.iter().skip(tick % TICKS_PER_KICK / 6).take(usize::from(tick % 6 == 0));
             times.push(self.tick(|bench| due.for_each(|&body| bench.kick(body))));
             paces.push(get_pace(&script, world));
         }
         let pace = paces.iter().sum::<f32>() / TICKS as f32;
         let mean = times.iter().sum::<Duration>() / TICKS as u32;
         let (longest, messages) = (times.into_iter().max().unwrap(), take_message_count() / 20);
-        println!("| {name} | {pace:.2} | {} | {} | {messages} |", mean.as_micros(), longest.as_micros());
+        println!(
+            "| {name} | {pace:.2} | {} | {} | {messages} |",
+            mean.as_micros(),
+            longest.as_micros()
+        );
         ok!(script, OA_WorldDestroy(world));
     }
 
     /// Adds crates at one point, and prints a row for the 10 s that follow.
     fn run_heap(&mut self, count: usize) {
         let (world, spot) = (self.new_world(), self.ground(100.0) + Vec3::Z);
-        let adding = with_processor_clock(|| (0..count).for_each(|_| _ = add_crate(&self.script, world, spot)));
+        let adding = with_processor_clock(|| {
+            (0..count).for_each(|_| _ = add_crate(&self.script, world, spot))
+        });
         self.server.advance_clock(adding);
         let times = Vec::from_iter((0..2000).map(|_| self.tick(|_| ())));
         let (mean, longest) = (times.iter().sum::<Duration>() / 2000, times.iter().max().unwrap());
         let pace = get_pace(&self.script, world);
-        println!("| {count} crates added at one point, in {adding:.1?} | {pace:.2} | {} | {} | |", mean.as_micros(), longest.as_micros());
+        println!(
+            "| {count} crates added at one point, in {adding:.1?} | {pace:.2} | {} | {} | |",
+            mean.as_micros(),
+            longest.as_micros()
+        );
         ok!(self.script, OA_WorldDestroy(world));
     }
 }
@@ -119,10 +139,12 @@ fn print_tables() {
     println!("OA_MapLoad: {loading:.1?}, {:.0} MB", resident_megabytes() - before);
     let rays = Vec::from_iter((0..RAYS).map(|_| {
         let from = bench.ground(5000.0) + Vec3::Z * 1.5;
-        let to = from + Vec3::new(bench.random.f32() - 0.5, bench.random.f32() - 0.5, -0.02) * 200.0;
+        let to =
+            from + Vec3::new(bench.random.f32() - 0.5, bench.random.f32() - 0.5, -0.02) * 200.0;
         [float_cells(&from.to_array()), float_cells(&to.to_array()), vec![0; 7]].concat()
     }));
-    let casting = bench.tick(|bench| rays.iter().for_each(|ray| _ = bench.script.call("OA_RayCast", ray)));
+    let casting =
+        bench.tick(|bench| rays.iter().for_each(|ray| _ = bench.script.call("OA_RayCast", ray)));
     println!("OA_RayCast, with the mock's own call: {:.1?}\n", casting / RAYS as u32);
 
     println!("| World | Pace | Mean, µs a tick | Longest tick, µs | Messages a second |");

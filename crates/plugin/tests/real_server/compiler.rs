@@ -24,7 +24,8 @@ fn compile_text(compiler: &str, includes: &str, text: &str) {
     for (name, rest) in [("Timer", ""), ("TimerEx", ", const format[], {Float, _}:...")] {
         if includes == "SAMP_INCLUDE" && text.contains(&format!("Set{name}(")) {
             let calls = text.replace(&format!("Set{name}("), &format!("SetConst{name}("));
-            text = format!("native SetConst{name}(const name[], interval, repeating{rest});\n{calls}");
+            text =
+                format!("native SetConst{name}(const name[], interval, repeating{rest});\n{calls}");
         }
     }
     std::fs::write(&source, text).unwrap();

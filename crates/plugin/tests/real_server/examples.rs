@@ -19,7 +19,11 @@ const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
     ("football", &["/kick"], &["Goal! North 1, South 0."]),
     ("gate_command", &["/open", "", "/close"], &["The gate is closed."]),
     ("gate_command", &["/close", "/open", "", "/close", "/open", "/open"], &["The gate is open."]),
-    ("grenades", &["/throw"; 2], &["A grenade goes off 6 cm above the ground.", "A grenade goes off"]),
+    (
+        "grenades",
+        &["/throw"; 2],
+        &["A grenade goes off 6 cm above the ground.", "A grenade goes off"],
+    ),
     // The fourth door's X axis points along the world's Y, so its pivot is at (36, 19.4).
     ("hinged_doors", &[], &["Door 4 is open, at 3160 1940 cm."; 2]),
     ("lift_group", &[], &["trip 1, at 1.7 3.0 16.7.", "trip 2, at 1.7 3.0 16.7."]),
@@ -69,7 +73,8 @@ fn alone_each_example_prints_the_expected_lines() {
 fn alone_the_physics_examples_work_on_a_map_too() {
     let files = &[("colandreas/ColAndreas.cadb", motile_map::generate::yard().to_bytes())];
     std::thread::scope(|scope| {
-        for &(name, commands, expected) in EXAMPLES.iter().filter(|it| MAP_EXAMPLES.contains(&it.0)) {
+        for &(name, commands, expected) in EXAMPLES.iter().filter(|it| MAP_EXAMPLES.contains(&it.0))
+        {
             scope.spawn(move || run_example(name, commands, expected, files));
         }
     });

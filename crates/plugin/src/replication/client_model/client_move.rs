@@ -34,7 +34,10 @@ impl ClientMove {
 
     /// The orientation along the shortest arc, as the game draws it.
     pub fn slerp_at(&self, time: Duration) -> Quat {
-        self.from.quaternion().slerp(self.to.quaternion(), self.fraction_at(time) as f32).normalize()
+        self.from
+            .quaternion()
+            .slerp(self.to.quaternion(), self.fraction_at(time) as f32)
+            .normalize()
     }
 
     /// The game slerps, unlike the server. This is the angle between their orientations, in

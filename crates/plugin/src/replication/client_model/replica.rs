@@ -4,7 +4,9 @@ use super::client_move::{CameraState, ClientMove};
 use crate::host::Entity;
 use crate::motion::{MotionSources, Projection, Trajectory};
 use crate::replication::bandwidth::{MessageBudget, MessageDemand};
-use crate::replication::fitting::{LegFitter, is_rotation_loose, prefer_smooth_camera_legs, spin_at};
+use crate::replication::fitting::{
+    LegFitter, allowed_degrees, is_rotation_loose, prefer_smooth_camera_legs, spin_at,
+};
 use crate::replication::players::Audience;
 use motile_timeline::{Handle, Leg, Motion, Pose, Tolerance, Vec3};
 use rustc_hash::FxHashMap;
@@ -271,20 +273,21 @@ impl Replica {
             || (stays_in_node && (refitted.to, refitted.ends_in_jump) == (leg.to, leg.ends_in_jump))
     }
 
-    /// About the last time in `during` at which what clients show is still within the tolerance of
+    /// About the last time in `during` at which the current leg is still within the tolerance of
     /// `trajectory`. `None` if it stays so.
     pub fn divergence(&self, trajectory: Trajectory, during: Range<Duration>) -> Option<Duration> {
         let length = during.end.checked_sub(during.start)?;
-        let spin = spin_at(&trajectory, during.start);
+        // The move that was sent starts up to a tick later, and no new leg would do better.
+        let planned =
+            self.leg.map(|Leg { start, end, from, to, .. }| ClientMove { start, end, from, to })?;
+        let (spin, tolerance) = (spin_at(&trajectory, during.start), self.tolerance);
+        let degrees = spin.map_or(tolerance.degrees(), |spin| allowed_degrees(spin, tolerance));
         let is_off = |time: Duration| {
-            let (actual, shown) = (trajectory.pose_at(time), self.client_move.pose_at(time));
-            let degrees = || {
-                let shown = Pose::from_quaternion(Vec3::ZERO, self.client_move.slerp_at(time));
-                let allowed = spin.map_or(0.0, |it| (self.tolerance.metres() / it.diameter).to_degrees());
-                shown.angle_to(&actual) / self.tolerance.degrees().max(allowed)
-            };
-            actual.position.distance(shown.position) > self.tolerance.metres()
-                || (!spin.is_some_and(is_rotation_loose) && degrees() > 1.0)
+            let actual = trajectory.pose_at(time);
+            let turned =
+                || Pose::from_quaternion(Vec3::ZERO, planned.slerp_at(time)).angle_to(&actual);
+            actual.position.distance(planned.pose_at(time).position) > tolerance.metres()
+                || (!spin.is_some_and(is_rotation_loose) && turned() > degrees)
         };
         let at = |sample: u32| during.start + length * sample / DIVERGENCE_SAMPLES;
         let first = (0..=DIVERGENCE_SAMPLES).find(|&sample| is_off(at(sample)))?;

@@ -10,4 +10,4 @@ mod spin;
 pub use camera::{CameraGlide, camera_view, fit_glide, prefer_smooth_camera_legs};
 pub use leg_fitter::{CATCH_UP_LEG, END_EPSILON, LegFitter, has_ended};
 pub use quantisation::{CHORD_FRACTION, QuantisedMove, min_travel, smallest_nudge};
-pub use spin::{is_rotation_loose, shown_target, spin_at};
+pub use spin::{allowed_degrees, is_rotation_loose, shown_target, spin_at};

@@ -33,6 +33,11 @@ pub fn is_rotation_loose(spin: Spin) -> bool {
     spin.is_round || spin.velocity.length() > MAX_SHOWN_RATE
 }
 
+/// A small body may be turned by as much as moves one side against the other by the tolerance.
+pub fn allowed_degrees(spin: Spin, tolerance: Tolerance) -> f32 {
+    tolerance.degrees().max((tolerance.metres() / spin.diameter).to_degrees())
+}
+
 /// The longest leg that starts with `during`. Its ends have the true poses.
 pub fn fit_spinning(
     trajectory: &Trajectory,
@@ -52,8 +57,7 @@ pub fn fit_spinning(
         return chord(length);
     }
 
-    // A small body may turn by as much as moves one side against the other by the tolerance.
-    let allowed = tolerance.degrees().max((tolerance.metres() / spin.diameter).to_degrees());
+    let allowed = allowed_degrees(spin, tolerance);
     for _ in 0..MAX_SHORTENINGS {
         if slerp_error(trajectory, &chord(length)) <= allowed {
             break;

@@ -7,7 +7,9 @@ use crate::host::TICK;
 use crate::motion::Trajectory;
 use crate::replication::bandwidth::Congestion;
 use crate::replication::client_model::Replica;
-use crate::replication::fitting::{CATCH_UP_LEG, CHORD_FRACTION, LegFitter, has_ended, is_rotation_loose, shown_target, spin_at};
+use crate::replication::fitting::{
+    CATCH_UP_LEG, CHORD_FRACTION, LegFitter, has_ended, is_rotation_loose, shown_target, spin_at,
+};
 use crate::replication::output::{MoveOptions, ObjectWriter};
 use motile_timeline::{Leg, Motion, Pose};
 use std::time::Duration;
@@ -147,7 +149,11 @@ pub fn send_next_leg(
     if is_loose && !ends_at_rest {
         target.rotation = shown_target(&trajectory, &leg, shown_rotation);
     }
-    writer.move_to(target, arrival, MoveOptions { ends_at_rest, may_correct, is_spinning: spin.is_some() });
+    writer.move_to(
+        target,
+        arrival,
+        MoveOptions { ends_at_rest, may_correct, is_spinning: spin.is_some() },
+    );
     record_leg(writer.replica, leg);
     NextUpdate::At { time: arrival, unthrottled_length, budget_error: budget_error.unwrap_or(0.0) }
 }

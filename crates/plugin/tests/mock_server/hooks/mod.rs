@@ -7,8 +7,8 @@ mod thread_state;
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 
-pub use platform::{HookedLibrary, load};
-pub use thread_state::{count_allocations, run_as_mock, run_as_plugin, set_clock};
 #[cfg(target_os = "linux")]
 #[allow(unused_imports, reason = "the fuzzer shares this module")]
 pub use platform::with_processor_clock;
+pub use platform::{HookedLibrary, load};
+pub use thread_state::{count_allocations, run_as_mock, run_as_plugin, set_clock};

@@ -44,8 +44,17 @@ pub fn add_ball(script: &MockScript, world: Cell, Vec3 { x, y, z }: Vec3) -> Cel
     ok!(script, OA_WorldAddBall(world, x, y, z, BALL_RADIUS, BALL_MASS, 0.5, 0.5, 0.1))
 }
 
-pub fn add_box(script: &MockScript, world: Cell, Vec3 { x, y, z }: Vec3, size: Vec3, mass: f32) -> Cell {
-    ok!(script, OA_WorldAddBox(world, x, y, z, size.x, size.y, size.z, mass, 0.2, 0.5, 0.0, 0.0, 0.0))
+pub fn add_box(
+    script: &MockScript,
+    world: Cell,
+    Vec3 { x, y, z }: Vec3,
+    size: Vec3,
+    mass: f32,
+) -> Cell {
+    ok!(
+        script,
+        OA_WorldAddBox(world, x, y, z, size.x, size.y, size.z, mass, 0.2, 0.5, 0.0, 0.0, 0.0)
+    )
 }
 
 /// A cube of 1 m and 1 kg.
