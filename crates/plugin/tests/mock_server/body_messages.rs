@@ -35,11 +35,6 @@ fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
             let error = errors.fold(0.0, f32::max);
             ok!(script, OA_BodyIsResting(ball));
             assert_rests_at(id, get_pose(&script, animator));
-            eprintln!(
-                "BALL {is_streamed} {kick:?} {} {error} {}",
-                peak_rate(),
-                with_state(|s| s.players[&0].received.len())
-            );
             assert!(
                 peak_rate() <= 15 && error <= tolerance,
                 "{kick:?}: {}, {error} m",
@@ -68,11 +63,6 @@ fn a_grenade_in_flight_takes_at_most_12_messages_a_second_however_it_spins() {
             ok!(script, OA_BodySetSpin(grenade, 0.8 * spin, -0.5 * spin, 0.3 * spin));
             let error =
                 (0..780).map(|_| tick_error(&server, &script, grenade, id)).fold(0.0, f32::max);
-            eprintln!(
-                "GRENADE {is_streamed} {is_round} {spin} {} {error} {}",
-                peak_rate(),
-                with_state(|s| s.players[&0].received.len())
-            );
             assert!(peak_rate() <= 12 && error <= tolerance, "{spin}: {}, {error} m", peak_rate());
         }
     }

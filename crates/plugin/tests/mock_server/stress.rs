@@ -188,6 +188,16 @@ impl CallGenerator {
         }
     }
 
+    /// A world in slow motion uses its whole budget in every tick, which would take most of the time.
+    fn pause_slow_worlds(&self, script: &MockScript) {
+        for &world in &self.handles[2] {
+            let pace = f32::from_bits(script.call("OA_WorldGetPace", &[world]) as u32);
+            if pace > 0.0 && pace < 1.0 {
+                script.call("OA_WorldPause", &[world]);
+            }
+        }
+    }
+
     fn create_or_destroy_entity(&mut self, script: &MockScript) {
         let kinds = [("Object", 6), ("DynamicObject", 6), ("Vehicle", 4), ("Actor", 4)];
         let (kind, count) = self.pick(&kinds);
@@ -256,7 +266,10 @@ pub fn run(choices: &[u8]) -> Vec<u32> {
                 *script = load();
             }
             12..36 => (0..=detail % 4).for_each(|_| server.tick(TICK)),
-            36..40 => server.tick(TICK * detail as u32),
+            36..40 => {
+                server.tick(TICK * detail as u32);
+                generator.borrow().pause_slow_worlds(script);
+            }
             40..44 => generator.borrow_mut().run_call_sequence(script),
             _ => generator.borrow_mut().call_random_native(script),
         }
