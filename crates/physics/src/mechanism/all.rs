@@ -206,11 +206,11 @@ impl Mechanisms {
             } else {
                 mechanism.start_velocity_solve(bodies, links, interval.dt);
             }
-            mechanism.is_coupled = false;
             mechanism.solve_speeds(interval.dt);
             if mechanism.can_break {
                 self.has_breaks |= mechanism.break_overloaded(links, interval, events);
             }
+            mechanism.is_coupled = false;
             mechanism.write_velocities(bodies);
             mechanism.store_forces(interval.dt);
             if mechanism.has_loop {

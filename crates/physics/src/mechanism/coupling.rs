@@ -37,7 +37,6 @@ impl Mechanism {
         if std::mem::replace(&mut self.is_coupled, true) {
             self.system.impulses.clone_from(&self.kept_impulses);
         }
-        self.kept_impulses.clone_from(&self.system.impulses);
         self.was_coupled = true;
         self.start_velocity_solve(bodies, links, dt);
         self.write_velocities(bodies);

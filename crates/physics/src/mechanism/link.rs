@@ -121,6 +121,8 @@ pub(super) struct Link {
     /// From the last body's centre of mass, in its coordinates.
     pub last_anchor: DVec3,
     pub tolerance: f64,
+    /// Whether it broke in the present step.
+    pub is_broken: bool,
     /// Under a load of 1 N, its bodies swing about their anchors at an ω² of about this.
     pub swing_response: f64,
     /// The length of a connection's shorter end, about which it swings.

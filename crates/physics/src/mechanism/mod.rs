@@ -10,13 +10,14 @@
 //! | Describe each link as rows | [`link`], [`joint_geometry`] |
 //! | Correct the drift | [`position_solve`] |
 //! | Remove the errors that are left, if they are large | [`stabilization`] |
-//! | Correct the velocities, and break what is overloaded | [`velocity_solve`] |
+//! | Correct the velocities, and break what is overloaded | [`velocity_solve`], [`breaking`] |
 //! | Choose the next step | [`timestep_criterion`] |
 //!
 //! [`system`] and [`skyline`] do the linear algebra. A mechanism that touches something is solved
 //! together with its contacts, through [`coupling`].
 
 mod all;
+mod breaking;
 mod coupling;
 mod joint_geometry;
 mod link;

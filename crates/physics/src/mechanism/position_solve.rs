@@ -16,6 +16,8 @@ const TOLERANCE: f64 = 1e-6;
 const MAX_ITERATIONS: usize = 8;
 /// It has failed if it ends with an error above this.
 const FAILURE: f64 = 0.01;
+/// An error that grows is a failure too, unless it is below this.
+const NOISE: f64 = 3e-4;
 /// A step removes at most this much of an old error, and only of one that is at most ten times that.
 /// More could take an impulse that throws the light bodies between heavy ones about.
 const MAX_RECOVERY: f64 = 1e-6;
@@ -162,7 +164,7 @@ impl Mechanism {
         for _ in 0..MAX_ITERATIONS {
             let error = self.measure_drift(bodies, all, dt);
             if error.is_nan() || error > previous {
-                return error <= FAILURE;
+                return error <= NOISE;
             }
             self.system.solve(RELEASE_ERROR * rate);
             if error <= TOLERANCE {

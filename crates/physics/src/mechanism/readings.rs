@@ -36,13 +36,6 @@ impl Mechanisms {
         ))
     }
 
-    /// The size of the largest link of a free body, or 0.
-    pub fn link_size(&self, body: usize) -> f64 {
-        self.body_places
-            .get(&body)
-            .map_or(0.0, |&(index, place)| self.all[index].records[place].size)
-    }
-
     /// The energy k·x²/2 in the springs of the joints that `is_intact` accepts.
     pub fn potential_energy(
         joints: &Joints,

@@ -37,7 +37,7 @@ pub(crate) struct Mechanism {
     /// Whether contacts take part in the present solve, and whether they did in this step.
     pub(super) is_coupled: bool,
     pub(super) was_coupled: bool,
-    /// The impulses of the first half of the step, while contacts correct the drift.
+    /// The impulses of the first half of the step, while contacts correct the drift or links break.
     pub(super) kept_impulses: Vec<f64>,
     /// Scratch space for the members' poses after the drift.
     pub(super) drifted: Vec<(DVec3, DQuat)>,
@@ -145,6 +145,7 @@ impl Mechanism {
                 has_route,
                 last_anchor: DVec3::ZERO,
                 tolerance,
+                is_broken: false,
                 swing_response: 0.0,
                 reach: size,
             });

@@ -1,14 +1,11 @@
 //! The second half of RATTLE: the impulses that make the velocities agree with the links. They also
-//! give the forces, and so decide what breaks.
+//! give the forces.
 
-use super::link::{Link, LinkId, Role};
+use super::link::{Link, Role};
 use super::position_solve::RELEASE_ERROR;
 use super::state::Mechanism;
-use crate::event::EventQueue;
 use crate::storage::{Bodies, Links};
-use crate::timestep::StepInterval;
 use crate::twist::Twist;
-use crate::{ConnectionId, EventKind, JointId};
 
 /// A string is taut, and a stop is reached, within this fraction of the row's scale. Contacts leave
 /// larger errors.
@@ -28,8 +25,14 @@ impl Mechanism {
         for (record, member) in self.records.iter_mut().zip(&self.system.members) {
             record.before = member.velocity;
         }
+        if self.can_break || self.is_coupled {
+            self.kept_impulses.clone_from(&self.system.impulses);
+        }
         self.start_half_step(all, dt, true);
         self.set_speed_targets(dt);
+        if self.can_break {
+            self.let_go_of_broken();
+        }
     }
 
     /// Asks for the speeds that the rows should have at the present poses.
@@ -52,56 +55,6 @@ impl Mechanism {
         // The softness of a loop leaves a little of each error.
         for _ in 0..=usize::from(self.has_loop && !self.is_in_conflict) {
             self.system.solve(RELEASE_ERROR / dt.max(self.history.usual_dt).min(self.dt_limit.dt));
-        }
-    }
-
-    /// Breaks the links that are overloaded, one at a time, as each break changes the other loads.
-    /// Returns whether there were any.
-    pub(super) fn break_overloaded(
-        &mut self,
-        all: &mut Links,
-        interval: StepInterval,
-        events: &mut EventQueue,
-    ) -> bool {
-        let (duration, mut has_broken) = (self.force_duration(interval.dt), false);
-        loop {
-            let overload = |link: &Link| {
-                self.load(link, |row| self.system.impulses[row]).linear.length()
-                    / (link.tolerance * duration)
-            };
-            let overloads = self
-                .links
-                .iter()
-                .enumerate()
-                .filter(|it| it.1.tolerance.is_finite())
-                .map(|(index, link)| (index, overload(link)));
-            let Some((index, ratio)) =
-                overloads.filter(|it| it.1 > 1.0).max_by(|a, b| a.1.total_cmp(&b.1))
-            else {
-                return has_broken;
-            };
-            has_broken = true;
-            let link = &mut self.links[index];
-            link.tolerance = f64::INFINITY;
-            for row in link.rows.clone() {
-                self.system.rows[row].bounds = [self.system.impulses[row] / ratio; 2];
-                self.system.set_free(row, false);
-            }
-            self.system.has_bounds = true;
-            let kind = match link.id {
-                LinkId::Connection(index) => {
-                    all.connections.snap(index, interval.end);
-                    EventKind::Break(ConnectionId::from_index(index))
-                }
-                LinkId::Joint(index) => {
-                    all.joints.all[index].broken_at = Some(interval.end);
-                    all.joints.new_breaks.push(index);
-                    EventKind::JointBreak(JointId::from_index(index))
-                }
-            };
-            events.push(interval.end, kind);
-            self.is_smooth = false;
-            self.solve_speeds(interval.dt);
         }
     }
 
@@ -131,7 +84,7 @@ impl Mechanism {
     }
 
     #[inline]
-    fn force_duration(&self, dt: f64) -> f64 {
+    pub(super) fn force_duration(&self, dt: f64) -> f64 {
         dt.max(SHORT_STEP * self.history.usual_dt)
     }
 

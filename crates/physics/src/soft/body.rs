@@ -226,7 +226,10 @@ impl Soft {
         dt: f64,
         is_forward: bool,
     ) -> Residual {
-        let Some(threads) = &mut self.threads else { return Residual::default() };
+        let Some(threads) = self.threads.as_mut().filter(|_| !(at_end && self.control.is_futile()))
+        else {
+            return Residual::default();
+        };
         threads.relax(
             &mut bodies.velocity,
             at_end.then_some(&bodies.previous.position),
@@ -284,10 +287,9 @@ impl Soft {
         let swing = self.threads.as_mut().map_or(0.0, |threads| {
             threads.store_tensions(self.contacts.held_nodes(), dt, duration)
         });
-        let cannot_hold =
-            self.control.update(dt, self.strain, swing, std::mem::take(&mut self.is_sinking));
+        self.control.update(dt, self.strain, swing, std::mem::take(&mut self.is_sinking));
         let Some(threads) = &self.threads else { return };
-        if cannot_hold && !std::mem::replace(&mut self.has_warned, true) {
+        if self.control.is_futile() && !std::mem::replace(&mut self.has_warned, true) {
             let worst = threads.most_stretched().map(Part::connection);
             worst
                 .into_iter()

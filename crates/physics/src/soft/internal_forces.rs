@@ -14,14 +14,14 @@ const FOLDS: f64 = 20.0;
 const BENDING_DAMPING: f64 = 0.15;
 /// A cloth's deformation decays at this times √(g/size), and a lattice's at this.
 const CLOTH_DAMPING: f64 = 1.0;
-const LATTICE_DAMPING: f64 = 8.0;
+const LATTICE_DAMPING: f64 = 12.0;
 
 /// The fibres also rub, with this fraction of the weight at any speed. So the last motion ends in a finite
 /// time. That is all the damping that a rope has, and it hardly changes how one runs over a pulley.
 const ROPE_FRICTION: f64 = 0.01;
 const FRICTION: f64 = 0.03;
 /// At the lowest speeds, the friction is a damping of this times ω, which the usual step can resolve.
-const MAX_FRICTION_RATE: f64 = 1.5;
+const MAX_FRICTION_RATE: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct InternalForces {

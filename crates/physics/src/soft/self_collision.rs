@@ -21,7 +21,7 @@ use crate::storage::Bodies;
 const SMOOTH_CONE: f64 = 1.3;
 /// Elements that are at most this many cells apart meet only if their normals' cosine is below that.
 const NEAR_CELLS: i32 = 2;
-const FOLDED_COSINE: f64 = 0.7;
+const FOLDED_COSINE: f64 = 0.92;
 /// The edges of surfaces keep this fraction of the gap, so layers that lie flat need no such contacts.
 const EDGE_CLEARANCE: f64 = 0.85;
 /// Contacts between edges have keys that no shape has.

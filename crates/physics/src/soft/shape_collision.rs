@@ -57,11 +57,13 @@ struct Search<'a> {
     radius: f64,
     /// No contact is further than this from the part.
     reach: f64,
+    /// How much further than its clearance the patch may move against the part during the step.
+    excess_travel: f64,
     bodies: &'a Bodies,
     dt: f64,
 }
 
-/// Adds the contacts, and returns the least distance of a node from the obstacle, or more.
+/// Adds the contacts, and returns the least distance of the patch from the obstacle, or more.
 pub(super) fn collide(
     (patch, radius): (&Patch, f64),
     obstacle: Obstacle,
@@ -84,6 +86,7 @@ pub(super) fn collide(
             pose: obstacle.pose * part.pose,
             radius,
             reach,
+            excess_travel: (obstacle.speed * dt - 0.5 * radius).max(0.0),
             bodies,
             dt,
         };
@@ -111,7 +114,7 @@ impl Search<'_> {
                 );
             }
         }
-        let nearest = samples.iter().map(|it| it.distance).fold(f64::INFINITY, f64::min);
+        let mut nearest = samples.iter().map(|it| it.distance).fold(f64::INFINITY, f64::min);
         // Against a sphere, a triangle dips by about its longest side squared over 6·R.
         let longest_squared = patch.longest_edge.powi(2);
         let deepest_dip = match self.part.shape {
@@ -127,12 +130,16 @@ impl Search<'_> {
         let clearance = (1.0 - DIP) * self.radius;
         for edge in &patch.edges {
             let [a, b] = edge.map(usize::from);
-            let Some(nearest) = self.nearest_on_edge(samples[a], samples[b]) else { continue };
-            let both = self.across_face([samples[a].point, samples[b].point], nearest.1.normal);
+            let found = self.nearest_on_edge(samples[a], samples[b]);
+            let Some(found) = found.or_else(|| self.overhang(samples[a], samples[b])) else {
+                continue;
+            };
+            let both = self.across_face([samples[a].point, samples[b].point], found.1.normal);
             for (&(share, sample), side) in
-                both.as_ref().map_or(&[nearest][..], |it| it).iter().zip(0..)
+                both.as_ref().map_or(&[found][..], |it| it).iter().zip(0..)
             {
                 let ends = [patch.bodies[a], patch.bodies[b], MISSING];
+                nearest = nearest.min(sample.distance);
                 self.add(ends, [1.0 - share, share, 0.0], side, sample, clearance, contacts);
             }
         }
@@ -141,6 +148,7 @@ impl Search<'_> {
             self.nearest_on_triangle(
                 [&samples[a], &samples[b], &samples[c]],
                 |corner, weights, sample| {
+                    nearest = nearest.min(sample.distance);
                     self.add(
                         [a, b, c].map(|it| patch.bodies[it]),
                         weights,
@@ -205,6 +213,27 @@ impl Search<'_> {
         None
     }
 
+    /// An edge that comes down flat on a rim is no nearer than its corners, but one of them will stop
+    /// and the other go on. This finds where it will then meet the rim, by bisection on the slope.
+    fn overhang(&self, start: Sample, end: Sample) -> Option<(f64, Sample)> {
+        let (along, is_reversed) = (end.point - start.point, end.distance < start.distance);
+        let tilt = 0.5 * self.excess_travel * if is_reversed { -1.0 } else { 1.0 };
+        let is_past = |sample: &Sample| sample.normal.dot(along) > tilt;
+        if tilt == 0.0
+            || is_past(&start)
+            || !is_past(&end)
+            || !self.is_needed(start.distance.min(end.distance), self.reach + self.radius)
+        {
+            return None;
+        }
+        let (mut share, mut sample) = (0.5, self.sample(start.point + along * 0.5));
+        for step in [0.25, 0.125, 0.0625, 0.03125] {
+            share += if is_past(&sample) { -step } else { step };
+            sample = self.sample(start.point + along * share);
+        }
+        (start.distance.min(end.distance) > 0.0).then_some((share, sample))
+    }
+
     /// An edge that lies right across a face would rock on one point. So it gets the two at which it
     /// enters and leaves.
     fn across_face(&self, [start, end]: [DVec3; 2], normal: DVec3) -> Option<[(f64, Sample); 2]> {
@@ -253,6 +282,13 @@ impl Search<'_> {
     ) {
         let [a, b, c] = corners;
         let of_corners = a.distance.min(b.distance).min(c.distance);
+        // A corner that stops lets the rest go on.
+        let of_corners = of_corners
+            + if of_corners > 0.0 && !self.part.shape.is_curved() {
+                self.excess_travel
+            } else {
+                0.0
+            };
         let (first, second) = (b.point - a.point, c.point - a.point);
         // By convexity, the triangle is nowhere lower than the tangent plane at a corner.
         let bound = |own: &Sample| {

@@ -11,13 +11,13 @@ use crate::storage::{Bodies, Connections};
 
 /// The least distances, as fractions of those at rest.
 const ROPE_DISTANCE: f64 = 0.75;
-const CLOTH_DISTANCE: f64 = 0.78;
-const DIAGONAL_DISTANCE: f64 = 0.64;
+const CLOTH_DISTANCE: f64 = 0.5;
+const DIAGONAL_DISTANCE: f64 = 0.45;
 const CORNER_HEIGHT: f64 = 0.35;
 /// A stop is solved to the accuracy of a contact whose clearance is this fraction of its distance.
-const ACCURACY: f64 = 0.15;
+const ACCURACY: f64 = 0.3;
 /// It takes part within this many times its distance. One that is passed pushes back in the next step.
-const NEAR: f64 = 1.1;
+const NEAR: f64 = 1.25;
 /// A straight rope would stand on its end for ever. So each stop pushes askew by about this angle.
 const SKEW: f64 = 0.02;
 const DISTANCE_KEY: u32 = u32::MAX - 2;

@@ -19,11 +19,12 @@ const EASING_STRETCH: f64 = 0.02;
 const SHRINKING: f64 = 0.7;
 const GROWTH: f64 = 1.05;
 /// It is at least this fraction of the usual one. If that has not helped after this many steps, the
-/// body cannot keep its shape at all, and the steps go back to the usual length until it can.
+/// body cannot keep its shape at all, and the steps go back to the usual length for so many.
 const MIN_FRACTION: f64 = 1.0 / 256.0;
 /// An overlap alone shortens it only to this fraction, because a body may be pinched for good.
 const MIN_SINKING_FRACTION: f64 = 1.0 / 16.0;
-const MAX_FUTILE_STEPS: u32 = 200;
+const MAX_FUTILE_STEPS: u32 = 40;
+const RESTING_STEPS: u32 = 30;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StepControl {
@@ -40,26 +41,30 @@ impl StepControl {
         Self { usual_dt, dt: usual_dt, accurate_dt: usual_dt, stretch: 0.0, futile_steps: 0 }
     }
 
-    /// Follows a step of `dt`. `swing` is the largest ω² of a string. Returns whether the threads have
-    /// just been found unable to hold.
-    pub fn update(&mut self, dt: f64, strain: Strain, swing: f64, is_sinking: bool) -> bool {
-        let (floor, is_stretched) = (MIN_FRACTION * self.usual_dt, strain.stretch > MAX_STRETCH);
-        let is_easing = strain.stretch
-            < std::mem::replace(&mut self.stretch, strain.stretch).min(EASING_STRETCH);
-        let is_failing = (is_stretched && !is_easing) || is_sinking;
-        let was_futile = self.futile_steps > MAX_FUTILE_STEPS;
-        self.futile_steps =
-            if is_failing { self.futile_steps + u32::from(self.dt <= floor) } else { 0 };
-        let is_futile = self.futile_steps > MAX_FUTILE_STEPS;
-        self.accurate_dt = match is_failing {
-            _ if is_futile => self.usual_dt,
-            true if is_stretched => SHRINKING * self.dt,
-            true => (SHRINKING * self.dt).max(MIN_SINKING_FRACTION * self.usual_dt),
-            false => (GROWTH * self.accurate_dt).min(self.usual_dt),
+    /// Whether it has given up on removing the stretch for now.
+    pub fn is_futile(&self) -> bool {
+        self.futile_steps > MAX_FUTILE_STEPS
+    }
+
+    /// Follows a step of `dt`. `swing` is the largest ω² of a string.
+    pub fn update(&mut self, dt: f64, strain: Strain, swing: f64, is_sinking: bool) {
+        let floor = MIN_FRACTION * self.usual_dt;
+        let old_stretch = std::mem::replace(&mut self.stretch, strain.stretch);
+        let is_stretched =
+            strain.stretch > MAX_STRETCH && strain.stretch >= old_stretch.min(EASING_STRETCH);
+        let counts = u32::from(self.dt <= floor || self.is_futile());
+        self.futile_steps = (self.futile_steps + counts) % (MAX_FUTILE_STEPS + RESTING_STEPS);
+        if !is_stretched {
+            self.futile_steps = 0;
         }
-        .max(floor);
-        let swing_dt = if is_futile { f64::INFINITY } else { MAX_SWING_PHASE / swing.sqrt() };
+        let swing_dt =
+            if self.is_futile() { f64::INFINITY } else { MAX_SWING_PHASE / swing.sqrt() };
+        self.accurate_dt = match (is_stretched, is_sinking) {
+            _ if self.is_futile() => self.usual_dt,
+            (true, _) => (SHRINKING * self.dt).max(floor),
+            (false, true) => (SHRINKING * self.dt).max(MIN_SINKING_FRACTION * self.usual_dt),
+            (false, false) => (GROWTH * self.accurate_dt).min(self.usual_dt),
+        };
         self.dt = self.accurate_dt.min(swing_dt).min(MAX_TRAVEL * dt / strain.travel).max(floor);
-        is_futile && !was_futile && is_stretched
     }
 }

@@ -13,7 +13,7 @@ use crate::{Error, Joint, JointId, JointKind, Part, ServoTarget, State};
 /// A joint must be able to turn a point, so the point gets a radius of gyration of this fraction of
 /// its distance from the joint. That changes a pendulum's period by half its square.
 const POINT_GYRATION: f64 = 0.002;
-/// The spring of a ball joint twists the point against that inertia alone, which needs short steps.
+/// The spring or the cone of a ball joint twists the point against that inertia alone, which needs short steps.
 const SPRUNG_POINT_GYRATION: f64 = 0.03;
 /// The size of a joint between points that are in one place, in metres.
 const DEFAULT_SIZE: f64 = 0.1;
@@ -79,7 +79,8 @@ impl Joints {
         };
         let reaches = ends.into_iter().flatten().map(reach).filter(|&reach| reach > 0.0);
         let size = reaches.reduce(f64::min).unwrap_or(DEFAULT_SIZE);
-        let is_sprung_ball = joint.kind == JointKind::Ball && joint.stiffness > 0.0;
+        let is_sprung_ball =
+            joint.kind == JointKind::Ball && (joint.stiffness > 0.0 || joint.cone.is_some());
         let gyration = if is_sprung_ball { SPRUNG_POINT_GYRATION } else { POINT_GYRATION };
         for body in ends.into_iter().flatten() {
             bodies.mark_jointed(body, gyration * size.max(bodies.position[body].distance(point)));

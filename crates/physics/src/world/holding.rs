@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::World;
 use crate::kinematic::MouseJoint;
+use crate::storage::{Law, Links};
 use crate::{Error, ObjectId};
 
 /// A point on a rod or a joint is pulled as a shape of this fraction of that link's size is.
@@ -56,7 +57,7 @@ impl World {
         let held = self.solver.drag_target.filter(|held| held.body == index);
         let radius = match bodies.shape(index).bounding_radius() {
             0.0 if self.solver.links.soft_bodies.place_of(index).is_none() => {
-                LINKED_POINT_RADIUS * self.solver.mechanisms.link_size(index)
+                LINKED_POINT_RADIUS * self.largest_link(index)
             }
             radius => radius,
         };
@@ -69,6 +70,16 @@ impl World {
             self.edit().pull(joint);
         }
         Ok(())
+    }
+
+    /// The size of a body's largest rod, string or joint, or 0.
+    fn largest_link(&self, body: usize) -> f64 {
+        let Links { connections, joints, .. } = &self.solver.links;
+        let exact = connections
+            .of_body(body, 0..=u32::MAX)
+            .filter(|&it| connections.material[it].law == Law::Exact);
+        let lengths = exact.map(|it| connections.rest_length[it]);
+        lengths.chain(joints.of_body(body).map(|it| joints.all[it].size)).fold(0.0, f64::max)
     }
 
     /// Releases the held object, if any. A free object keeps its velocity, and a fixed one stays

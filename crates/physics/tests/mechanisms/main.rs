@@ -6,9 +6,9 @@ mod joints;
 mod lattices;
 mod machines;
 mod oracles;
+mod robustness;
 mod rods_and_strings;
 mod ropes;
-#[expect(dead_code, reason = "it is shared with the tests of contacts")]
 #[path = "../rigid/support.rs"]
 mod support;
 mod surfaces;

@@ -9,11 +9,14 @@ use crate::twist::Twist;
 
 const MAX_ROUNDS: usize = 300;
 /// A light rope under a heavy load converges slowly, and what is left would make it shake. A cloth is
-/// never solved exactly, and gets a quarter of the usual updates instead.
+/// never solved exactly, and gets the usual updates, or a quarter of them if it moves no other body.
 const MIN_UPDATES: usize = 20_000;
 /// An error of this many tolerances could be seen, and gets this many times the usual updates.
 const GROSS_ERROR: f64 = 10.0;
 const GROSS_UPDATES: usize = 3;
+/// While the drift of a cloth misses by this fraction of its spacing, it gets this many times as many again.
+const SEVERE_ERROR: f64 = 0.012;
+const SEVERE_ROUNDS: usize = 4;
 /// A link is solved so that it misses by at most this fraction of its size in a usual step.
 const LINK_TOLERANCE: f64 = 1e-5;
 /// An impulse crushes if it is this many times the island's mass times its typical speed.
@@ -204,7 +207,11 @@ impl Coupling for IslandSolver<'_, '_> {
         let work = 1 + hard.constraint_count() + of_links + of_softs;
         let has_threads = self.island.has_threads(self.linked);
         let sweeps = if has_threads {
-            Sweeps { usual: 2, most: 4, updates: sweeps.updates / 4 }
+            Sweeps {
+                usual: 2,
+                most: 4,
+                updates: sweeps.updates / if self.island.bodies.is_empty() { 4 } else { 1 },
+            }
         } else {
             Sweeps { updates: sweeps.updates.max(MIN_UPDATES), ..sweeps }
         };
@@ -213,12 +220,25 @@ impl Coupling for IslandSolver<'_, '_> {
         // The threads keep no impulses when they correct the drift, so an excess could not be taken back.
         let accelerates = !(has_threads && self.stage == Stage::Drift);
 
+        let cloths = self
+            .island
+            .softs(self.linked)
+            .filter(|it| it.has_threads() && self.stage == Stage::Drift);
+        let visible_error = cloths
+            .map(|it| SEVERE_ERROR * it.spacing / (self.dt * it.tolerance()))
+            .fold(f64::INFINITY, f64::min);
+
         let (mut norm, mut previous_norm, mut round) = (0.0, 0.0, 0);
         let has_converged = loop {
             round += 1;
             let Residual { squares, worst } = self.round(hard, members, round);
             let is_done = worst <= 1.0 && (accelerates || round > 1);
-            if is_done || round >= if worst > GROSS_ERROR { most } else { usual } {
+            let limit = match worst {
+                _ if worst > visible_error => SEVERE_ROUNDS * most,
+                _ if worst > GROSS_ERROR => most,
+                _ => usual,
+            };
+            if is_done || round >= limit.min(MAX_ROUNDS) {
                 break is_done;
             }
             norm += squares;

@@ -18,6 +18,9 @@ use crate::twist::Twist;
 const MIN_CONTACTS: usize = 20;
 const MIN_CONTACTS_WITH_CLOTH: usize = 60;
 
+/// The velocity solve is repeated for at most this many breaks in a step.
+const MAX_BREAKS: usize = 16;
+
 type Hard<'a> = (&'a mut [Pair], &'a mut Groups, &'a mut StepRecords);
 
 /// Corrects the drift. Returns the highest speed that this added to a node.
@@ -100,7 +103,7 @@ pub(in crate::rigid) fn solve_velocities(
     let dt = interval.dt;
     for island in &*all {
         plan(island, groups, linked, bodies, scratch);
-        loop {
+        for repeat in 0.. {
             rattle::assemble_velocities(groups, (&(0..1), pairs), (records, bodies), includes, dt);
             groups.solve_first(|solver, group| {
                 let mut coupling = IslandSolver::new(
@@ -127,7 +130,9 @@ pub(in crate::rigid) fn solve_velocities(
                 solver.read_velocities(&group.bodies);
                 rattle::finish_velocities(solver, group, history, &mut coupling);
             });
-            if !crushing::release(groups.all(), pairs) {
+            let breaks = |&index: &usize| linked.mechanisms.all[index].break_worst(dt).is_some();
+            let has_breaks = repeat < MAX_BREAKS && island.mechanisms.iter().any(breaks);
+            if !(has_breaks || crushing::release(groups.all(), pairs)) {
                 break;
             }
             restore(island, linked, bodies, scratch);
