@@ -89,7 +89,7 @@ fn generated_ids_and_contact_partners_that_look_like_formulas_are_escaped() {
         "a.scene",
         r#"template object { id { t } radius { 1 } tolerance { 1 } }
            object { id { a } template { t } } object { id { "-b" } template { t } }
-           rope { id { "@r" } to { 9 0 0 } count { 2 } connections { length { 1 } tolerance { 1 } } }"#,
+           rope { id { "@r" } to { 9 0 0 } count { 2 } connections { length { 1 } k { 100 } tolerance { 1 } } }"#,
     );
     let run = "run a.scene --time 1ms --fps 1 -o a.csv --forces f.csv --events e.csv";
     folder.motile(run).success().stderr(predicates::str::contains("`a` and `-b` overlap"));

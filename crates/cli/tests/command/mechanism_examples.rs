@@ -91,7 +91,7 @@ fn the_trebuchet_lets_go_and_throws_its_stone() {
     assert!(matches!(&run.events("break")[..], [(_, id)] if id == "sling"));
     let flight = run.track("stone").iter().skip_while(|it| it.position.z < 1.0);
     let landing = flight.take_while(|it| it.position.z > 0.5).last().unwrap();
-    assert!(landing.position.x > 20.0, "{landing:?}");
+    assert!(landing.position.x > 30.0, "{landing:?}");
 }
 
 #[test]

@@ -111,6 +111,7 @@ fn the_model_has_a_surface_wherever_the_physics_has_one() {
         ("objects { solid { false } }", false),
         ("objects { box { 0.1 0.1 0.1 } }", false),
         ("objects { box { 0.1 0.1 0.1 } } thickness { 0.1 }", true),
+        ("objects { radius { 0.05 } hollow { true } }", true),
         ("pin { all all }", false),
         ("pin { all all } thickness { 0.1 }", true),
         ("} global { k { 1e4 }", false),

@@ -14,9 +14,9 @@ impl GeneratedConnections {
     ) -> Option<SoftBody> {
         let (grid, given_thickness) = (self.grid, self.surface.thickness);
         let nodes = &objects[self.first_object..][..grid.len()];
-        let default =
-            || motile_physics::SoftBody::default_thickness(grid.counts, self.surface.size);
-        let thickness = given_thickness.unwrap_or_else(default);
+        // This is 0 if neighbours coincide, and then no thickness gives a surface.
+        let default = motile_physics::SoftBody::default_thickness(grid.counts, self.surface.size);
+        let thickness = given_thickness.unwrap_or(default);
         Some(SoftBody {
             id: Arc::clone(&self.generator_id),
             kind: SoftBodyKind::of(grid)?,
@@ -26,6 +26,7 @@ impl GeneratedConnections {
             given_thickness,
             thickness,
             has_surface: thickness > 0.0
+                && default > 0.0
                 && (given_thickness.is_some() || has_surface_by_default(nodes, settings)),
         })
     }
