@@ -153,10 +153,16 @@ impl Notice {
         let time = events[0].time;
         let simultaneous = events.iter().take_while(|event| event.time == time);
         let parts = simultaneous.filter_map(|event| match event.kind {
-            EventKind::CannotHold(part) => Some(describe(part, scene)),
+            EventKind::CannotHold(part) => Some(part),
             _ => None,
         });
-        let text = match &Vec::from_iter(parts.take(MAX_NAMED_PARTS))[..] {
+        let mut parts = Vec::from_iter(parts.take(MAX_NAMED_PARTS));
+        parts.sort_by_key(|part| match part {
+            Part::Joint(id) => (0, id.index()),
+            Part::Connection(id) => (1, id.index()),
+            _ => (2, 0),
+        });
+        let text = match &Vec::from_iter(parts.into_iter().map(|it| describe(it, scene)))[..] {
             [only] => format!("{only} cannot hold, and gives way"),
             [others @ .., last] => {
                 format!("{} and {last} cannot all hold, and give way", others.join(", "))
