@@ -81,3 +81,11 @@ fn the_size_of_a_file() {
 fn the_number_of_planes() {
     assert_limit(10_000, "at most 10000 planes", |count| "plane { }".repeat(count));
 }
+
+#[test]
+fn the_number_of_joints() {
+    let joints = "joint { connect { a } type { ball } }\n".repeat(1_000_001);
+    let error = Scene::parse(format!("object {{ id {{ a }} }}\n{joints}")).unwrap_err();
+    assert_eq!((error.count(), error.mistakes()[0].line()), (1, 1_000_002));
+    assert!(error.to_string().contains("at most 1000000 joints"), "{error}");
+}
