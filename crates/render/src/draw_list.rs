@@ -110,6 +110,8 @@ pub struct TubeInstance {
     pub cone: ConeInstance,
     /// For each ring, the quaternion that turns Z to the tube's direction, in 32,767ths.
     pub frames: [[i16; 4]; 2],
+    /// The radius in pixels below which it is not drawn thinner.
+    pub min_pixels: f32,
 }
 
 /// A two-sided triangle of a smooth surface, in render space.
@@ -244,10 +246,14 @@ impl DrawList {
     }
 
     /// Adds the piece of a tube between two rings.
-    pub(crate) fn tube_piece(&mut self, rings: [TubeRing; 2], color: Color) {
+    pub(crate) fn tube_piece(&mut self, rings: [TubeRing; 2], color: Color, min_pixels: f32) {
         let ends = rings.map(|ring| self.cone_end(ring.center, ring.radius));
         let frames = rings.map(|ring| ring.frame.to_array().map(|it| (it * 32767.0) as i16));
-        self.tubes.push(TubeInstance { cone: ConeInstance { ends, color, is_unlit: 0 }, frames });
+        self.tubes.push(TubeInstance {
+            cone: ConeInstance { ends, color, is_unlit: 0 },
+            frames,
+            min_pixels,
+        });
     }
 
     /// Adds a triangle of a smooth surface. Each corner has a position, a unit normal and a colour.

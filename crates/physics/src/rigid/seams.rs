@@ -77,8 +77,11 @@ fn hide_behind(
         if is_ball && is_on_mesh && footing.pair != support.pair && pair.body as usize == body {
             // A mesh reaches far, so only the point on its open edge is tested.
             let radius = bodies.radius[body];
-            for other in pair.manifolds.iter_mut().filter(|it| it.gap >= gap && it.gap.is_finite()) {
-                if other.normal.dot(up) < SAME_COSINE && is_behind(radius, (other.normal, other.gap), (up, gap)) {
+            for other in pair.manifolds.iter_mut().filter(|it| it.gap >= gap && it.gap.is_finite())
+            {
+                if other.normal.dot(up) < SAME_COSINE
+                    && is_behind(radius, (other.normal, other.gap), (up, gap))
+                {
                     other.hide();
                 }
             }

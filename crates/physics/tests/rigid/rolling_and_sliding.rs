@@ -313,7 +313,8 @@ fn a_ball_rests_on_the_open_edges_of_two_meshes() {
 fn the_seam_between_two_flat_meshes_causes_no_bump() {
     for speed in [0.5, 5.0, 20.0] {
         let rolling = Object::at([-1.03, 0.3, 0.1]).velocity([speed, 0.0, 0.0]);
-        let (mut world, ball) = beside_a_crack(0.0, rolling.spin([0.0, (speed / 0.1_f64).to_degrees(), 0.0]));
+        let (mut world, ball) =
+            beside_a_crack(0.0, rolling.spin([0.0, (speed / 0.1_f64).to_degrees(), 0.0]));
         let velocity = state_at(&mut world, ball, 2.0 / speed).velocity();
         assert!(velocity.distance(DVec3::X * speed) < 1e-6, "{velocity}");
     }

@@ -59,7 +59,7 @@ fn draw_route(
         && line.radius > 0.0
     {
         let wire: Vec<_> = coil.points(ends).map(|(_, point)| point).collect();
-        tubes::draw(list, &wire, line.radius, |_| color);
+        tubes::draw(list, &wire, (line.radius, tubes::WIRE_PIXELS), |_| color);
         return ends.into();
     }
     let mut path = vec![ends[0]];
@@ -70,7 +70,7 @@ fn draw_route(
         } else {
             let (start, fraction) = (path.len() - 1, |it| f64::from(it) / f64::from(SAG_SEGMENTS));
             path.extend((1..=SAG_SEGMENTS).map(|index| sag_point(leg, sag, fraction(index))));
-            tubes::draw(list, &path[start..], line.radius, |_| color);
+            tubes::draw(list, &path[start..], (line.radius, tubes::WIRE_PIXELS), |_| color);
         }
     }
     path

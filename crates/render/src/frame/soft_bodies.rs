@@ -29,7 +29,7 @@ fn draw_rope(
     let (pieces, mut first) = (pieces_per_segment(body.objects.len()), body.objects.start);
     for run in own_strains.split(Option::is_none) {
         let curve = smooth_curve(&positions[first..=first + run.len()], pieces);
-        tubes::draw(list, &curve, body.radius, |piece| {
+        tubes::draw(list, &curve, (body.radius, tubes::ROPE_PIXELS), |piece| {
             body.color(first + (piece + pieces / 2) / pieces)
         });
         first += run.len() + 1;

@@ -57,7 +57,8 @@ impl InstanceKind {
         const SHAPE: &[VertexAttribute] =
             &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Unorm8x4];
         const TUBE: &[VertexAttribute] = &vertex_attr_array![
-            0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Snorm16x4, 4 => Snorm16x4
+            0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Snorm16x4, 4 => Snorm16x4,
+            5 => Float32
         ];
         const SURFACE: &[VertexAttribute] = &vertex_attr_array![
             0 => Float32x3, 1 => Float32x3, 2 => Float32x3,

@@ -97,7 +97,7 @@ pub fn pulley_wheels(scene: &Scene, route: &Route, scene_size: f64) -> Vec<Fitti
         let across = || before.normalize_or(DVec3::Z).any_orthonormal_vector();
         let axis = before.cross(after).try_normalize().unwrap_or_else(across);
         let shorter_leg = before.length().min(after.length());
-        let radius = (0.2 * shorter_leg).clamp(0.005 * scene_size, 0.011 * scene_size);
+        let radius = (0.2 * shorter_leg).clamp(0.005 * scene_size, 0.014 * scene_size);
         Fitting {
             object: None,
             position: corner[1],

@@ -44,6 +44,6 @@ fn a_cloth_casts_a_shadow_and_receives_one() {
         )
     };
     let ball = "object { position { 0 0 1.5 } radius { 0.5 } }";
-    assert!(red_at_centre(&cloth(1.5)) < 0.9 * red_at_centre(""));
+    assert!(red_at_centre(&cloth(1.5)) < 0.9 * red_at_centre("object { position { 3 0 1 } }"));
     assert!(red_at_centre(&format!("{} {ball}", cloth(0.0))) < 0.9 * red_at_centre(&cloth(0.0)));
 }

@@ -10,7 +10,9 @@ use parry3d_f64::math::{Pose, Rotation, Vector};
 use parry3d_f64::query::details::{
     contact_manifold_capsule_capsule, contact_manifold_halfspace_pfm,
 };
-use parry3d_f64::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, PointQuery};
+use parry3d_f64::query::{
+    ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, PointQuery,
+};
 use parry3d_f64::shape::Cuboid;
 
 use super::gjk_clipping::{clip_by_gjk, edge_normals};
@@ -118,12 +120,18 @@ impl NarrowPhase {
     /// A point that lies on or behind the tangent plane of a nearer one cannot be reached first, so
     /// it is left out. That hides the mesh's inner edges. Parry's cones of normals would hide its
     /// open edges too, and a ball would fall through the smallest crack between two meshes.
-    fn collide_sphere_with_mesh(&mut self, (center, radius): (DVec3, f64), mesh: ShapeRef, reach: f64) {
+    fn collide_sphere_with_mesh(
+        &mut self,
+        (center, radius): (DVec3, f64),
+        mesh: ShapeRef,
+        reach: f64,
+    ) {
         let candidates = &mut self.candidates;
         let region = || Aabb::from_half_extents(to_parry(center), Vector::splat(radius + reach));
         mesh.for_each_part(region, |part| {
             let Convex::Triangle(triangle, _) = &part.shape else { return };
-            let offset = center - from_parry(triangle.project_local_point(to_parry(center), false).point);
+            let offset =
+                center - from_parry(triangle.project_local_point(to_parry(center), false).point);
             // A centre exactly on the surface has no normal of its own.
             let normal = offset.try_normalize().or_else(|| triangle.normal().map(from_parry));
             let gap = offset.length() - radius;
@@ -135,9 +143,8 @@ impl NarrowPhase {
         let mut kept = 0;
         for index in 0..candidates.len() {
             let Candidate { normal, gap, .. } = candidates[index];
-            let hides = |nearer: &Candidate| {
-                is_behind(radius, (normal, gap), (nearer.normal, nearer.gap))
-            };
+            let hides =
+                |nearer: &Candidate| is_behind(radius, (normal, gap), (nearer.normal, nearer.gap));
             if !candidates[..kept].iter().any(hides) {
                 candidates.swap(kept, index);
                 kept += 1;

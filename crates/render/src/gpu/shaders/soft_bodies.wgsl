@@ -8,6 +8,7 @@ struct TubeInstance {
     // Each turns Z to the tube's direction at that end.
     @location(3) frame_a: vec4f,
     @location(4) frame_b: vec4f,
+    @location(5) min_pixels: f32,
 }
 
 struct SurfaceInstance {
@@ -42,7 +43,7 @@ fn vs_tube(tube: TubeInstance, @builtin(vertex_index) index: u32) -> MeshVarying
     let angle = radians(360.0) * f32(index >> 1u) / CONE_SIDES;
     let radial = rotate(frame, vec3f(cos(angle), sin(angle), 0.0));
     let center = end.xyz - view.eye;
-    let from_eye = center + radial * max(end.w, 0.6 * pixel_size_at(center));
+    let from_eye = center + radial * max(end.w, tube.min_pixels * pixel_size_at(center));
     // The radius changes only in the dome at an end.
     let slope = (tube.a.w - tube.b.w) / max(length(tube.b.xyz - tube.a.xyz), 1e-9);
     let normal = radial + rotate(frame, vec3f(0.0, 0.0, slope));
