@@ -161,7 +161,7 @@ impl SoftBodyBuilder<'_> {
                 let vertex = vertices[face.wound()[corner]];
                 SmoothVertex {
                     position: y_up::vector(vertex.position),
-                    normal: y_up::vector(vertex.normal),
+                    normal: y_up::vector(tilted(vertex.normal)),
                     weights: [0, 1, 2].map(|joint| f32::from(joint == corner)),
                 }
             });
@@ -212,6 +212,12 @@ impl SoftBodyBuilder<'_> {
             joint.turning(self.document, rotation)
         })
     }
+}
+
+/// Blender imports a face as flat if its normals equal its own, and it then stays flat as it bends.
+/// A cloth starts as a plane, so its normals are tilted by 0.1°, which cannot be seen.
+fn tilted(normal: DVec3) -> DVec3 {
+    (normal + 0.002 * normal.any_orthonormal_vector()).normalize()
 }
 
 /// Finds how the surface has turned at each object, from the first positions to the second. The

@@ -82,6 +82,8 @@ fn a_cloth_is_two_sided_and_tears_with_a_hole() {
                  connections { k { 10 } tolerance { 1 } } }",
     );
     assert!(player.file.materials().all(|it| it.double_sided()));
+    // Blender would import the faces as flat if their normals were exactly their own.
+    assert!((0.9999..0.999_999).contains(&normal_agreement(&player, 0.0)));
     assert_near(area(&player, 0.0), 16.0, 1e-4);
     assert_near(area(&player, 2.0), 13.0, 1e-4);
     assert!(normal_agreement(&player, 2.0) > 0.995);
