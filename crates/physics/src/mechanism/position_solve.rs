@@ -5,6 +5,7 @@
 
 use super::link::Role;
 use super::state::Mechanism;
+use super::system::Member;
 use crate::integrator::free_rotation;
 use crate::integrator::rotation::integrate_rotation;
 use crate::storage::{Bodies, Links};
@@ -16,6 +17,8 @@ const TOLERANCE: f64 = 1e-6;
 const MAX_ITERATIONS: usize = 8;
 /// It has failed if it ends with an error above this.
 const FAILURE: f64 = 0.01;
+/// So has it if a member turns by more than this many radians.
+const MAX_ANGLE: f64 = 1.0;
 /// An error that grows is a failure too, unless it is below this.
 const NOISE: f64 = 3e-4;
 /// A step removes at most this much of an old error, and only of one that is at most ten times that.
@@ -41,7 +44,12 @@ impl Mechanism {
         self.is_smooth = !is_jump && !self.is_in_conflict;
         if self.is_smooth {
             self.start_half_step(all, dt, false);
-            self.is_smooth = self.iterate(bodies, all, dt);
+            // A light member can also satisfy its links by turning right round.
+            let is_tame = |it: &Member| {
+                it.velocity.angular.length_squared() * dt * dt < MAX_ANGLE * MAX_ANGLE
+            };
+            self.is_smooth = self.iterate(bodies, all, dt)
+                && self.system.members.iter().filter(|it| it.turns).all(is_tame);
         }
         if !self.is_smooth {
             self.solve_linearly(all, dt, is_jump);

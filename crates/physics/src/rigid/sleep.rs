@@ -9,7 +9,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DQuat, DVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collision::{BroadPhase, Pair, PairFilter, body_size};
 use super::islands::{Islands, relative_tolerance};
@@ -228,7 +228,7 @@ impl Sleep {
             pairs.iter().filter(|pair| pair.filter == PairFilter::Spring && pair.gap() < 0.0);
         restless.extend(on_springs.flat_map(Pair::bodies).filter(|&body| bodies.is_free(body)));
         // For each island's root, whether it is at rest.
-        let mut is_at_rest = FxHashMap::default();
+        let (mut is_at_rest, mut has_moved) = (FxHashMap::default(), FxHashSet::default());
         for (body, stillness) in &mut self.awake {
             let root = islands.root(*body as usize);
             let assembly = assembly_of.get(*body as usize).copied().flatten();
@@ -239,6 +239,13 @@ impl Sleep {
                 elapsed,
             );
             *is_at_rest.entry(root).or_insert(true) &= is_still;
+            has_moved.extend((assembly.is_some() && stillness.duration == 0.0).then_some(root));
+        }
+        // Many nodes that each started their wait at another time would never all have finished it.
+        for (body, stillness) in self.awake.iter_mut().filter(|_| !has_moved.is_empty()) {
+            if has_moved.contains(&islands.root(*body as usize)) {
+                *stillness = Stillness::at(*body as usize, bodies);
+            }
         }
         for body in restless {
             is_at_rest.insert(islands.root(body), false);
@@ -307,6 +314,10 @@ impl Sleep {
 }
 
 impl Stillness {
+    fn at(body: usize, bodies: &Bodies) -> Self {
+        Self { position: bodies.position[body], rotation: bodies.rotation[body], duration: 0.0 }
+    }
+
     /// Returns whether the body has been still for long enough.
     fn update(
         &mut self,
@@ -340,7 +351,7 @@ impl Stillness {
         // The speed is tested too, because a bouncing body may be in the same place at each check.
         let travel = bodies.velocity[body].length() * time_scale;
         if moved.max(travel) > STILL_TOLERANCE * relative_tolerance(contact_count) * size {
-            *self = Self { position, rotation, duration: 0.0 };
+            *self = Self::at(body, bodies);
         } else {
             self.duration += elapsed;
         }

@@ -307,7 +307,7 @@ impl Soft {
                     bodies,
                     dt,
                 );
-                max_dt = max_dt.min((distance.max(0.0) + travel) / patch.max_speed);
+                max_dt = max_dt.min(room(distance, travel) / patch.max_speed);
             }
         }
 
@@ -354,7 +354,7 @@ impl Soft {
                     bodies.velocity[node as usize].distance_squared(bodies.velocity[body])
                 };
                 let swing = own_speed - bodies.velocity[body].length();
-                let room = distance.max(0.0) + travel;
+                let room = room(distance, travel);
                 if room < obstacle.speed * dt.min(max_dt) {
                     max_dt = max_dt.min(
                         room / (patch.bodies.iter().map(relative).fold(0.0, f64::max).sqrt()
@@ -365,6 +365,12 @@ impl Soft {
         }
         max_dt
     }
+}
+
+/// How far a surface may move against a shape at this distance. Contacts that are found from afar are
+/// in the wrong places, so it first comes near.
+fn room(distance: f64, travel: f64) -> f64 {
+    if distance > 2.0 * travel { distance - travel } else { distance.max(0.0) + travel }
 }
 
 fn to_bounds(aabb: Aabb) -> Bounds {

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use motile_physics::JointKind::{Ball, Hinge, Slider, Weld};
 use motile_physics::{
-    Builder, Collider, Connection, ConnectionId, DVec3, Error, Object, ObjectId, Part, State, World,
+    Builder, Collider, Connection, ConnectionId, DVec3, Error, Joint, Object, ObjectId, Part,
+    SoftBody, State, World,
 };
 use proptest::prelude::*;
 
@@ -13,9 +15,10 @@ use crate::support::*;
 /// The kind of edit, two choices of part, and two vectors.
 type Edit = (u8, [usize; 2], [[f64; 3]; 2]);
 
-fn edits() -> impl Strategy<Value = Vec<Edit>> {
+/// The kinds from 20 up make joints, rods and soft bodies.
+fn edits(kinds: u8) -> impl Strategy<Value = Vec<Edit>> {
     let vectors = prop::array::uniform2(prop::array::uniform3(-1.0..1.0));
-    prop::collection::vec((0..20u8, prop::array::uniform2(0..1000usize), vectors), 40..120)
+    prop::collection::vec((0..kinds, prop::array::uniform2(0..1000usize), vectors), 40..120)
 }
 
 struct Game {
@@ -104,6 +107,34 @@ impl Game {
                     Ok(())
                 }
             },
+            (20 | 21, _) => {
+                let kind = [Hinge, Slider, Ball, Weld][choices[1] / 7 % 4];
+                world
+                    .join(Joint::between(kind, id, other).at(place).axis(b).tolerance(300.0))
+                    .map(drop)
+            }
+            (22, _) => {
+                let connection = Connection::between(id, other).rigid(a.x > 0.0).rope(a.x <= 0.0);
+                world
+                    .connect(connection.first_anchor(0.1 * b))
+                    .map(|connection| _ = self.connections.insert(connection, [id, other]))
+            }
+            (23 | 24, _) => match Vec::from_iter(world.joints()).get(choices[0] % 3) {
+                Some(&(joint, ..)) if kind == 23 => world.unjoin(joint),
+                Some(&(joint, ..)) => world.set_motor(joint, a.x, 10.0),
+                None => Ok(()),
+            },
+            (25, _) => {
+                let counts = [[5, 1, 1], [3, 3, 1], [2, 2, 2]][choices[1] % 3];
+                let soft = world.add_soft_body(
+                    SoftBody::lattice(place + 0.1, DVec3::AXES, counts).tolerance(500.0),
+                )?;
+                let nodes = world.nodes(soft)?;
+                self.objects.extend(nodes.iter().map(|&node| (node, None, 1.0)));
+                self.issued.extend(nodes);
+                self.connections = world.connections().collect();
+                Ok(())
+            }
             _ => {
                 let (start, length) = (world.time(), Duration::from_secs_f64(0.3 * a.x.powi(4)));
                 (1..=frames).try_for_each(|it| world.advance_to(start + length * it / frames))
@@ -150,7 +181,7 @@ proptest! {
     })]
 
     #[test]
-    fn closed_world_has_the_momentum_that_it_was_given(edits in edits()) {
+    fn closed_world_has_the_momentum_that_it_was_given(edits in edits(20)) {
         let mut game = Game::new(World::builder(), true);
         for edit in edits {
             game.apply(edit, 1)?;
@@ -160,22 +191,33 @@ proptest! {
     }
 
     #[test]
-    fn neither_the_frame_rate_nor_reading_changes_a_result(edits in edits()) {
-        let [mut quiet, mut busy] = [(); 2].map(|()| Game::new(on_a_floor(), false));
-        for edit in edits {
-            quiet.apply(edit, 1)?;
-            busy.apply(edit, 7)?;
-            busy.check_ids();
-            busy.check_rays(DVec3::from(edit.2[0]) * 5.0)?;
-            prop_assert!(busy.world.potential_energy().is_finite());
-            // No edit here gives a speed of more than about 100 m/s.
-            prop_assert!(busy.world.states().all(|(_, state)| state.velocity().length() < 1000.0));
-            for (id, _) in busy.world.states() {
-                for other in busy.world.contacts(id)?.iter().flat_map(|it| it.partner.as_object()) {
-                    prop_assert!(busy.world.contains(other));
-                }
-            }
-            prop_assert!(quiet.world.states().eq(busy.world.states()));
-        }
+    fn neither_the_frame_rate_nor_reading_changes_a_result(edits in edits(20)) {
+        compare_quiet_with_busy(edits)?;
     }
+
+    #[test]
+    fn that_also_holds_with_joints_and_soft_bodies(mut edits in edits(28)) {
+        edits.truncate(60);
+        compare_quiet_with_busy(edits)?;
+    }
+}
+
+fn compare_quiet_with_busy(edits: Vec<Edit>) -> Result<(), TestCaseError> {
+    let [mut quiet, mut busy] = [(); 2].map(|()| Game::new(on_a_floor(), false));
+    for edit in edits {
+        quiet.apply(edit, 1)?;
+        busy.apply(edit, 7)?;
+        busy.check_ids();
+        busy.check_rays(DVec3::from(edit.2[0]) * 5.0)?;
+        prop_assert!(busy.world.potential_energy().is_finite());
+        // No edit here gives a speed of more than about 100 m/s.
+        prop_assert!(busy.world.states().all(|(_, state)| state.velocity().length() < 1000.0));
+        for (id, _) in busy.world.states() {
+            for other in busy.world.contacts(id)?.iter().flat_map(|it| it.partner.as_object()) {
+                prop_assert!(busy.world.contains(other));
+            }
+        }
+        prop_assert!(quiet.world.states().eq(busy.world.states()));
+    }
+    Ok(())
 }

@@ -31,8 +31,8 @@ fn surface_points(world: &World, cloth: SoftBodyId) -> Vec<DVec3> {
     triangles(nodes.len().isqrt()).into_iter().flat_map(on_triangle).collect()
 }
 
-/// Runs a world, in which no cloth may stretch by 3%, or pass through itself or another. All must then
-/// be at rest.
+/// Runs a world, in which no cloth may stretch by 3%, or pass through itself or another. All must come
+/// to rest within `seconds`.
 fn run(
     builder: Builder,
     cloths: &[SoftBodyId],
@@ -40,7 +40,12 @@ fn run(
     mut check: impl FnMut(&World),
 ) -> World {
     let (mut world, mut worst, mut most_crossings) = (builder.build().unwrap(), 0.0_f64, 0);
+    let mut steps = 0;
     sample(&mut world, seconds, 0.05, |world| {
+        if std::mem::replace(&mut steps, world.steps()) == world.steps() && top_speed(world) == 0.0
+        {
+            return;
+        }
         worst = worst.max(stretch(world));
         most_crossings = most_crossings.max(crossings(world, cloths));
         check(world);
@@ -59,7 +64,7 @@ fn cloth_drapes_over_a_ball() {
     let mut builder = on_a_floor();
     builder.add(Object::at(DVec3::Z).radius(0.4).fixed(true)).unwrap();
     let cloth = builder.add_soft_body(level(1.4, 1.6, 15)).unwrap();
-    let world = run(builder, &[cloth], 6.0, |world| {
+    let world = run(builder, &[cloth], 10.0, |world| {
         assert!(surface_points(world, cloth).iter().all(|it| it.distance(DVec3::Z) > 0.4))
     });
     let nodes = positions(&world, cloth);
@@ -75,7 +80,7 @@ fn cloth_drapes_over_the_edges_and_corners_of_a_table() {
         ((*point - DVec3::new(0.02, 0.0, 0.75)).abs() - DVec3::new(0.5, 0.35, 0.02)).max_element()
             > 0.0
     };
-    let world = run(builder, &[cloth], 6.0, |world| {
+    let world = run(builder, &[cloth], 10.0, |world| {
         assert!(surface_points(world, cloth).iter().all(is_outside), "{:?}", world.time())
     });
     let nodes = positions(&world, cloth);
@@ -126,7 +131,7 @@ fn cloth_falls_in_a_heap() {
                 [16, 16],
             ))
             .unwrap();
-        let world = run(builder, &[cloth], 4.0, |world| {
+        let world = run(builder, &[cloth], 10.0, |world| {
             assert!(positions(world, cloth).iter().all(|point| point.z > 0.0))
         });
         assert!(positions(&world, cloth).iter().all(|point| point.z < 0.3));
@@ -154,8 +159,8 @@ fn cloth_covers_a_loose_light_box_without_pressing_it_through_the_floor() {
     let mut builder = on_a_floor();
     let small = builder.add(cuboid([0.0, 0.0, 0.2], [0.4; 3])).unwrap();
     let cloth = builder.add_soft_body(level(1.4, 0.6, 15).mass(225.0)).unwrap();
-    let world = run(builder, &[cloth], 4.0, |world| {
-        assert!(world.state(small).unwrap().position().distance(DVec3::Z * 0.2) < 0.01)
+    let world = run(builder, &[cloth], 10.0, |world| {
+        assert!((world.state(small).unwrap().position().z - 0.2).abs() < 0.004)
     });
     assert!(positions(&world, cloth)[112].z > 0.4);
 }

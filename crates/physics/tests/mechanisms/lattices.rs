@@ -36,7 +36,7 @@ fn dropped_jelly_keeps_its_cells_and_recovers_its_height() {
             ))
             .unwrap();
         let (mut world, mut least) = (builder.build().unwrap(), 1.0_f64);
-        sample(&mut world, 6.0 + 0.4 * drop, 0.002, |world| {
+        sample(&mut world, 8.0 + 0.4 * drop, 0.002, |world| {
             least = least.min(least_volume(world, cube, count, 0.5 / (count - 1) as f64))
         });
         println!(

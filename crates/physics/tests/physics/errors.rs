@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use motile_physics::{Connection, Error, Object, Part, Plane, RestLength, State, World};
+use motile_physics::{
+    Connection, DVec3, Error, Joint, JointKind, Object, Part, Plane, RestLength, SoftBody, State,
+    World,
+};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -89,6 +92,10 @@ fn extreme() -> impl Strategy<Value = f64> {
     prop::sample::select(vec![0.0, -0.0, 1e-60, 1e-9, 0.3, 1.0, 1.0, 50.0, 1e9, 1e60])
 }
 
+fn positive_extreme() -> impl Strategy<Value = f64> {
+    extreme().prop_map(|value| value.max(1e-30))
+}
+
 /// Builds a world from these values, unless the builder rejects them.
 fn world_of(settings: [f64; 6], objects: &[[f64; 8]]) -> Result<World, Error> {
     let [gravity, constant, air, length, stiffness, damping] = settings;
@@ -109,8 +116,34 @@ fn world_of(settings: [f64; 6], objects: &[[f64; 8]]) -> Result<World, Error> {
     builder.build()
 }
 
+/// A cloth, a rope and a lattice on a floor, and a ball with a joint and a rod.
+fn linked_world_of(
+    [gravity, size, mass, thickness, speed, radius, load, strength]: [f64; 8],
+    kind: usize,
+) -> Result<World, Error> {
+    let mut builder = World::builder().gravity([0.0, 0.0, -gravity]);
+    builder.add_plane(floor())?;
+    let counts = [[4, 1, 1], [3, 3, 1], [2, 2, 2]][kind % 3];
+    let soft =
+        SoftBody::lattice(DVec3::ZERO, DVec3::AXES.map(|axis| axis * size), counts).mass(mass);
+    let soft =
+        builder.add_soft_body(if thickness == 1.0 { soft } else { soft.thickness(thickness) })?;
+    let node = builder.nodes(soft)?[1];
+    let ball =
+        Object::at([size, 0.0, radius]).radius(radius).mass(load).velocity([-speed, 0.0, -speed]);
+    let ball = builder.add(ball)?;
+    builder.connect(Connection::between(node, ball).rope(true).tolerance(strength))?;
+    let joint =
+        Joint::to_world([JointKind::Hinge, JointKind::Slider][kind / 3], ball).at([0.0, size, 0.0]);
+    builder.join(
+        joint.axis([1.0; 3]).motor(speed).strength(strength).limit(-size, size).damping(thickness),
+    )?;
+    builder.build()
+}
+
 #[test]
 fn world_with_ordinary_values_runs() -> TestResult {
+    assert!(linked_world_of([1.0; 8], 1)?.advance_toward(Duration::MAX, 30)? > Duration::ZERO);
     let mut world = world_of([1.0; 6], &[[0.3; 8], [50.0; 8]])?;
     _ = world.advance_toward(Duration::MAX, 300)?;
     assert!(world.time() > Duration::ZERO);
@@ -121,6 +154,16 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default()
     })]
+
+    #[test]
+    fn extreme_links_stop_with_an_error_or_stay_finite(values in prop::array::uniform8(positive_extreme()), kind in 0..6_usize) {
+        if let Ok(mut world) = linked_world_of(values, kind) {
+            let _stopped = world.advance_toward(Duration::MAX, 30);
+            for (_, state) in world.states() {
+                prop_assert!(state.position().is_finite() && state.quaternion().is_finite());
+            }
+        }
+    }
 
     #[test]
     fn extreme_worlds_stop_with_an_error_or_stay_finite(

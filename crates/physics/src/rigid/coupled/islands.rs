@@ -12,7 +12,7 @@ use crate::storage::{Bodies, Links};
 /// A soft body's solve is never exact, so it is at rest by the tolerance of an island with at least this
 /// many contacts. A cloth's folds go on creeping, so its size counts as this times √(spacing·length).
 const MIN_SOFT_CONTACTS: usize = 80;
-const CLOTH_LOOSENESS: f64 = 3.0;
+const CLOTH_LOOSENESS: f64 = 6.0;
 
 /// The mechanisms and the soft bodies of a world.
 pub(crate) struct Linked<'a> {
