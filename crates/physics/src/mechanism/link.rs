@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DQuat, DVec3};
 
 use super::joint_geometry::{JointPose, Measure, about, lock_counts};
-use crate::storage::{JointData, Links, Span};
+use crate::storage::{Bodies, JointData, Links, Span};
 use crate::{JointKind, Part};
 
 /// A servo that has fallen behind closes the gap on this time scale, in seconds.
@@ -25,6 +25,10 @@ impl LinkId {
             Self::Connection(index) => Part::connection(index),
             Self::Joint(index) => Part::joint(index),
         }
+    }
+
+    pub(super) fn joint(self, links: &Links) -> Option<&JointData> {
+        if let Self::Joint(index) = self { Some(&links.joints.all[index]) } else { None }
     }
 
     /// `None` is the world.
@@ -81,6 +85,8 @@ pub(super) struct Condition {
     /// The mean force of the latest step, and how much the force grew from its middle to its end.
     pub force: f64,
     pub trend: f64,
+    /// The speed that a drive or a spring had after the previous step.
+    pub last_speed: Option<f64>,
 }
 
 impl Condition {
@@ -118,6 +124,7 @@ pub(super) struct Link {
     /// Whether its goals change with time.
     pub is_scripted: bool,
     pub has_route: bool,
+    pub is_in_rope: bool,
     /// From the last body's centre of mass, in its coordinates.
     pub last_anchor: DVec3,
     pub tolerance: f64,
@@ -125,6 +132,8 @@ pub(super) struct Link {
     pub is_broken: bool,
     /// Under a load of 1 N, its bodies swing about their anchors at an ω² of about this.
     pub swing_response: f64,
+    /// A joint's [`drive_response`].
+    pub drive_response: f64,
     /// The length of a connection's shorter end, about which it swings.
     pub reach: f64,
 }
@@ -237,7 +246,7 @@ impl Link {
     }
 
     pub fn joint<'a>(&self, links: &'a Links) -> Option<&'a JointData> {
-        if let LinkId::Joint(index) = self.id { Some(&links.joints.all[index]) } else { None }
+        self.id.joint(links)
     }
 }
 
@@ -247,4 +256,23 @@ fn motor_speed(joint: &JointData, position: f64) -> f64 {
     let speed = joint.motor.unwrap_or(0.0);
     let room = if speed > 0.0 { joint.limits[1] - position } else { position - joint.limits[0] };
     if joint.strength.is_infinite() && room < AT_LIMIT { 0.0 } else { speed }
+}
+
+/// An upper bound on a joint's acceleration under a unit of its own force. A body that turns about a
+/// distant joint must also swing its mass, as far as the other side holds the joint still.
+pub(super) fn drive_response(joint: &JointData, bodies: &Bodies) -> f64 {
+    let inverse_mass: f64 =
+        joint.bodies.iter().flatten().map(|&body| bodies.inverse_mass[body]).sum();
+    let response = |side: usize| {
+        let Some(body) = joint.bodies[side].filter(|&body| bodies.is_free(body)) else {
+            return 0.0;
+        };
+        let (axis, moments) = (joint.frames[side] * DVec3::Z, bodies.principal_inertia(body).1);
+        if joint.kind == JointKind::Ball {
+            return moments.min_element().recip();
+        }
+        let moment = bodies.spin_momentum(body, DQuat::IDENTITY, axis).dot(axis);
+        (moment + joint.anchors[side].cross(axis).length_squared() / inverse_mass).recip()
+    };
+    if joint.kind == JointKind::Slider { inverse_mass } else { response(0) + response(1) }
 }

@@ -121,9 +121,19 @@ impl Mechanism {
                 let condition = &conditions[row];
                 let [least, most] = match (condition.role, link.joint(all)) {
                     (Role::Spring, Some(joint)) => {
-                        system.add_impulse(row, -joint.stiffness * condition.value * half);
+                        // The second half repeats the damper's impulse of the first, which is of second
+                        // order. A stiff damper would ring, so it is solved anew instead.
+                        let damping = joint.damping * half;
+                        let repeated = if is_second && damping > 0.0 {
+                            (1.0 + damping * link.drive_response).recip()
+                        } else {
+                            0.0
+                        };
+                        let first = system.impulses[row] - system.rows[row].base;
+                        let spring = -joint.stiffness * condition.value * half;
+                        system.add_impulse(row, spring + repeated * first);
                         let (base, compliance) =
-                            (system.impulses[row], (joint.damping * half).recip());
+                            (system.impulses[row], (damping * (1.0 - repeated)).recip());
                         let has_damper = compliance.is_finite();
                         (system.rows[row].base, system.rows[row].target) = (base, 0.0);
                         let compliance = if has_damper { compliance } else { 0.0 };

@@ -106,9 +106,10 @@ impl Mechanism {
                     curvature: 0.0,
                     force: 0.0,
                     trend: 0.0,
+                    last_speed: None,
                 });
             }
-            let (mut play, mut has_route) = (1.0, false);
+            let (mut play, mut has_route, mut is_in_rope) = (1.0, false, false);
             let (tolerance, is_scripted) = match id {
                 LinkId::Joint(index) => (
                     all.joints.all[index].tolerance,
@@ -116,7 +117,7 @@ impl Mechanism {
                 ),
                 LinkId::Connection(index) => {
                     let material = &all.connections.material[index];
-                    let is_in_rope = all
+                    is_in_rope = all
                         .connections
                         .ends(index)
                         .iter()
@@ -143,10 +144,12 @@ impl Mechanism {
                 play,
                 is_scripted,
                 has_route,
+                is_in_rope,
                 last_anchor: DVec3::ZERO,
                 tolerance,
                 is_broken: false,
                 swing_response: 0.0,
+                drive_response: id.joint(all).map_or(0.0, |it| link::drive_response(it, bodies)),
                 reach: size,
             });
         }

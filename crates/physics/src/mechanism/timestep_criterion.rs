@@ -3,15 +3,13 @@
 //! A link has no stiffness of its own to resolve. What limits the step is how fast the links turn,
 //! how fast their loads would make them swing (the geometric stiffness), and the error in the energy.
 
-use glam::DVec3;
-
-use super::link::{Link, LinkId};
+use super::link::{Link, LinkId, Role};
 use super::state::Mechanism;
 use super::system::Member;
-use crate::storage::{Bodies, JointData, Links};
+use crate::Cause;
+use crate::storage::{Bodies, Links};
 use crate::timestep::DtLimit;
 use crate::twist::Twist;
-use crate::{Cause, JointKind};
 
 /// A step is at most this times √(size/acceleration).
 const FALL_TIME_FRACTION: f64 = 0.05;
@@ -37,13 +35,27 @@ const RECOVERY: f64 = 1.0 + 2e-5;
 const MIN_ACCURATE_FRACTION: f64 = 0.03;
 /// The end of a connection counts as at least this fraction of its size away from its pulley.
 const MIN_REACH: f64 = 0.01;
+/// A step ends where a stop is reached or a string goes taut, to within this fraction of the row's scale.
+const STOP_MARGIN: f64 = 0.005;
+
+/// What the stops, the strings and the joints' own forces add to the criterion.
+#[derive(Default)]
+struct RowRates {
+    /// The largest acceleration over size.
+    fall: f64,
+    /// The work of the motors over their sizes.
+    energy: f64,
+    /// The inverse of the time until the first stop is reached.
+    arrival: f64,
+}
 
 impl Mechanism {
     /// Sets the limit for the next step, from the velocities and the forces at the end of one of `dt`.
     #[inline]
     pub(super) fn update_dt_limit(&mut self, bodies: &Bodies, all: &Links, dt: f64) {
+        let RowRates { mut fall, mut energy, arrival } = self.row_rates(dt);
         let members = &self.system.members;
-        let (mut fall, mut net_force, mut energy, mut energy_error) = (0.0_f64, 0.0, 0.0, 0.0);
+        let (mut net_force, mut energy_error) = (0.0, 0.0);
         for (member, record) in members.iter().zip(&self.records) {
             let Some(body) = member.body else { continue };
             let (mass, load) = (bodies.mass[body], bodies.force[body].length());
@@ -76,7 +88,7 @@ impl Mechanism {
                 Some(joint) => (
                     self.load(link, |row| self.conditions[row].force).linear.length(),
                     0.0,
-                    spring_rate_squared(joint, bodies),
+                    joint.stiffness * link.drive_response,
                 ),
                 None => {
                     let condition = &self.conditions[link.rows.start];
@@ -109,15 +121,40 @@ impl Mechanism {
         }
         (history.swing, history.dt, history.was_smooth) = (swing, dt, self.is_smooth);
         let dt = rate.max(lasting / MAX_SWING_PHASE.powi(2)).sqrt().recip();
-        if history.accurate_dt < MIN_ACCURATE_FRACTION * dt && dt.is_finite() {
-            history.accurate_dt = MIN_ACCURATE_FRACTION * dt;
-        }
+        history.accurate_dt = history.accurate_dt.max(MIN_ACCURATE_FRACTION * dt);
         self.dt_limit = DtLimit {
-            dt: dt.min(history.accurate_dt),
+            dt: dt.min(history.accurate_dt).min(arrival.recip()),
             cause: Cause::Joint,
             part: culprit.id.part(),
         }
         .at_least_sustainable();
+    }
+
+    #[inline]
+    fn row_rates(&mut self, dt: f64) -> RowRates {
+        let mut rates = RowRates::default();
+        if !self.system.has_bounds {
+            return rates;
+        }
+        for link in self.links.iter().filter(|link| !link.is_in_rope) {
+            for row in link.rows.clone() {
+                let (condition, scale) = (&mut self.conditions[row], self.system.rows[row].scale);
+                if condition.role.is_one_sided() {
+                    let gap = (condition.value - condition.goal).max(STOP_MARGIN * scale);
+                    let closing = condition.speed - self.system.speed(row);
+                    rates.arrival = rates.arrival.max(closing / gap);
+                } else if matches!(condition.role, Role::Motor | Role::WeakServo | Role::Spring) {
+                    // A force that only holds a load accelerates nothing. At first, that is not known.
+                    let (force, speed) = (condition.force.abs(), self.system.speed(row));
+                    let seen = condition.last_speed.map_or(f64::INFINITY, |it| (speed - it) / dt);
+                    let acceleration = (force * link.drive_response).min(seen.abs());
+                    condition.last_speed = (self.history.usual_dt > 0.0).then_some(speed);
+                    rates.fall = rates.fall.max(acceleration / scale);
+                    rates.energy += if condition.role.is_drive() { force * scale } else { 0.0 };
+                }
+            }
+        }
+        rates
     }
 }
 
@@ -149,27 +186,4 @@ impl Link {
             own.length_squared().max(other.length_squared())
         }
     }
-}
-
-/// An upper bound on the ω² of a joint's spring. A body that turns about a distant joint must also
-/// swing its mass, as far as the other side holds the joint still.
-fn spring_rate_squared(joint: &JointData, bodies: &Bodies) -> f64 {
-    if joint.stiffness == 0.0 {
-        return 0.0;
-    }
-    let inverse_mass: f64 =
-        joint.bodies.iter().flatten().map(|&body| bodies.inverse_mass[body]).sum();
-    let response = |side: usize| {
-        let Some(body) = joint.bodies[side].filter(|&body| bodies.is_free(body)) else {
-            return 0.0;
-        };
-        let (axis, moments) = (joint.frames[side] * DVec3::Z, bodies.principal_inertia(body).1);
-        if joint.kind == JointKind::Ball {
-            return moments.min_element().recip();
-        }
-        let moment = bodies.spin_momentum(body, glam::DQuat::IDENTITY, axis).dot(axis);
-        (moment + joint.anchors[side].cross(axis).length_squared() / inverse_mass).recip()
-    };
-    joint.stiffness
-        * if joint.kind == JointKind::Slider { inverse_mass } else { response(0) + response(1) }
 }

@@ -319,3 +319,49 @@ fn invalid_joints_are_refused() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+/// A ball of 1 kg on a slider along X, with nothing else to limit the step.
+fn slide(speed: f64, joint: impl FnOnce(Joint) -> Joint) -> (World, motile_physics::ObjectId) {
+    let mut builder = World::builder();
+    let ball = builder.add(Object::at(DVec3::ZERO).radius(0.1).velocity(DVec3::X * speed)).unwrap();
+    builder.join(joint(Joint::to_world(Slider, ball).axis(DVec3::X))).unwrap();
+    (builder.build().unwrap(), ball)
+}
+
+#[test]
+fn nothing_slows_before_its_stop() {
+    let (mut world, ball) = slide(2.0, |joint| joint.limit(-1.0, 3.0));
+    for time in [1.0, 1.45, 1.495, 1.6] {
+        let x = state_at(&mut world, ball, time).position().x;
+        assert!((x - (2.0 * time).min(3.0)).abs() < 1e-3, "{x} at {time}");
+    }
+
+    let mut builder = World::builder();
+    let door = builder.add(cuboid(DVec3::ZERO, [1.0, 0.1, 0.02]).spin([0.0, 30.0, 0.0])).unwrap();
+    let hinge = builder.join(at_end(Joint::to_world(Hinge, door)).limit(-1.0, 90.0)).unwrap();
+    let mut world = builder.build().unwrap();
+    world.advance_to(Duration::from_millis(2970)).unwrap();
+    assert_close("A door", world.joint_state(hinge).unwrap().position, 89.1, 1e-4);
+}
+
+#[test]
+fn weak_motor_starts_a_slider_from_rest() {
+    let (mut world, ball) = slide(0.0, |joint| joint.motor(10.0).strength(2.0));
+    for (time, x) in [(1.0, 1.0), (4.9, 24.01), (7.0, 45.0)] {
+        assert_close("Its travel", state_at(&mut world, ball, time).position().x, x, 1e-4);
+    }
+    assert!(world.steps() < 5000, "{}", world.steps());
+}
+
+#[test]
+fn critically_damped_slider_follows_theory_and_a_stiff_damper_does_not_ring() {
+    let (mut world, ball) = slide(1.0, |joint| joint.stiffness(1.0).damping(2.0));
+    for time in [1.0_f64, 3.0] {
+        let x = state_at(&mut world, ball, time).position().x;
+        assert_close("Critical damping", x, time * (-time).exp(), 5e-4);
+    }
+    let (mut world, ball) = slide(1.0, |joint| joint.damping(1e6));
+    let end = state_at(&mut world, ball, 1.0);
+    assert!(end.velocity().length() < 1e-6 && end.position().length() < 1e-5, "{end:?}");
+    assert!(world.steps() < 5000, "{}", world.steps());
+}
