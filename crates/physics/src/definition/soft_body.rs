@@ -101,7 +101,7 @@ impl SoftBody {
     }
 
     /// Sets the gap that two layers keep, in metres. Half of it lies on each side of the nodes. At
-    /// 0 there is no surface, and the nodes collide as other objects do.
+    /// 0 there is no surface, and the nodes collide as other objects do. Nor is there one while no node is free.
     ///
     /// By default it is the [`default_thickness`](Self::default_thickness), if the nodes are solid
     /// points or spheres with hard contacts, and one of them is free. Otherwise it is 0.
