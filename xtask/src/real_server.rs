@@ -15,13 +15,14 @@ const SERVER_VARIABLES: &str = "PAWNCC PAWN_INCLUDE OMP_SERVER";
 /// A filter on test names, and space-separated lists of the variables that those tests need.
 type TestGroup = (&'static str, &'static [&'static str]);
 
-const GROUPS_32_BIT: [TestGroup; 8] = [
+const GROUPS_32_BIT: [TestGroup; 9] = [
     ("compiler::after_open_mp", &["PAWNCC PAWN_INCLUDE"]),
     ("compiler::after_a_samp", &["PAWNCC PAWNCC_3_2 SAMP_INCLUDE"]),
     ("compiler::beside_streamer", &["PAWNCC PAWN_INCLUDE STREAMER"]),
     ("alone_", &[SERVER_VARIABLES]),
     ("with_streamer_", &[SERVER_VARIABLES, "STREAMER"]),
     ("with_ysi_", &[SERVER_VARIABLES, "STREAMER YSI"]),
+    ("with_colandreas_", &[SERVER_VARIABLES, "COLANDREAS"]),
     ("with_a_player_", &[SERVER_VARIABLES, "WATCH_PYTHON"]),
     ("with_both_", &[SERVER_VARIABLES, "STREAMER WATCH_PYTHON"]),
 ];
@@ -60,6 +61,10 @@ pub fn measure_network(shell: &Shell) -> Result<()> {
 
 pub fn measure_busy_map(shell: &Shell) -> Result<()> {
     run_benchmark(shell, "busy_map::", "WATCH_PYTHON STREAMER")
+}
+
+pub fn measure_colandreas(shell: &Shell) -> Result<()> {
+    run_benchmark(shell, "colandreas::", "COLANDREAS")
 }
 
 pub fn soak(shell: &Shell) -> Result<()> {

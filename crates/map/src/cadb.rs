@@ -13,6 +13,9 @@ pub const MAX_MAP_BYTES: usize = 128 << 20;
 pub(crate) const MAGIC: [u8; 4] = *b"cadf";
 pub(crate) const VERSION: u16 = 2;
 const MAX_PLACEMENTS: u16 = u16::MAX;
+/// A ray may have to test every part of every placement, if a file piles them all in one place. We
+/// estimate that the game has 4,000,000.
+const MAX_PLACED_PARTS: u64 = 100_000_000;
 
 const HEADER_BYTES: usize = 12;
 const MODEL_BYTES: usize = 8;
@@ -37,6 +40,9 @@ pub enum MapError {
     /// Its header counts this many placements.
     #[error("the file counts {0} placements, and the format allows {MAX_PLACEMENTS}")]
     TooManyPlacements(u32),
+    /// Its placements have this many faces, boxes and spheres together.
+    #[error("the file's placements have {0} parts in all, and the most is {MAX_PLACED_PARTS}")]
+    TooManyParts(u64),
     /// It ends before all that it counts.
     #[error("the file is cut short: it has {size} bytes, and its counts need at least {needed}")]
     CutShort {
@@ -165,6 +171,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Contents, MapError> {
     }
     let mut buildings = Vec::with_capacity(placements.len());
     buildings.extend(placements.iter().filter_map(|it| building(it, &models, &mut left_out)));
+
+    let placed_parts = buildings.iter().map(|it| models[it.model].part_count() as u64).sum();
+    if placed_parts > MAX_PLACED_PARTS {
+        return Err(MapError::TooManyParts(placed_parts));
+    }
 
     let faces = models.iter().map(Model::face_count).sum();
     let summary = Summary { models: models.len(), faces, placements: buildings.len(), left_out };

@@ -51,6 +51,11 @@ impl ServerMap {
         }
     }
 
+    /// The map, unless no file has been loaded.
+    pub fn loaded(&self) -> Option<&Map> {
+        self.has_file().then_some(&self.map)
+    }
+
     pub fn has_file(&self) -> bool {
         self.loads > 0
     }

@@ -28,6 +28,7 @@ type StandaloneBenchmark = (&'static str, fn(&Shell) -> Result<()>);
 
 const STANDALONE_BENCHMARKS: &[StandaloneBenchmark] = &[
     ("busy-map", real_server::measure_busy_map),
+    ("colandreas", real_server::measure_colandreas),
     ("mechanism-scaling", mechanism_scaling::measure),
     ("network", real_server::measure_network),
     ("plugin", plugin::measure),

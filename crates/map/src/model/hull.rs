@@ -41,7 +41,9 @@ pub(super) fn hull(parts: &Parts, [min, max]: [DVec3; 2]) -> Result<Collider, Sh
         let width = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
         if width < thickness {
             let offset = normal * (thickness - width) / 2.0;
-            points = points.iter().flat_map(|&it| [it - offset, it + offset]).collect();
+            // Only the outline matters, and points within a face can make Quickhull go wrong.
+            let outline = outermost(&points).into_iter();
+            points = outline.flat_map(|it| [it - offset, it + offset]).collect();
             break;
         }
     }

@@ -56,6 +56,13 @@ fn other_files_are_refused_with_the_cause_and_without_allocating() {
 }
 
 #[test]
+fn a_small_file_that_places_too_much_is_refused() {
+    let file = MapFile::default().model(ModelData::new(1).grid(100.0, 100, |_, _| 0.0));
+    let file = (0..5001).fold(file, |file, _| file.place(1, [0.0; 3], [0.0; 3]));
+    assert_eq!(Map::read(&file.to_bytes()).err(), Some(MapError::TooManyParts(100_020_000)));
+}
+
+#[test]
 fn of_two_models_with_one_id_the_last_counts() {
     let cube = |half| ModelData::new(7).cuboid([0.0; 3], [half; 3]);
     let file = MapFile::default().model(cube(2.0)).model(cube(1.0)).place(7, [0.0; 3], [0.0; 3]);

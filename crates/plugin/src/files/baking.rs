@@ -3,11 +3,13 @@
 //! An animation is taken as it is written. The motion of an object or a connection is *baked*: the
 //! scene is simulated once into frames, and those are reduced to keyframes.
 
+use super::named_files::Dependencies;
 use super::scene_file::{SceneFile, SceneSizeLimit};
 use crate::error::NativeError;
 use crate::host::{Host, TICK};
 use crate::pawn::text::{ScriptName, with_script_names};
 use crate::worlds::{BodyTransform, Carrier, CarrierBinding, MAX_PLANES, Progress, StepBudget};
+use motile_map::Map;
 use motile_scene::{RunError, Scene, Stage};
 use motile_timeline::{Leg, Motion, Node, Pose, Recording, Timeline, Tolerance};
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -36,6 +38,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(60);
 /// A file and the results that were computed from it, each when it was first needed.
 pub struct BakedFile {
     pub file: SceneFile,
+    pub dependencies: Dependencies,
     scene: Option<Arc<Scene>>,
     frames: Option<Result<BakedFrames, FailedBake>>,
     timelines: HashMap<String, Timeline>,
@@ -57,15 +60,27 @@ struct BakedFrames {
 
 impl BakedFile {
     pub fn new(file: SceneFile) -> Self {
-        Self { file, scene: None, frames: None, timelines: HashMap::new(), timeline_bytes: 0 }
+        Self {
+            file,
+            dependencies: Dependencies::default(),
+            scene: None,
+            frames: None,
+            timelines: HashMap::new(),
+            timeline_bytes: 0,
+        }
     }
 
     /// The animation with this id, or else the motion of the object or the connection.
-    pub fn timeline(&mut self, id: &ScriptName, host: &dyn Host) -> Result<Timeline, NativeError> {
+    pub fn timeline(
+        &mut self,
+        id: &ScriptName,
+        map: Option<&Map>,
+        host: &dyn Host,
+    ) -> Result<Timeline, NativeError> {
         if let Some(timeline) = self.timelines.get(&id.text) {
             return Ok(timeline.clone());
         }
-        let timeline = self.compute_timeline(id, host)?;
+        let timeline = self.compute_timeline(id, map, host)?;
         self.timeline_bytes += timeline.memory_usage() + id.text.len();
         self.timelines.insert(id.text.clone(), timeline.clone());
         Ok(timeline)
@@ -74,11 +89,16 @@ impl BakedFile {
     fn compute_timeline(
         &mut self,
         id: &ScriptName,
+        map: Option<&Map>,
         host: &dyn Host,
     ) -> Result<Timeline, NativeError> {
         let scene = match &self.scene {
             Some(scene) => scene,
-            None => self.scene.insert(self.file.parse(&SIZE_LIMIT)?.into()),
+            None => {
+                let (scene, dependencies) = self.file.parse(&SIZE_LIMIT, map)?;
+                self.dependencies = dependencies;
+                self.scene.insert(scene.into())
+            }
         };
         if let Some(timeline) = id.find_in(scene, |id| scene.animation(id)) {
             return Ok(with_script_names(timeline, scene));

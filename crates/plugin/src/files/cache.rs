@@ -5,6 +5,7 @@ use super::scene_file::SceneFile;
 use crate::error::NativeError;
 use crate::host::Host;
 use crate::pawn::text::ScriptName;
+use motile_map::Map;
 use motile_timeline::Timeline;
 
 /// This holds the frames of the largest scene, which take 61 MiB, and many timelines as well.
@@ -24,15 +25,18 @@ impl FileCache {
         &mut self,
         name: &str,
         id: &ScriptName,
+        map: Option<&Map>,
         host: &dyn Host,
     ) -> Result<Timeline, NativeError> {
         let file = SceneFile::read(name)?;
         let index = self.files.iter().position(|baked| baked.file.name == file.name);
-        let cached = index.map(|index| self.files.remove(index)).filter(|baked| baked.file == file);
+        let cached = index
+            .map(|index| self.files.remove(index))
+            .filter(|baked| baked.file == file && baked.dependencies.are_current(map));
         // The size of a parsed scene is not known, so only one is kept.
         self.files.last_mut().map(BakedFile::evict_scene);
         let mut baked = cached.unwrap_or_else(|| BakedFile::new(file));
-        let timeline = baked.timeline(id, host);
+        let timeline = baked.timeline(id, map, host);
         self.files.push(baked);
         self.evict_down_to(MAX_BYTES);
         timeline

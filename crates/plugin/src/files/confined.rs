@@ -17,6 +17,22 @@ impl FileName {
         Self(name.replace('\\', "/"))
     }
 
+    /// The file at a path from this one's folder. A `..` that would leave `scriptfiles/` is kept, and
+    /// so is a root, so that reading fails.
+    pub fn beside(&self, path: &str) -> Self {
+        let mut parts = Vec::from_iter(self.0.split('/').filter(|part| !matches!(*part, "" | ".")));
+        parts.pop();
+        if path.starts_with('/') {
+            return Self(path.into());
+        }
+        for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+                parts.push(part);
+            }
+        }
+        Self(parts.join("/"))
+    }
+
     /// An error whose message starts with this name.
     pub fn error(&self, reason: impl std::fmt::Display) -> NativeError {
         NativeError::BadFile(format!("{self}: {reason}"))

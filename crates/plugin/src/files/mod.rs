@@ -5,6 +5,7 @@
 mod baking;
 mod cache;
 mod confined;
+mod named_files;
 mod scene_file;
 
 pub use cache::FileCache;

@@ -1,14 +1,19 @@
 //! Reads and parses one scene file, and formats its errors for the server's log.
 
 use super::confined::FileName;
+use super::named_files::{Dependencies, NamedFiles};
 use crate::error::NativeError;
 use crate::worlds::is_crowded;
-use motile_scene::{Collider, Geometry, Mistake, Object, Scene};
+use motile_map::Map;
+use motile_scene::{Collider, Geometry, MapRegion, Mistake, Object, Scene};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_LOGGED_DIAGNOSTICS: usize = 5;
 /// The cost of a contact grows with the corners of its shapes, and a step cannot be interrupted.
 const MAX_HULL_CORNERS: usize = 256;
+/// The server is blocked while the colliders of a scene's `map` are built.
+const MAX_MAP_TRIANGLES: usize = 100_000;
+const MAX_BUILDINGS: usize = 10_000;
 
 /// How many of each kind of thing a scene may have.
 pub struct SceneSizeLimit {
@@ -36,8 +41,14 @@ impl SceneFile {
         Ok(Self { bytes: name.read(MAX_FILE_BYTES)?, name })
     }
 
-    pub fn parse(&self, limit: &SceneSizeLimit) -> Result<Scene, NativeError> {
-        let scene = Scene::parse_bounded(&self.bytes, limit.objects).map_err(|error| {
+    /// `map` is the server's, if it has loaded one.
+    pub fn parse(
+        &self,
+        limit: &SceneSizeLimit,
+        map: Option<&Map>,
+    ) -> Result<(Scene, Dependencies), NativeError> {
+        let mut files = NamedFiles::new(&self.name, map);
+        let scene = Scene::parse_with(&self.bytes, limit.objects, &mut files).map_err(|error| {
             let shown = error.mistakes().iter().take(MAX_LOGGED_DIAGNOSTICS);
             let lines = shown.map(|diagnostic| self.format_diagnostic(diagnostic));
             let omitted = error.count().saturating_sub(MAX_LOGGED_DIAGNOSTICS);
@@ -56,6 +67,16 @@ impl SceneFile {
             ("connections", scene.connections().len(), limit.connections),
             ("joints", scene.joints().len(), limit.joints),
             ("planes", scene.planes().len(), limit.planes),
+            (
+                "buildings in its `map`",
+                scene.map().map_or(0, |it| it.buildings().len()),
+                MAX_BUILDINGS,
+            ),
+            (
+                "triangles in its `map`",
+                scene.map().map_or(0, MapRegion::triangle_count),
+                MAX_MAP_TRIANGLES,
+            ),
         ];
         match counts.into_iter().find(|(_, count, max)| count > max) {
             Some((what, count, max)) => {
@@ -65,7 +86,7 @@ impl SceneFile {
                 "more than {} pairs of its objects start inside each other; set them apart",
                 limit.overlaps
             ))),
-            None => Ok(scene),
+            None => Ok((scene, files.used)),
         }
     }
 

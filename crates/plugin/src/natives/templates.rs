@@ -11,7 +11,7 @@ pub fn create(NativeCall { plugin, script, .. }: &mut NativeCall) -> NativeResul
 
 pub fn load(NativeCall { plugin, host, script, args }: &mut NativeCall) -> NativeResult {
     let (name, id) = (args.name()?, args.name()?);
-    let timeline = plugin.files.load_timeline(&name.text, &id, *host)?;
+    let timeline = plugin.files.load_timeline(&name.text, &id, plugin.map.loaded(), *host)?;
     let lease = plugin.animators.quota.lease(timeline.memory_usage().div_ceil(BYTES_PER_NODE))?;
     plugin.animators.add_template(*script, timeline, lease)
 }

@@ -37,7 +37,7 @@ pub fn create(NativeCall { plugin, script, args, .. }: &mut NativeCall) -> Nativ
 pub fn load(NativeCall { plugin, script, args, .. }: &mut NativeCall) -> NativeResult {
     let (name, offset) = (args.name()?, widen_vector(args.vector())?);
     let file = SceneFile::read(&name.text)?;
-    let scene = Arc::new(file.parse(&SIZE_LIMIT)?);
+    let scene = Arc::new(file.parse(&SIZE_LIMIT, plugin.map.loaded())?.0);
     let stage = Stage::new(scene.clone()).map_err(|error| file.error(error))?;
     plugin.motion.worlds.load(*script, (scene, stage), offset)
 }

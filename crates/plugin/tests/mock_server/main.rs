@@ -50,6 +50,7 @@ mod rendering;
 mod rigid_bodies;
 mod robustness;
 mod scene_files;
+mod scene_maps;
 mod server_quirks;
 mod streamer;
 mod tick_times;

@@ -90,6 +90,9 @@ impl RealServer {
             std::fs::write(path, bytes).unwrap();
         }
         std::fs::copy(env_path("OBJECT_ANIMATOR"), path_to("plugins/ObjectAnimator.so")).unwrap();
+        if setup.plugins.contains(&"ColAndreas") {
+            std::fs::copy(env_path("COLANDREAS"), path_to("plugins/ColAndreas.so")).unwrap();
+        }
         if setup.plugins.contains(&"streamer") {
             std::fs::copy(env_path("STREAMER").join("streamer.so"), path_to("plugins/streamer.so"))
                 .unwrap();

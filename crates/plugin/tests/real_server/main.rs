@@ -9,6 +9,7 @@
 //! | `alone_` | Nothing |
 //! | `with_streamer_` | Streamer |
 //! | `with_ysi_` | Streamer and YSI |
+//! | `with_colandreas_` | ColAndreas |
 //! | `with_a_player_` | The headless client |
 //! | `with_both_` | Streamer and the headless client |
 
@@ -32,6 +33,7 @@ mod manual;
 
 // The tests and the benchmarks.
 mod busy_map;
+mod colandreas;
 mod compatibility;
 mod compiler;
 mod examples;
