@@ -77,7 +77,9 @@ impl ObjectList {
                 let angles = DVec3::new(rx, ry, rz);
                 self.objects.push((line, MapObject { model: id, position, angles }));
             }
-            Entry::Removal([.., ..0.0]) => self.report(line, "the radius is negative"),
+            Entry::Removal([.., radius]) if radius < 0.0 => {
+                self.report(line, "the radius is negative")
+            }
             Entry::Removal(_) if self.removals.len() == MAX_REMOVALS => {
                 return Err(ListError::TooManyRemovals);
             }
