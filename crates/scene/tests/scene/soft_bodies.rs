@@ -113,7 +113,7 @@ fn the_model_has_a_surface_wherever_the_physics_has_one() {
         ("objects { box { 0.1 0.1 0.1 } } thickness { 0.1 }", true),
         ("objects { radius { 0.05 } hollow { true } }", true),
         ("pin { all all }", false),
-        ("pin { all all } thickness { 0.1 }", true),
+        ("pin { all all } thickness { 0.1 }", false),
         ("} global { k { 1e4 }", false),
     ] {
         let mut stage = stage(&format!(

@@ -27,6 +27,7 @@ impl GeneratedConnections {
             thickness,
             has_surface: thickness > 0.0
                 && default > 0.0
+                && nodes.iter().any(Object::is_free)
                 && (given_thickness.is_some() || has_surface_by_default(nodes, settings)),
         })
     }
@@ -39,5 +40,5 @@ fn has_surface_by_default(nodes: &[Object], settings: &Settings) -> bool {
             && (node.is_point() || node.radius > 0.0)
             && node.properties.physical.contact.stiffness.or(settings.contact.stiffness).is_none()
     };
-    nodes.iter().all(is_plain) && nodes.iter().any(Object::is_free)
+    nodes.iter().all(is_plain)
 }
