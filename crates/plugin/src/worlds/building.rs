@@ -111,6 +111,13 @@ impl ScriptWorld {
         // The engine accepted each member once. If it refuses one now, the others still come back.
         let mut result = Ok(());
         for handle in sorted_handles(&self.bodies) {
+            // A player or a vehicle stays where it is now.
+            if let body @ Body { role: Role::Pusher, .. } = &self.bodies[&handle] {
+                if body.is_in_use() {
+                    result = result.and(self.engaged_object(handle).map(drop));
+                }
+                continue;
+            }
             let object = match self.bodies[&handle].origin.clone() {
                 Origin::Scene(object) => Ok(object),
                 Origin::Script(definition) => self
@@ -130,7 +137,6 @@ impl ScriptWorld {
                 result = result.and(self.set_motor(handle, old.motor));
             }
         }
-        self.pushers.iter_mut().for_each(|pusher| pusher.teleport());
         self.restart_clock(surroundings.now(), pace, MotionChange::Jump);
         result
     }

@@ -9,6 +9,8 @@ pub const MAX_BODIES: usize = 4096;
 pub const MAX_LINKS: usize = 4096;
 pub const MAX_JOINTS: usize = 1024;
 pub const MAX_PLANES: usize = 64;
+/// A body takes up to about 10 KB, and a 32-bit server has little memory.
+pub const MAX_BODIES_IN_ALL: usize = 32_768;
 
 const MAX_MAGNITUDE: f32 = 1e30;
 

@@ -153,10 +153,6 @@ impl Pusher {
             .with_orientation(self.pose.rotation.as_dvec3())
     }
 
-    pub fn teleport(&mut self) {
-        self.movement = Some(Movement::Teleport);
-    }
-
     pub fn poll(&mut self, now: Duration, host: &mut dyn Host) {
         let pose = self.source.pose(host);
         self.is_present = pose.is_some();

@@ -1,7 +1,7 @@
 //! The table of worlds, bodies, links and joints, by their Pawn handles.
 
 use super::carrier::CarrierBinding;
-use super::limits::{MAX_WORLDS, require_room};
+use super::limits::{MAX_BODIES_IN_ALL, MAX_WORLDS, require_room};
 use super::members::MemberKind;
 use super::pusher::PusherSource;
 use super::tick_allowance::TickAllowance;
@@ -64,6 +64,7 @@ impl WorldRegistry {
         offset: DVec3,
     ) -> Result<Cell, NativeError> {
         require_room(self.worlds.len(), MAX_WORLDS, "worlds")?;
+        self.require_room_for_bodies(scene.0.objects().len())?;
         let (id, mut members) = (self.next_id(), Vec::new());
         let world = ScriptWorld::loaded(owner, scene, offset, |kind| {
             let handle = self.next_id();
@@ -116,6 +117,9 @@ impl WorldRegistry {
         world: Cell,
         add: impl FnOnce(&mut ScriptWorld, Cell) -> Result<(), NativeError>,
     ) -> Result<Cell, NativeError> {
+        if kind == MemberKind::Body {
+            self.require_room_for_bodies(1)?;
+        }
         let id = self.next_id();
         add(self.get(world)?, id)?;
         self.members.insert(id, WorldMember { kind, world, user_data: 0 });
@@ -145,6 +149,12 @@ impl WorldRegistry {
     /// Call this after any change to an animator. Bodies may follow it.
     pub fn on_animator_changed(&mut self, animator: Handle) {
         self.worlds.iter_mut().for_each(|(_, world)| world.on_animator_changed(animator));
+    }
+
+    fn require_room_for_bodies(&self, count: usize) -> Result<(), NativeError> {
+        let present: usize = self.worlds.iter().map(|(_, world)| world.bodies.len()).sum();
+        let last = (present + count).saturating_sub(1);
+        require_room(last, MAX_BODIES_IN_ALL, "bodies in all worlds together")
     }
 
     fn next_id(&mut self) -> Cell {

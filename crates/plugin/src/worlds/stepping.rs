@@ -14,7 +14,7 @@ use motile_timeline::Handle;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-/// A world is stopped if it takes this long in so many ticks in a row. One such tick is more likely
+/// A world is stopped if it takes this long for so many steps in a row. One such step is more likely
 /// a stall of the machine.
 const STALL: Duration = Duration::from_millis(200);
 const MAX_STALLS: u32 = 3;
@@ -61,7 +61,7 @@ impl WorldRegistry {
         let is_busy = |world: &ScriptWorld| world.is_running() && world.is_busy();
         let mut busy = self.worlds.iter().filter(|(_, world)| is_busy(world)).count() as u32;
         for (id, world) in self.worlds.iter_mut().filter(|(_, world)| world.is_running()) {
-            let start = host.now();
+            let (start, steps) = (host.now(), world.present.engine.steps());
             let mut budget = StepBudget::new(host, *left / busy.max(1));
             busy -= u32::from(is_busy(world));
             if budget.is_spent() {
@@ -73,7 +73,10 @@ impl WorldRegistry {
                 result.map_err(|error| world.describe_error(&error))?;
                 world.retarget_pushers(now).map_err(|error| error.to_string())?;
                 world.review_pace(now, budget.used());
-                world.stalls = if host.now() > start + STALL { world.stalls + 1 } else { 0 };
+                // A slow world takes no step in most ticks.
+                if world.present.engine.steps() > steps {
+                    world.stalls = if host.now() > start + STALL { world.stalls + 1 } else { 0 };
+                }
                 match world.stalls < MAX_STALLS {
                     true => Ok(()),
                     false => {

@@ -70,7 +70,7 @@ pub struct ScriptWorld {
     /// their targets.
     pub(super) last_advance: Duration,
     pub(super) next_retarget: Duration,
-    /// How many ticks in a row have had a step that held up the server.
+    /// How many steps in a row have held up the server.
     pub(super) stalls: u32,
 }
 

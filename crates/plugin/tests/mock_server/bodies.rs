@@ -276,3 +276,14 @@ fn another_animator_takes_the_object_of_a_resting_body_for_good() {
     server.run_ms(1000);
     assert_rests_at(id, get_pose(&script, other));
 }
+
+#[test]
+fn the_bodies_of_all_worlds_together_are_limited() {
+    let (_server, script) = MockServer::start();
+    let add_point = |world| call!(script, OA_WorldAddBody(world, 0, 0, 0, 1.0, 0, 0, -1.0, -1.0));
+    let worlds = [(); 9].map(|()| ok!(script, OA_WorldCreate(0.0, 0.0)));
+    let counts = worlds.map(|world| (0..).position(|_| add_point(world) == 0).unwrap());
+    assert_eq!((counts[7], counts[8], call!(script, OA_GetLastError())), (4096, 0, MAX_CAPACITY));
+    ok!(script, OA_WorldDestroy(worlds[0]));
+    assert_ne!(add_point(worlds[8]), 0);
+}

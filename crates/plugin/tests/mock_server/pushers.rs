@@ -70,6 +70,21 @@ fn a_player_who_stops_short_of_a_ball_leaves_it_alone() {
 }
 
 #[test]
+fn a_reset_leaves_a_player_where_the_player_is_now() {
+    let (server, script) = MockServer::start();
+    server.add_established_player();
+    let world = floor_world(&script);
+    put_player(above(0.1, 0.0, 1.0));
+    ok!(script, OA_WorldAddPlayer(world, 0));
+    put_player(above(3.0, 0.0, 1.0));
+    server.run_ms(100);
+    let ball = add_ball(&script, world, above(0.0, 0.0, BALL_RADIUS));
+    ok!(script, OA_WorldReset(world));
+    server.run_ms(100);
+    assert_near(position(&script, ball), above(0.0, 0.0, BALL_RADIUS), 0.001);
+}
+
+#[test]
 fn a_teleport_is_no_blow() {
     for (from, to) in [(-30.0, -0.2), (-2.0, -0.2), (-2.0, 2.0), (-1.0, -0.3)] {
         let (server, script, [ball, _]) = start_with_player();
