@@ -6,11 +6,24 @@
 use crate::error::NativeError;
 use crate::pawn::{Cell, HandleCounter, ScriptId};
 use motile_map::{EditError, Map, MapObject, PlacementId, Removal};
-use std::collections::BTreeMap;
+use motile_physics::DVec3;
+use std::collections::{BTreeMap, VecDeque};
 
 /// Each removal is a search of the map, and all are made again when a file is loaded. The game
 /// itself fails at about 1,000.
 const MAX_REMOVALS: usize = 10_000;
+
+/// A world that has missed more additions than this looks at the whole map again.
+const MAX_RECENT_ADDITIONS: usize = 64;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct MapVersion {
+    /// How many files have been loaded. The ids of placements keep their meaning within one.
+    pub file: u32,
+    revision: u64,
+    /// How often objects have been added, or buildings put back.
+    additions: usize,
+}
 
 struct AddedObject {
     owner: ScriptId,
@@ -24,6 +37,9 @@ pub struct ServerMap {
     map: Map,
     /// How many files have been loaded.
     loads: u32,
+    additions: usize,
+    /// The bounds of the latest additions, as far back as all were single objects.
+    recent_additions: VecDeque<[DVec3; 2]>,
     /// By Pawn handle.
     objects: BTreeMap<Cell, AddedObject>,
     removals: Vec<(ScriptId, Removal)>,
@@ -35,10 +51,26 @@ impl ServerMap {
         &self.map
     }
 
-    /// The first number changes with the file, and the second with every change to it. The ids of
-    /// placements keep their meaning while the first stays the same.
-    pub fn version(&self) -> (u32, u64) {
-        (self.loads, self.map.revision())
+    pub fn version(&self) -> MapVersion {
+        MapVersion { file: self.loads, revision: self.map.revision(), additions: self.additions }
+    }
+
+    /// The bounds of all that has been added since an earlier version of this file, if that is known.
+    pub fn additions_since(
+        &self,
+        old: MapVersion,
+    ) -> Option<impl Iterator<Item = &[DVec3; 2]> + Clone> {
+        let first =
+            self.recent_additions.len().checked_sub(self.additions.wrapping_sub(old.additions))?;
+        Some(self.recent_additions.range(first..))
+    }
+
+    /// `bounds` is `None` if they are not known.
+    fn record_addition(&mut self, bounds: Option<[DVec3; 2]>) {
+        self.additions = self.additions.wrapping_add(1);
+        let kept = bounds.map_or(0, |_| MAX_RECENT_ADDITIONS - 1);
+        self.recent_additions.drain(..self.recent_additions.len().saturating_sub(kept));
+        self.recent_additions.extend(bounds);
     }
 
     pub fn replace(&mut self, map: Map) {
@@ -75,6 +107,7 @@ impl ServerMap {
             EditError::TooMany => full,
             _ => NativeError::InvalidArgument("a position or an angle is out of range"),
         })?;
+        self.record_addition(self.map.placement(placement).map(|it| it.bounds));
         let id = self.counter.next(|id| self.objects.contains_key(&id));
         self.objects.insert(id, AddedObject { owner, object, placement: Some(placement) });
         Ok(id)
@@ -104,8 +137,9 @@ impl ServerMap {
     }
 
     pub fn undo_changes_of(&mut self, script: ScriptId) {
-        for (_, removal) in self.removals.extract_if(.., |(owner, _)| *owner == script) {
-            self.map.restore_buildings(&removal);
+        let removals = self.removals.extract_if(.., |(owner, _)| *owner == script);
+        if removals.map(|(_, removal)| self.map.restore_buildings(&removal)).sum::<usize>() > 0 {
+            self.record_addition(None);
         }
         let owned = self.objects.iter().filter(|(_, added)| added.owner == script);
         for id in Vec::from_iter(owned.map(|(&id, _)| id)) {

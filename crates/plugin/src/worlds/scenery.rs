@@ -6,7 +6,7 @@
 //! engine's own continuous collision detection sees every wall in time.
 
 use super::step_budget::StepBudget;
-use crate::map::ServerMap;
+use crate::map::{MapVersion, ServerMap};
 use motile_map::PlacementId;
 use motile_physics::{DVec3, Error, Object, ObjectId, State, World};
 use std::collections::BTreeMap;
@@ -50,7 +50,9 @@ pub struct Scenery {
     held: BTreeMap<PlacementId, HeldPlacement>,
     /// The [version](ServerMap::version) of the map that `held` is from. `None` if the world does
     /// not use the map.
-    version: Option<(u32, u64)>,
+    version: Option<MapVersion>,
+    /// Whether the budget has interrupted an update.
+    is_updating: bool,
     /// The work that remains of an update. It can be interrupted after each item.
     uncovered: Vec<ObjectId>,
     unadded: Vec<PlacementId>,
@@ -87,10 +89,10 @@ impl Scenery {
         budget: &mut StepBudget,
     ) -> Result<bool, Error> {
         if !self.is_for(map) {
-            self.follow_map_change(engine, map)?;
+            self.follow_map_change(engine, (map, offset))?;
         }
         let Some(map) = map else { return Ok(true) };
-        if self.uncovered.is_empty() && self.unadded.is_empty() {
+        if !std::mem::replace(&mut self.is_updating, true) {
             self.find_uncovered(engine);
         }
         while !(self.uncovered.is_empty() && self.unadded.is_empty()) {
@@ -104,26 +106,41 @@ impl Scenery {
             }
             budget.charge(QUERY_WORK);
         }
+        self.is_updating = false;
         if std::mem::take(&mut self.has_edited) {
             self.remove_placements(engine, |_, held| held.users == 0)?;
         }
         Ok(true)
     }
 
-    /// Removes what the map no longer has, which wakes all that lay on it, and drops every cover.
+    /// Removes what the map no longer has, which wakes all that lay on it, and drops the covers that
+    /// may lack something new.
     fn follow_map_change(
         &mut self,
         engine: &mut World,
-        map: Option<&ServerMap>,
+        (map, offset): (Option<&ServerMap>, DVec3),
     ) -> Result<(), Error> {
         let old = std::mem::replace(&mut self.version, map.map(ServerMap::version));
-        let same_file = map.filter(|map| old.is_some_and(|(file, _)| file == map.version().0));
-        self.remove_placements(engine, |id, held| {
-            held.objects[0].is_none() || same_file.and_then(|it| it.get().placement(id)).is_none()
+        let same_file = map.zip(old).filter(|(map, old)| map.version().file == old.file);
+        self.is_updating = false;
+        self.remove_placements(engine, |id, _| {
+            same_file.and_then(|(map, _)| map.get().placement(id)).is_none()
         })?;
+        if let Some(additions) = same_file.and_then(|(map, old)| map.additions_since(old)) {
+            for cover in self.covers.iter_mut().flatten() {
+                let is_reached = |&mut [min, max]: &mut [DVec3; 2]| {
+                    let overlaps = |&[low, high]: &[DVec3; 2]| {
+                        low.cmple(max + offset).all() && high.cmpge(min + offset).all()
+                    };
+                    additions.clone().any(overlaps)
+                };
+                self.uncovered.extend(cover.bounds.take_if(is_reached).map(|_| cover.body));
+            }
+            return Ok(());
+        }
+
         self.held.values_mut().for_each(|held| held.users = 0);
         self.uncovered.clear();
-        self.unadded.clear();
         for cover in self.covers.iter_mut().flatten() {
             (cover.bounds, cover.placements) = (None, None);
             self.uncovered.extend(map.and(Some(cover.body)));
@@ -188,8 +205,8 @@ impl Scenery {
         map: &ServerMap,
         offset: DVec3,
     ) -> Result<(), Error> {
-        let (Some(placement), Some(held)) = (map.get().placement(id), self.held.get_mut(&id))
-        else {
+        let held = self.held.get_mut(&id).filter(|held| held.objects[0].is_none());
+        let (Some(placement), Some(held)) = (map.get().placement(id), held) else {
             return Ok(());
         };
         let angles = State::default().with_quaternion(placement.rotation).orientation();

@@ -158,6 +158,42 @@ fn a_resting_ball_that_is_struck_hard_does_not_get_through_either() {
 }
 
 #[test]
+fn a_moving_ball_meets_what_is_added_or_put_back_and_passes_what_is_removed() {
+    let _folder = use_map_file(&yard());
+    let (server, script) = MockServer::start();
+    let world = map_world(&script);
+    let ball = add_ball(&script, world, above(0.0, 0.0, 9.0));
+    // Throws the ball from 3 m before the wall, and makes a change while it flies.
+    let gets_past = |change: &dyn Fn()| {
+        ok!(script, OA_BodyPlace(ball, 17.0, 0.0, GROUND + 2.0, 10.0, 0.0, 0.0));
+        server.run_ms(200);
+        change();
+        server.run_ms(300);
+        position(&script, ball).x > 20.0
+    };
+    let other = server.load_script();
+    assert!(gets_past(&|| _ = ok!(other, OA_MapRemoveBuilding(-1, 20.0, 0.0, GROUND, 1.0))));
+    let gate = Cell::from(GATE);
+    assert!(!gets_past(&|| _ = ok!(script, OA_MapAddObject(gate, 20.0, 0.0, GROUND, 0, 0, 90.0))));
+    assert!(gets_past(&|| _ = ok!(script, OA_MapRemoveObject(1))));
+    assert!(!gets_past(&|| server.unload(&other)));
+}
+
+#[test]
+fn a_ball_finds_the_wall_while_other_bodies_are_added_in_every_tick() {
+    let _folder = use_map_file(&yard());
+    let (server, script) = MockServer::start();
+    let world = map_world(&script);
+    let ball = add_ball(&script, world, above(-5.0, 0.0, 5.0));
+    set_velocity(&script, ball, [30.0, 0.0, 2.0]);
+    for index in 0..200_u8 {
+        add_ball(&script, world, above(-50.0, 0.4 * f32::from(index), 1.0));
+        server.run_ms(5);
+    }
+    assert!((15.0..20.0).contains(&position(&script, ball).x), "{}", position(&script, ball));
+}
+
+#[test]
 fn a_ball_rolls_over_the_seams_of_the_ground_as_on_a_plane() {
     let _folder = use_map_file(&yard());
     let (server, script) = MockServer::start();
