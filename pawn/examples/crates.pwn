@@ -43,7 +43,7 @@ public OnGameModeInit()
 	OA_WorldStart(gYard);
 
 	gCar = OA_CreateVehicle(vehicleid);
-	OA_MoveBy(gCar, 0.0, 16.0, 0.0, OA_SPEED(10.0));
+	OA_MoveBy(gCar, 0.0, 25.0, 0.0, OA_SPEED(10.0));
 	return 1;
 }
 

@@ -16,6 +16,8 @@ use std::time::Duration;
 const HORIZON: Duration = Duration::from_millis(650);
 /// The past is kept for this long, because a leg may be fitted from a time in the past.
 const HISTORY: Duration = Duration::from_millis(60);
+/// In the world's time. At full pace it is a little under one tick.
+const MIN_FOLLOW_INTERVAL: Duration = Duration::from_millis(4);
 /// Copying takes under 1 µs for each object. With a pause of this much for each, it takes a few
 /// percent of the time however often the world changes.
 const PAUSE_PER_COPIED_OBJECT: Duration = Duration::from_micros(25);
@@ -41,6 +43,8 @@ pub struct Prediction {
     ahead: Option<Box<Simulation>>,
     /// The latest frame that `ahead` has recorded.
     recorded_until: Duration,
+    /// When the tracks were last compared with the present.
+    followed_until: Duration,
     /// On the animation clock.
     next_copy: Duration,
 }
@@ -89,6 +93,11 @@ impl Prediction {
     /// engine's objects.
     pub fn follow_present(&mut self, present: &Simulation, handles: &[Cell]) {
         let time = present.engine.time();
+        // A cost for each tick, whatever the pace, could use up a slow world's whole budget.
+        if time.abs_diff(self.followed_until) < MIN_FOLLOW_INTERVAL {
+            return;
+        }
+        self.followed_until = time;
         if self.ahead.is_none() || self.recorded_until < time {
             self.ahead = None;
             self.record(&present.engine, handles, Source::Present);

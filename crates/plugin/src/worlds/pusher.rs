@@ -31,6 +31,10 @@ const MAX_INTERVAL: Duration = Duration::from_millis(250);
 /// A step may be this many metres longer than twice the last. A longer one is a teleport.
 const PLAYER_SLACK: f32 = 0.5;
 const VEHICLE_SLACK: f32 = 1.0;
+/// A body moves at most this many times faster than its pusher has lately.
+const MAX_CATCH_UP: f32 = 1.15;
+/// In a slow world it must be faster still, or it would fall ever further behind.
+const MAX_LAG: Duration = Duration::from_secs(1);
 /// Nothing in the game is faster, in metres and in degrees a second.
 const MAX_SPEED: f32 = 150.0;
 const MAX_TURN_RATE: f32 = 900.0;
@@ -111,8 +115,9 @@ pub struct Pusher {
     /// That of the latest step, even if that was taken for a teleport.
     velocity: Vec3,
     was_teleport: bool,
-    /// A moving average of the time between steps.
+    /// Moving averages of the time between steps, and of their length.
     interval: Duration,
+    step_length: f32,
     /// What the body has yet to be told.
     pub movement: Option<Movement>,
 }
@@ -134,6 +139,7 @@ impl Pusher {
             velocity: Vec3::ZERO,
             was_teleport: false,
             interval: USUAL_INTERVAL,
+            step_length: 0.0,
             movement: None,
         }
     }
@@ -145,6 +151,14 @@ impl Pusher {
     pub fn speed(&self, now: Duration) -> f32 {
         let is_moving = now < self.since + MAX_INTERVAL;
         if is_moving { self.velocity.length().min(MAX_SPEED) } else { 0.0 }
+    }
+
+    /// The shortest time in which its body may travel this far. After a delay in the network the body
+    /// has ground to make up, and it must not hit harder for that.
+    pub fn min_travel_time(&self, metres: f32) -> Duration {
+        let steps = metres / (MAX_CATCH_UP * self.step_length);
+        let time = Duration::try_from_secs_f32(steps * self.interval.as_secs_f32());
+        time.unwrap_or_default().min(MAX_LAG)
     }
 
     /// The latest pose, in an engine whose origin is at `offset`.
@@ -182,6 +196,9 @@ impl Pusher {
         self.was_teleport = !(continues || velocity.length() * seconds < slack)
             || velocity.length() > MAX_SPEED
             || pose.angle_to(&self.pose) > MAX_TURN_RATE * seconds;
+        let length = pose.position.distance(self.pose.position);
+        let is_first = self.velocity == Vec3::ZERO || self.was_teleport;
+        self.step_length = if is_first { length } else { (3.0 * self.step_length + length) / 4.0 };
         (self.pose, self.since, self.velocity) = (pose, now, velocity);
 
         // The next target must come before this one is reached, or the body would stop in between.

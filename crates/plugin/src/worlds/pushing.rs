@@ -90,7 +90,10 @@ impl ScriptWorld {
                 (Some(_), _) if !is_present && !is_in_use => self.remove_object(handle),
                 (Some(_), Some(_)) if !is_near && !is_in_use => self.remove_object(handle),
                 (Some(object), Some(Movement::ArriveAt(arrival))) => {
-                    let duration = arrival.saturating_sub(now).max(RETARGET_INTERVAL);
+                    let pusher = &self.pushers[index];
+                    let distance = self.transform(object).position.distance(pusher.position());
+                    let shortest = pusher.min_travel_time(distance).max(RETARGET_INTERVAL);
+                    let duration = arrival.saturating_sub(now).max(shortest);
                     self.edit().move_to(object, target, duration)?;
                 }
                 (Some(object), Some(Movement::Teleport)) if is_in_use => {

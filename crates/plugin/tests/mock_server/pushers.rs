@@ -61,6 +61,21 @@ fn a_player_who_runs_into_a_ball_hits_it_at_the_running_speed() {
 }
 
 #[test]
+fn a_delay_in_the_network_does_not_make_a_hit_harder() {
+    for delayed_at in [-1.6, -1.3, -1.0, -0.7] {
+        let (server, script, _) = start_with_player();
+        let put = |x| put_player(above(x, 0.0, 1.0));
+        travel(&server, [-30.0, delayed_at], 5.0, put);
+        // Four steps arrive as one.
+        server.run_ms(130);
+        put(delayed_at + 0.66);
+        travel(&server, [delayed_at + 0.66, 0.5], 5.0, put);
+        let speed = take_calls(&script, "OnOAHit")[0].2;
+        assert!((3.0..6.0).contains(&speed), "{speed} after a delay at {delayed_at}");
+    }
+}
+
+#[test]
 fn a_player_who_stops_short_of_a_ball_leaves_it_alone() {
     let (server, script, [ball, _]) = start_with_player();
     travel(&server, [-30.0, -0.5], 8.0, |x| put_player(above(x, 0.0, 1.0)));

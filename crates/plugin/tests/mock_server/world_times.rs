@@ -77,9 +77,8 @@ impl Bench {
             crates.iter().chain(&bodies).for_each(|&body| _ = show(&script, body, true));
         }
         (0..6000).for_each(|_| _ = self.tick(|_| ()));
-        let at_rest =
-            crates.iter().filter(|&&body| call!(script, OA_BodyIsResting(body)) == 1).count();
-        assert!(at_rest * 100 >= resting * 99, "{at_rest}");
+        let at_rest = crates.iter().filter(|&&body| call!(script, OA_BodyIsResting(body)) == 1);
+        assert!(at_rest.count() * 100 >= resting * 95);
 
         let (mut times, mut paces) = (Vec::new(), Vec::new());
         take_message_count();

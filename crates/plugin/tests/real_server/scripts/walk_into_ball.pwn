@@ -60,7 +60,7 @@ public OnOAHit(Body:body, Body:other, Float:speed)
 	else
 	{
 		CHECK((body == gBall && other == gPlayer) || (body == gPlayer && other == gBall));
-		printf("HIT %f", speed);
+		printf("HIT %f at a pace of %f", speed, OA_WorldGetPace(gWorld));
 	}
 	return 1;
 }
