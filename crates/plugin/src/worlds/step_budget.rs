@@ -67,7 +67,8 @@ impl<'a> StepBudget<'a> {
         while !self.is_spent() {
             let (start, allowed) = (self.now, self.steps_per_slice);
             let Progress { steps, has_arrived } = slice(allowed)?;
-            self.charge(steps.max(1) as usize * step_work);
+            // A slow world takes no step in most ticks, and must not seem busy then.
+            self.charge((steps as usize * step_work).max(STEP_OVERHEAD));
             if self.now - start >= SLICE_TIME {
                 self.steps_per_slice = 1;
             } else if !has_arrived {
@@ -108,6 +109,15 @@ mod tests {
         });
         assert_eq!(result, Ok(false));
         total
+    }
+
+    #[test]
+    fn a_slice_that_takes_no_step_costs_almost_nothing_in_a_large_world() {
+        let clock = SteadyClock { reads: 0.into(), interval: Duration::ZERO };
+        let mut budget = StepBudget::new(&clock, Duration::from_millis(1));
+        let slice = |_| Ok::<_, ()>(Progress { steps: 0, has_arrived: true });
+        assert_eq!(budget.advance(1_000_000, slice), Ok(true));
+        assert!(budget.used() < 0.01);
     }
 
     #[test]
