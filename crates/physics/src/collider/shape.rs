@@ -216,8 +216,9 @@ impl Collider {
                 offset + offset.project_onto(height) * (width / height.length())
             })
         };
-        let stretched =
-            Vec::from_iter(points.iter().map(|&point| to_parry(stretch(point - origin) / scale)));
+        // Its Quickhull fails on points that lie in a face but for rounding. This sinks them.
+        let dent = |offset: DVec3| to_parry(offset * (1.0 + 1e-6 * offset.length_squared()));
+        let stretched = Vec::from_iter(points.iter().map(|&it| dent(stretch(it - origin) / scale)));
         let (corners, triangles) = try_convex_hull(&stretched).map_err(|_| ShapeError::FlatHull)?;
         let given =
             |corner| points[stretched.iter().position(|&point| point == corner).unwrap_or(0)];

@@ -25,6 +25,7 @@ mod partition;
 mod position_solve;
 mod readings;
 mod skyline;
+mod span;
 mod stabilization;
 mod state;
 mod system;

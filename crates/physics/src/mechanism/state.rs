@@ -4,6 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::link::{self, Condition, Link, LinkId, Role};
+use super::span::has_straight_span;
 use super::system::{Member, Row, System};
 use crate::storage::{Bodies, Links};
 use crate::timestep::DtLimit;
@@ -11,8 +12,8 @@ use crate::twist::Twist;
 
 /// The softness of the rows in a closed loop, as a fraction of the heaviest member's inverse mass.
 const LOOP_SOFTNESS: f64 = 1e-3;
-/// A straight rope between two fixed points would need an infinite tension, so the links of a rope
-/// in a closed loop are longer by this fraction.
+/// A straight rope between two fixed points would need an infinite tension, so its links are longer
+/// by this fraction.
 const ROPE_PLAY: f64 = 1e-3;
 
 /// Links that share free bodies, and so must be solved together.
@@ -87,6 +88,7 @@ impl Mechanism {
         }
         // All that cannot move counts as one body, the ground.
         let has_loop = ids.len() >= free_count + usize::from(members.len() > free_count);
+        let is_taut = has_loop && has_straight_span(ids, all, bodies);
 
         let (mut links, mut rows, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
         let (mut records, mut has_rope) = (vec![Record::default(); free_count], false);
@@ -122,8 +124,7 @@ impl Mechanism {
                         .ends(index)
                         .iter()
                         .all(|&end| all.soft_bodies.place_of(end).is_some());
-                    play +=
-                        if is_in_rope && has_loop && material.is_rope { ROPE_PLAY } else { 0.0 };
+                    play += if is_in_rope && is_taut && material.is_rope { ROPE_PLAY } else { 0.0 };
                     (has_rope, has_route) = (has_rope || is_in_rope, material.has_route);
                     (material.tolerance, material.is_muscle)
                 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use super::body::Soft;
-use super::detection::NearElements;
+use super::self_collision::Extent;
+use super::shape_collision::Sample;
 use crate::event::EventQueue;
 use crate::storage::{Bodies, Links};
 use crate::timestep::StepInterval;
@@ -16,6 +17,18 @@ pub(crate) struct Softs {
     pub all: Vec<Option<Soft>>,
     pub(super) near: NearElements,
     gravity: DVec3,
+}
+
+/// The pairs of elements that are near each other (a Verlet list).
+#[derive(Clone, Debug, Default)]
+pub(super) struct NearElements {
+    /// Two soft bodies, and an element of each.
+    pub pairs: Vec<[u32; 4]>,
+    /// For each soft body that was awake when the list was made, where its nodes were. It is empty if
+    /// the list is out of date.
+    pub references: Vec<Vec<DVec3>>,
+    pub extents: Vec<Vec<Extent>>,
+    pub samples: Vec<Sample>,
 }
 
 impl Softs {

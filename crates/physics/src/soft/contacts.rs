@@ -144,6 +144,7 @@ pub(super) struct Contacts {
     /// Contacts are mostly found in the same order, so the next is first looked for from here.
     next_old: usize,
     is_solved: bool,
+    is_sinking: bool,
 }
 
 impl Contacts {
@@ -222,6 +223,8 @@ impl Contacts {
         let place = self.old_place(&touch.key);
         self.next_old = place.map_or(self.next_old, |place| place + 1);
         let old = place.map(|place| &self.old_rows[place]);
+        // A mechanism that closes its links can move a node too, and knows nothing of contacts.
+        self.is_sinking |= old.is_some_and(|old| sinks(&touch, touch.gap - old.touch.gap));
         let (mut force, lasting) = old.map_or(Default::default(), |old| (old.force, old.lasting));
         force.friction = force.friction.reject_from_normalized(normal);
         let (mass, impulse) = (response.map(f64::recip), Load::default());
@@ -335,12 +338,11 @@ impl Contacts {
     /// Moves the gaps by the drift that the bodies' velocities give. Returns whether one is sinking
     /// deep.
     pub fn follow_drift(&mut self, bodies: &Bodies, dt: f64) -> bool {
-        let mut is_sinking = false;
+        let mut is_sinking = std::mem::take(&mut self.is_sinking);
         for Contact { touch, .. } in &mut self.rows {
             let change = touch.velocity(&self.partners, bodies).dot(touch.normal) * dt;
             touch.gap += change;
-            is_sinking |=
-                touch.gap < -DEEP * touch.clearance && change < -0.1 * SLOP * touch.clearance;
+            is_sinking |= sinks(touch, change);
         }
         is_sinking
     }
@@ -395,4 +397,10 @@ impl Contacts {
         };
         self.rows.iter().map(on_body).sum()
     }
+}
+
+/// Whether a contact is deep, and its gap has just fallen further by `change`.
+#[inline]
+fn sinks(touch: &Touch, change: f64) -> bool {
+    touch.gap < -DEEP * touch.clearance && change < -0.1 * SLOP * touch.clearance
 }

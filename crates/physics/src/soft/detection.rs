@@ -4,7 +4,7 @@ use glam::DVec3;
 use parry3d_f64::bounding_volume::Aabb as Bounds;
 use parry3d_f64::partitioning::Bvh;
 
-use super::all::Softs;
+use super::all::{NearElements, Softs};
 use super::body::Soft;
 use super::contacts::Partner;
 use super::self_collision::{Cone, Extent, Layer, Meeting, near_elements};
@@ -33,18 +33,6 @@ pub(crate) struct Surroundings<'a> {
     /// The driven bodies that move in this step, in order.
     pub moving: &'a [usize],
     pub is_asleep: &'a dyn Fn(usize) -> bool,
-}
-
-/// The pairs of elements that are near each other (a Verlet list).
-#[derive(Clone, Debug, Default)]
-pub(super) struct NearElements {
-    /// Two soft bodies, and an element of each.
-    pairs: Vec<[u32; 4]>,
-    /// For each soft body that was awake when the list was made, where its nodes were. It is empty if
-    /// the list is out of date.
-    pub references: Vec<Vec<DVec3>>,
-    extents: Vec<Vec<Extent>>,
-    samples: Vec<Sample>,
 }
 
 impl Softs {

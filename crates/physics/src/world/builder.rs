@@ -155,6 +155,15 @@ impl Builder {
         let solver = Solver::new(&settings, bodies, links, planes, driven);
         solver.map(World::new).map_err(|error| ids.error(error))
     }
+
+    /// The nodes of a soft body, with the last axis varying fastest.
+    ///
+    /// # Errors
+    /// If the soft body is not from this builder.
+    pub fn nodes(&self, soft_body: SoftBodyId) -> Result<&[ObjectId], Error> {
+        let soft_bodies = &self.links.soft_bodies;
+        Ok(&soft_bodies.all[soft_bodies.index(soft_body)?].nodes)
+    }
 }
 
 impl Assembler for Builder {

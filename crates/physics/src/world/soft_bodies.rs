@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Builder, World};
+use super::World;
 use crate::definition::Validator;
 use crate::storage::{Bodies, Links, SoftBodyData};
 use crate::{Connection, ConnectionId, Error, Object, ObjectId, Part, SoftBody, SoftBodyId};
@@ -93,22 +93,11 @@ impl Assembler for World {
     }
 }
 
-impl Builder {
-    /// The nodes of a soft body, with the last axis varying fastest.
-    ///
-    /// # Errors
-    /// If the soft body is not from this builder.
-    pub fn nodes(&self, soft_body: SoftBodyId) -> Result<&[ObjectId], Error> {
-        let soft_bodies = &self.parts().1.soft_bodies;
-        Ok(&soft_bodies.all[soft_bodies.index(soft_body)?].nodes)
-    }
-}
-
 impl World {
     /// Adds a rope, a cloth or a lattice at the current time.
     ///
     /// # Errors
-    /// As for [`Builder::add_soft_body`], or if the world has stopped.
+    /// As for [`Builder::add_soft_body`](crate::Builder::add_soft_body), or if the world has stopped.
     pub fn add_soft_body(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
         self.check_running()?;
         let (id, data) = self.assemble(soft_body)?;

@@ -1,5 +1,6 @@
+use motile_physics::JointKind::Ball;
 use motile_physics::{
-    Builder, Collider, Connection, DVec3, Object, ObjectId, SoftBody, SoftBodyId, World,
+    Builder, Collider, Connection, DVec3, Joint, Object, ObjectId, SoftBody, SoftBodyId, World,
 };
 
 use crate::support::*;
@@ -190,4 +191,41 @@ fn upright_rope_falls_into_a_low_heap() {
     println!("heap: {} steps, length {}", world.steps(), length(&world, rope));
     assert!(points.iter().all(|point| (0.0..0.15).contains(&point.z)), "{points:?}");
     assert!(length(&world, rope) > 1.5 && top_speed(&world) < 0.01, "{}", top_speed(&world));
+}
+
+#[test]
+fn light_rope_with_a_load_does_not_cut_into_a_smooth_cylinder() {
+    for (mass, load) in [(0.05, 2.0), (0.05, 20.0), (0.5, 2.0)] {
+        let mut builder = with_gravity().friction(0.0);
+        let axis = DVec3::new(1.2, 0.0, -0.11);
+        let cylinder = Object::at(axis).shape(Collider::cylinder(0.1, 1.0).unwrap());
+        builder.add(cylinder.orientation([90.0, 0.0, 0.0]).fixed(true)).unwrap();
+        let rope = SoftBody::rope(DVec3::ZERO, [2.5, 0.0, 0.0], 26).mass(mass).thickness(0.02);
+        let rope = builder.add_soft_body(rope.pin([0, 0, 0])).unwrap();
+        let weight = builder.add(Object::at([2.5, 0.0, 0.0]).radius(0.03).mass(load)).unwrap();
+        builder.join(Joint::between(Ball, weight, builder.nodes(rope).unwrap()[25])).unwrap();
+        let mut world = builder.build().unwrap();
+        let mut nearest = f64::INFINITY;
+        sample(&mut world, 2.0, 0.01, |world| {
+            positions(world, rope).iter().for_each(|it| nearest = nearest.min(it.distance(axis)));
+        });
+        println!("{load} kg on {mass} kg: {nearest:.4} m from the axis, {} steps", world.steps());
+        assert!(nearest > 0.1, "{nearest}");
+    }
+}
+
+#[test]
+fn seat_on_two_ropes_hangs_still_from_the_start() {
+    let mut builder = with_gravity();
+    let seat = builder.add(cuboid(DVec3::ZERO, [0.2, 0.5, 0.04]).mass(20.0)).unwrap();
+    let joints = [-0.25, 0.25].map(|y| {
+        let rope = SoftBody::rope([0.0, y, 2.0], [0.0, y, 0.0], 5).mass(0.3).pin([0, 0, 0]);
+        let rope = builder.add_soft_body(rope).unwrap();
+        builder.join(Joint::between(Ball, seat, builder.nodes(rope).unwrap()[4])).unwrap()
+    });
+    let mut world = builder.build().unwrap();
+    sample(&mut world, 1.0, 0.01, |world| {
+        let forces = joints.map(|joint| world.joint_state(joint).unwrap().force.length());
+        assert!(forces.iter().all(|force| (force - 10.0 * G).abs() < 0.1), "{forces:?}");
+    });
 }

@@ -164,3 +164,16 @@ fn thin_slab_has_its_volume_as_a_hull() {
         assert_close("A thin hull's volume", slab.volume(), 400.0 * height, 1e-9);
     }
 }
+
+#[test]
+fn points_within_the_faces_of_a_hull_change_nothing() {
+    for (height, angle) in [(0.1414214, 0.0), (0.1414214, 0.7), (30.0, 0.7), (100.0, 2.1)] {
+        let turn = motile_physics::DQuat::from_axis_angle(DVec3::new(0.6, 0.0, 0.8), angle);
+        let point = |index: u32| {
+            let [x, y, z] = [index % 11, index / 11 % 11, index / 121].map(f64::from);
+            turn * DVec3::new(10.0 * x - 50.0, 10.0 * y - 50.0, height * (z - 0.5))
+        };
+        let slab = Collider::hull((0..242).map(point)).unwrap();
+        assert_close("A gridded hull's volume", slab.volume(), 1e4 * height, 1e-9);
+    }
+}

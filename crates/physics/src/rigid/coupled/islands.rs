@@ -8,6 +8,7 @@ use crate::rigid::islands::Islands;
 use crate::rigid::sleep::Assembly;
 use crate::soft::{Soft, Softs};
 use crate::storage::{Bodies, Links};
+use crate::twist::Twist;
 
 /// A soft body's solve is never exact, so it is at rest by the tolerance of an island with at least this
 /// many contacts. A cloth's folds go on creeping, so its size counts as this times √(spacing·length).
@@ -81,11 +82,20 @@ pub(super) struct Island {
 }
 
 #[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub previous: Vec<f64>,
+    pub direction: Vec<f64>,
+    /// The motion of each of the island's bodies before a solve, and at the half step.
+    pub before: Vec<Twist>,
+    pub half_step: Vec<Twist>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub(in crate::rigid) struct CoupledIslands {
     pub(super) all: Vec<Island>,
     sets: Islands,
     /// For the conjugate gradients, and for the velocities that the position solve must put back.
-    pub(super) scratch: super::iteration::Scratch,
+    pub(super) scratch: Scratch,
 }
 
 impl CoupledIslands {

@@ -1,7 +1,7 @@
 //! Takes an island's solvers in turn, with the acceleration that
 //! [`GaussSeidel`](crate::rigid::solve::GaussSeidel) describes.
 
-use super::islands::{Island, Linked};
+use super::islands::{Island, Linked, Scratch};
 use crate::rigid::solve::{Coupling, GaussSeidel, SolverBody, Sweeps};
 use crate::soft::{Residual, Soft};
 use crate::storage::Bodies;
@@ -21,15 +21,6 @@ const SEVERE_ROUNDS: usize = 4;
 const LINK_TOLERANCE: f64 = 1e-5;
 /// An impulse crushes if it is this many times the island's mass times its typical speed.
 const CRUSHING_IMPULSE: f64 = 4.0;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
-    previous: Vec<f64>,
-    direction: Vec<f64>,
-    /// The motion of each of the island's bodies before a solve, and at the half step.
-    pub before: Vec<Twist>,
-    pub half_step: Vec<Twist>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {

@@ -1,7 +1,7 @@
 //! The position solve and the velocity solve of the coupled islands.
 
-use super::islands::{CoupledIslands, Island, Linked};
-use super::iteration::{IslandSolver, Scratch, Stage};
+use super::islands::{CoupledIslands, Island, Linked, Scratch};
+use super::iteration::{IslandSolver, Stage};
 use crate::event::EventQueue;
 use crate::integrator::correction::redo_drift;
 use crate::rigid::collision::{Manifold, Pair};
