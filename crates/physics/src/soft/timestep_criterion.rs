@@ -22,7 +22,7 @@ const GROWTH: f64 = 1.05;
 /// body cannot keep its shape at all, and the steps go back to the usual length for so many.
 const MIN_FRACTION: f64 = 1.0 / 256.0;
 /// An overlap alone shortens it only to this fraction, because a body may be pinched for good.
-const MIN_SINKING_FRACTION: f64 = 1.0 / 16.0;
+const MIN_SINKING_FRACTION: f64 = 1.0 / 128.0;
 const MAX_FUTILE_STEPS: u32 = 40;
 const RESTING_STEPS: u32 = 30;
 
