@@ -193,7 +193,11 @@ impl Threads {
         if let Some(crossing) = self.crossings.get_mut(place / LANES) {
             let lane = place % LANES;
             (crossing.max_length.0[lane], crossing.push.0[lane]) = (UNUSED_LENGTH, 0.0);
-            (crossing.tension.0[lane], crossing.guess.0[lane]) = (0.0, 0.0);
+            // The solves are too short to take back an old tension, which would break the next string.
+            let bundle = self.bundles.partition_point(|it| it.end <= place / LANES);
+            for crossing in &mut self.crossings[self.bundles[bundle].clone()] {
+                (crossing.tension.0[lane], crossing.guess.0[lane]) = (0.0, 0.0);
+            }
             self.connections[place / LANES][lane] = MISSING;
             self.muscles.retain(|it| it.0 != place);
         }

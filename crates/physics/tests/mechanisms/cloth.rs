@@ -180,6 +180,8 @@ fn torn_cloth_has_a_real_hole() {
     let hanging = positions(&world, cloth).iter().filter(|point| point.z > -1.0).count();
     println!("torn: {breaks} breaks, {hanging} nodes hang");
     assert!(breaks > 5 && hanging > 17 * 17 * 3 / 4);
+    // Two breaks cut any piece out of a thread, and there are 2·17 + 2·31 threads.
+    assert!(breaks < 2 * 96, "{breaks}");
 }
 
 #[test]
