@@ -24,7 +24,7 @@ const MAX_OVERLAPPING_SOFT_BODIES: usize = 256;
 /// Making a world.
 impl ScriptWorld {
     pub fn empty(owner: ScriptId, gravity: DVec3, air: f64) -> Result<Self, NativeError> {
-        let builder = World::builder().gravity(gravity).air(air);
+        let builder = Box::new(World::builder().gravity(gravity).air(air));
         let present = Simulation::new(builder.clone().build()?, DVec3::ZERO)?;
         Ok(Self::new(owner, Blueprint::Script { builder, planes: 0, has_started: false }, present))
     }
@@ -54,7 +54,7 @@ impl ScriptWorld {
         .map(|(kind, count)| Vec::from_iter((0..count).map(|_| new_handle(kind))));
         let blueprint = Blueprint::Scene {
             scene: scene.clone(),
-            engine: engine.clone(),
+            engine: engine.clone().into(),
             handles: handles.clone(),
         };
         let mut world = Self::new(owner, blueprint, present);
@@ -85,7 +85,7 @@ impl ScriptWorld {
         plane: Plane,
         surroundings: Surroundings,
     ) -> Result<(), NativeError> {
-        let Blueprint::Script { builder, planes, has_started: false } = &mut *self.blueprint else {
+        let Blueprint::Script { builder, planes, has_started: false } = &mut self.blueprint else {
             return Err(NativeError::WorldIsBuilt);
         };
         require_room(*planes, MAX_PLANES, "planes in a world")?;
@@ -143,7 +143,7 @@ impl ScriptWorld {
 
     /// The engine without the members that scripts have added or destroyed.
     fn initial_engine(&self) -> Result<World, NativeError> {
-        let (initial, [bodies, links, joints]) = match &*self.blueprint {
+        let (initial, [bodies, links, joints]) = match &self.blueprint {
             Blueprint::Script { builder, .. } => return Ok(builder.clone().build()?),
             Blueprint::Scene { engine, handles, .. } => (engine, handles),
         };
@@ -163,7 +163,7 @@ impl ScriptWorld {
         {
             engine.remove(id)?;
         }
-        Ok(engine)
+        Ok(*engine)
     }
 }
 

@@ -20,9 +20,9 @@ use std::{sync::Arc, time::Duration};
 /// What a world is made from, apart from the members that scripts add.
 pub(super) enum Blueprint {
     /// The builder has the settings and the planes. The engine takes planes only before it starts.
-    Script { builder: Builder, planes: usize, has_started: bool },
+    Script { builder: Box<Builder>, planes: usize, has_started: bool },
     /// The handles are those of the scene's bodies, links and joints, in its order.
-    Scene { scene: Arc<Scene>, engine: World, handles: [Vec<Cell>; 3] },
+    Scene { scene: Arc<Scene>, engine: Box<World>, handles: [Vec<Cell>; 3] },
 }
 
 /// The Pawn handle of each of the engine's objects, connections or joints, by index. It is 0 for a
@@ -43,7 +43,7 @@ impl HandleTable {
 
 pub struct ScriptWorld {
     pub owner: ScriptId,
-    pub(super) blueprint: Box<Blueprint>,
+    pub(super) blueprint: Blueprint,
     /// It is at the time that players see, produces the callbacks, and is what scripts change.
     pub(super) present: Box<Simulation>,
     pub(super) prediction: Prediction,
@@ -79,7 +79,7 @@ impl ScriptWorld {
     pub(super) fn new(owner: ScriptId, blueprint: Blueprint, present: Simulation) -> Self {
         Self {
             owner,
-            blueprint: blueprint.into(),
+            blueprint,
             present: present.into(),
             prediction: Prediction::default(),
             meter: PaceMeter::default(),
@@ -112,7 +112,7 @@ impl ScriptWorld {
 
     /// The scene that it was loaded from, and the handles of that scene's members of one kind.
     pub fn scene(&self, kind: MemberKind) -> Option<(&Scene, &[Cell])> {
-        match &*self.blueprint {
+        match &self.blueprint {
             Blueprint::Scene { scene, handles, .. } => Some((scene, &handles[kind as usize])),
             Blueprint::Script { .. } => None,
         }
@@ -168,7 +168,7 @@ impl ScriptWorld {
         if self.is_running() {
             return Err(NativeError::WorldIsRunning);
         }
-        if let Blueprint::Script { has_started, .. } = &mut *self.blueprint {
+        if let Blueprint::Script { has_started, .. } = &mut self.blueprint {
             *has_started = true;
         }
         self.restart_clock(now, 1.0, MotionChange::Start);
@@ -227,7 +227,7 @@ impl ScriptWorld {
     }
 
     pub(super) fn require_started(&self) -> Result<(), NativeError> {
-        match *self.blueprint {
+        match self.blueprint {
             Blueprint::Script { has_started: false, .. } => Err(NativeError::WorldIsNotRunning),
             _ => Ok(()),
         }
