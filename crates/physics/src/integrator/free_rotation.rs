@@ -89,7 +89,8 @@ pub(crate) fn rotate(
     spin: DVec3,
     duration: f64,
 ) -> DQuat {
-    if spin == DVec3::ZERO {
+    // What a joint leaves of a spin shrinks in every step, until its square underflows.
+    if spin.length_squared() == 0.0 {
         return rotation;
     }
     let (axes, moments) = bodies.principal_inertia(body);

@@ -365,3 +365,20 @@ fn critically_damped_slider_follows_theory_and_a_stiff_damper_does_not_ring() {
     assert!(end.velocity().length() < 1e-6 && end.position().length() < 1e-5, "{end:?}");
     assert!(world.steps() < 5000, "{}", world.steps());
 }
+
+#[test]
+fn weak_motor_holds_a_door_at_its_stop_through_edits() {
+    for period in [0.005, 0.02, 0.1] {
+        let mut world = on_a_floor().build().unwrap();
+        let door = world.add(cuboid([0.5, 0.0, 1.1], [1.0, 0.1, 2.0]).mass(20.0)).unwrap();
+        let hinge = Joint::to_world(Hinge, door).at([0.0, 0.0, 1.1]).limit(0.0, 90.0);
+        let hinge = world.join(hinge.motor(-45.0).strength(30.0)).unwrap();
+        world.add(Object::at([15.0, 5.0, 1.0]).radius(0.11)).unwrap();
+        for index in 1..100 {
+            world.advance_to(Duration::from_secs_f64(period * f64::from(index))).unwrap();
+            world.add(cuboid([30.0, f64::from(index), 0.0], [0.5; 3]).fixed(true)).unwrap();
+            let angle = world.joint_state(hinge).unwrap().position;
+            assert!(angle.abs() < 0.01, "{angle}° in round {index} of {period} s");
+        }
+    }
+}

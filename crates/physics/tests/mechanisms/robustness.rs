@@ -316,3 +316,30 @@ fn invalid_soft_bodies_are_refused_and_add_nothing() {
         assert!(error.contains(message) && world.states().len() == 2, "{error}");
     }
 }
+
+#[test]
+fn motion_that_underflows_is_rest() {
+    use motile_physics::JointKind::{Ball, Hinge, Slider, Weld};
+    for tiny in [1e-80, 1e-155, 1e-160, 1e-170, 1e-310].map(DVec3::splat) {
+        let mut builder = on_a_floor().sleeping(false);
+        let mut add = |x: f64, z: f64| {
+            builder.add(cuboid([x, 0.0, z], [0.2, 0.3, 0.4]).velocity(tiny).spin(tiny)).unwrap()
+        };
+        let [_, _, held @ ..] = [
+            add(0.0, 0.2),
+            add(1.0, 2.0),
+            add(2.0, 1.0),
+            add(3.0, 1.0),
+            add(4.0, 1.0),
+            add(5.0, 1.0),
+        ];
+        for (kind, body) in [Ball, Hinge, Slider, Weld].into_iter().zip(held) {
+            builder.join(Joint::to_world(kind, body)).unwrap();
+        }
+        let mut world = builder.build().unwrap();
+        assert!(
+            state_at(&mut world, held[1], 2.0).position().distance(DVec3::new(3.0, 0.0, 1.0))
+                < 1e-9
+        );
+    }
+}
