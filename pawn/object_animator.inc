@@ -205,7 +205,7 @@ native Float:OA_WorldGetPace(World:world);
 native bool:OA_WorldBlast(World:world, Float:x, Float:y, Float:z, Float:radius, Float:impulse);
 
 // Bodies. You can add and destroy them at any time.
-native Body:OA_WorldAddBall(World:world, Float:x, Float:y, Float:z, Float:radius, Float:mass = 1.0, Float:bounce = 0.5, Float:friction = 0.5, Float:rolling = 0.1);
+native Body:OA_WorldAddBall(World:world, Float:x, Float:y, Float:z, Float:radius, Float:mass = 1.0, Float:bounce = 0.5, Float:friction = 0.5, Float:rolling = 0.2);
 native Body:OA_WorldAddBox(World:world, Float:x, Float:y, Float:z, Float:sizeX, Float:sizeY, Float:sizeZ, Float:mass = 1.0, Float:bounce = 0.2, Float:friction = 0.5, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0);
 native Body:OA_WorldAddModel(World:world, modelid, Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0, Float:mass = 1.0, Float:bounce = 0.2, Float:friction = 0.5);
 native Body:OA_WorldAddBody(World:world, Float:x, Float:y, Float:z, Float:mass = 1.0, Float:radius = 0.0, Float:stiffness = 0.0, Float:damping = OA_DEFAULT, Float:friction = OA_DEFAULT);
@@ -225,7 +225,7 @@ native bool:OA_BodyGetPosition(Body:body, &Float:x, &Float:y, &Float:z);
 native bool:OA_BodyGetRotation(Body:body, &Float:rx, &Float:ry, &Float:rz);
 native bool:OA_BodyGetVelocity(Body:body, &Float:x, &Float:y, &Float:z);
 native bool:OA_BodyGetSpin(Body:body, &Float:x, &Float:y, &Float:z);
-native bool:OA_BodySetSurface(Body:body, Float:bounce, Float:friction, Float:rolling = 0.1);
+native bool:OA_BodySetSurface(Body:body, Float:bounce, Float:friction, Float:rolling = 0.2);
 native bool:OA_BodyFollow(Body:body, Animator:animator);
 native bool:OA_BodySetData(Body:body, {Animator, Animation, World, Body, Link, Joint, MapObject, bool, _}:data);
 native OA_BodyGetData(Body:body);

@@ -173,6 +173,8 @@ impl RigidContacts {
                     .flat_map(Pair::bodies)
                     .map(|it| (it, bodies.position[it])),
             );
+            let is_new = |body: usize| added.contains(&body);
+            depenetration::release_trapped(&mut self.pairs[..count], bodies, is_new);
             depenetration::separate(&mut self.pairs[..count], &mut self.groups, bodies);
             let moved = before.into_iter().filter(|&(body, old)| bodies.position[body] != old);
             involved.extend(moved.map(|(body, _)| body));

@@ -177,3 +177,22 @@ fn points_within_the_faces_of_a_hull_change_nothing() {
         assert_close("A gridded hull's volume", slab.volume(), 1e4 * height, 1e-9);
     }
 }
+
+#[test]
+fn shape_that_appears_on_a_body_does_not_press_it_through_the_ground() {
+    let corners = [[-9.0, -9.0, 0.0], [9.0, -9.0, 0.0], [0.0, 9.0, 0.0]];
+    for (is_mesh, is_ball) in [(true, true), (true, false), (false, true), (false, false)] {
+        let mut world = if is_mesh { with_gravity() } else { on_a_floor() }.build().unwrap();
+        if is_mesh {
+            let ground = Collider::mesh(corners, [[0, 1, 2]]).unwrap();
+            world.add(Object::at(DVec3::ZERO).shape(ground).fixed(true)).unwrap();
+        }
+        let (position, size) = ([0.1, 0.0, 0.2], [0.4; 3]);
+        let body = if is_ball { Object::at(position).radius(0.2) } else { cuboid(position, size) };
+        let body = world.add(body).unwrap();
+        state_at(&mut world, body, 2.0);
+        world.add(cuboid([0.0, 0.0, 0.75], [2.2, 5.0, 1.5]).fixed(true)).unwrap();
+        let end = state_at(&mut world, body, 4.0).position();
+        assert!((end.z - 0.2).abs() < 1e-3, "{end}");
+    }
+}

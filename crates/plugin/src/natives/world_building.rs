@@ -26,7 +26,7 @@ const SIZE_LIMIT: SceneSizeLimit = SceneSizeLimit {
 /// A smaller shape needs very short steps, and a larger one meets much of the map.
 const SIZE_RANGE: std::ops::RangeInclusive<f32> = 0.001..=100.0;
 /// A round model would roll for ever without some rolling resistance. This is a ball's default.
-const MODEL_ROLLING: f32 = 0.1;
+const MODEL_ROLLING: f32 = 0.2;
 
 pub fn create(NativeCall { plugin, script, args, .. }: &mut NativeCall) -> NativeResult {
     let (gravity, air) =

@@ -249,11 +249,7 @@ impl ScriptWorld {
                 self.occupancy.insert(transform.position);
                 self.present.scenery.add_body(object, body.shape.radius());
             }
-            Role::Follower(leader) => self.present.steering.push(Steering {
-                body: object,
-                leader,
-                leg_end: Duration::ZERO,
-            }),
+            Role::Follower(leader) => self.present.steering.push(Steering::new(object, leader)),
             Role::Fixed | Role::Animated | Role::Pusher => {}
         }
         if !body.animators.is_empty() {

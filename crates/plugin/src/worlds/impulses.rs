@@ -114,11 +114,7 @@ impl ScriptWorld {
         let leader = leader.map(|(animator, pose)| Leader::new(animator, pose, state, offset));
         let steering = &mut self.present.steering;
         steering.retain(|steering| steering.body != object);
-        steering.extend(leader.map(|leader| Steering {
-            body: object,
-            leader,
-            leg_end: Duration::ZERO,
-        }));
+        steering.extend(leader.map(|leader| Steering::new(object, leader)));
         let role = leader.map_or(Role::Fixed, Role::Follower);
         self.bodies.entry(handle).and_modify(|body| body.role = role);
         Ok(())

@@ -183,6 +183,7 @@ impl ScriptWorld {
     pub(super) fn restart_clock(&mut self, now: Duration, pace: f64, change: MotionChange) {
         let time = self.present.engine.time();
         self.set_clock(WorldClock::new(now, time, pace));
+        self.present.steering.iter_mut().for_each(super::steering::Steering::restart);
         (self.meter, self.stalls) = (PaceMeter::new(now, time), 0);
         let animators = self.bodies.values().flat_map(|body| &body.animators);
         self.changes.extend(animators.map(|&animator| (animator, change)));
@@ -200,7 +201,8 @@ impl ScriptWorld {
         let mut is_followed = false;
         for steering in self.present.steering.iter_mut().filter(|it| it.leader.animator == animator)
         {
-            (steering.leg_end, is_followed) = (Duration::ZERO, true);
+            steering.restart();
+            is_followed = true;
         }
         if is_followed {
             self.edit();

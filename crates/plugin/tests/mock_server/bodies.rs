@@ -262,6 +262,28 @@ fn a_body_that_follows_an_animator_carries_its_load_and_stops_with_it() {
 }
 
 #[test]
+fn a_body_that_follows_an_animator_hits_no_harder_in_a_slow_world() {
+    let (server, script) = MockServer::start();
+    let world = floor_world(&script);
+    let far = |index: u8| above(100.0, f32::from(index), 500.0);
+    let chain = Vec::from_iter((0..50).map(|it| add_body(&script, world, far(it), 0.01, 0.0)));
+    for pair in chain.windows(2) {
+        ok!(script, OA_WorldAddSpring(world, pair[0], pair[1], 1e6, 0.0, 0.0, 0.0));
+    }
+    let gate = create_animated_object(&script, above(0.0, 0.0, 1.0)).1;
+    let body = add_box(&script, world, above(0.0, 0.0, 1.0), Vec3::new(0.2, 4.0, 1.8), 0.0);
+    add_crate(&script, world, above(0.65, 0.0, 0.5));
+    ok!(script, OA_BodyFollow(body, gate));
+    server.run_ms(1000);
+    script.callbacks.take();
+    ok!(script, OA_MoveBy(gate, 10.0, 0.0, 0.0, 10_000, 0));
+    ok!(script, OA_Play(gate));
+    server.run_ms(5000);
+    let (pace, hits) = (get_pace(&script, world), take_calls(&script, "OnOAHit"));
+    assert!(pace < 0.5 && (0.9..1.2).contains(&hits[0].2), "{hits:?} at a pace of {pace}");
+}
+
+#[test]
 fn another_animator_takes_the_object_of_a_resting_body_for_good() {
     let (server, script) = MockServer::start();
     let world = floor_world(&script);

@@ -23,7 +23,13 @@ fn tick_error(server: &MockServer, script: &MockScript, body: Cell, id: EntityId
 #[test]
 fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
     for (is_streamed, tolerance) in [(false, 0.02), (true, 0.08)] {
-        for kick in [[8.0, 6.0, 0.0], [-9.0, 5.0, 4.0], [3.0, -11.0, 9.0], [1.0, 1.0, 1.0]] {
+        for kick in [
+            [8.0, 6.0, 0.0],
+            [-9.0, 5.0, 4.0],
+            [3.0, -11.0, 9.0],
+            [1.0, 1.0, 1.0],
+            [20.0, 0.0, 5.0],
+        ] {
             let (server, script) = MockServer::start();
             server.add_established_player();
             let ball = add_ball(&script, floor_world(&script), above(1500.0, -900.0, BALL_RADIUS));
