@@ -37,6 +37,9 @@ pub enum MapError {
     /// It has this version.
     #[error("the file has version {0}, not {VERSION}; make it again with the ColAndreas wizard")]
     Version(u16),
+    /// Its header counts no models.
+    #[error("the file holds no models; make it again with the ColAndreas wizard")]
+    Empty,
     /// Its header counts this many placements.
     #[error("the file counts {0} placements, and the format allows {MAX_PLACEMENTS}")]
     TooManyPlacements(u32),
@@ -151,6 +154,9 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Contents, MapError> {
     if high_word != 0 {
         let count = u32::from(high_word) << 16 | u32::from(placement_count);
         return Err(MapError::TooManyPlacements(count));
+    }
+    if model_count == 0 {
+        return Err(MapError::Empty);
     }
     let placement_bytes = usize::from(placement_count) * PLACEMENT_BYTES;
     cursor.require(usize::from(model_count) * MODEL_BYTES + placement_bytes)?;

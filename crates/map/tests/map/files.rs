@@ -140,3 +140,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_file_whose_counts_were_never_written_is_refused() {
+    let mut bytes = generate::yard().to_bytes();
+    bytes[6..12].fill(0);
+    assert_eq!(Map::read(&bytes).err(), Some(MapError::Empty));
+}

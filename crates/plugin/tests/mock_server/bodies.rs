@@ -266,7 +266,9 @@ fn a_body_that_follows_an_animator_hits_no_harder_in_a_slow_world() {
     let (server, script) = MockServer::start();
     let world = floor_world(&script);
     let far = |index: u8| above(100.0, f32::from(index), 500.0);
-    let chain = Vec::from_iter((0..50).map(|it| add_body(&script, world, far(it), 0.01, 0.0)));
+    let add_point =
+        |Vec3 { x, y, z }| ok!(script, OA_WorldAddBody(world, x, y, z, 0.01, 0.0, 0.0, 0.0, 0.0));
+    let chain = Vec::from_iter((0..50).map(|it| add_point(far(it))));
     for pair in chain.windows(2) {
         ok!(script, OA_WorldAddSpring(world, pair[0], pair[1], 1e6, 0.0, 0.0, 0.0));
     }
