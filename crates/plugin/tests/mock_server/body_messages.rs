@@ -33,6 +33,8 @@ fn a_kicked_ball_rests_within_15_seconds_on_at_most_15_messages_a_second() {
             let (server, script) = MockServer::start();
             server.add_established_player();
             let ball = add_ball(&script, floor_world(&script), above(1500.0, -900.0, BALL_RADIUS));
+            // The include's defaults.
+            ok!(script, OA_BodySetSurface(ball, 0.5, 0.5, 0.2));
             let (id, animator) = show(&script, ball, is_streamed);
             server.run_ms(1000);
             take_message_count();

@@ -41,7 +41,7 @@ pub fn map_world(script: &MockScript) -> Cell {
 
 /// A football.
 pub fn add_ball(script: &MockScript, world: Cell, Vec3 { x, y, z }: Vec3) -> Cell {
-    ok!(script, OA_WorldAddBall(world, x, y, z, BALL_RADIUS, BALL_MASS, 0.5, 0.5, 0.2))
+    ok!(script, OA_WorldAddBall(world, x, y, z, BALL_RADIUS, BALL_MASS, 0.5, 0.5, 0.1))
 }
 
 pub fn add_box(
