@@ -15,7 +15,7 @@ use crate::pawn::{Cell, ScriptId};
 use motile_physics::{ConnectionId, DVec3, JointId, ObjectId, Plane, State, World};
 use motile_scene::{Scene, Stage};
 use rustc_hash::FxHashMap;
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 /// Spheres with spring contacts need not be moved apart, so in a world of up to this many bodies
 /// they may all overlap.
