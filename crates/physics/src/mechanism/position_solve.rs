@@ -27,7 +27,7 @@ const MAX_RECOVERY: f64 = 1e-6;
 /// A row at a bound is released if it would otherwise miss by this much in a step.
 pub(super) const RELEASE_ERROR: f64 = 1e-9;
 /// A string with less slack than this is at first assumed to be taut.
-const NEARLY_TAUT: f64 = 1e-3;
+pub(super) const NEARLY_TAUT: f64 = 1e-3;
 /// In a closed loop, this much of the previous force is the starting guess. So loads that cancel die out.
 const LOOP_MEMORY: f64 = 0.999;
 

@@ -8,6 +8,7 @@
 use glam::{DMat3, DVec3};
 
 use super::link::Role;
+use super::position_solve::NEARLY_TAUT;
 use super::state::Mechanism;
 use crate::integrator::rotation::integrate_rotation;
 use crate::storage::{Bodies, Links};
@@ -112,7 +113,6 @@ impl Mechanism {
 
     /// Leaves each member's displacement in its velocity.
     fn solve_displacements(&mut self) {
-        const NEARLY_TAUT: f64 = 1e-3;
         let system = &mut self.system;
         system.members.iter_mut().for_each(|member| member.velocity = Twist::default());
         system.impulses.fill(0.0);

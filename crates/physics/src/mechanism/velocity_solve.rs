@@ -5,6 +5,7 @@ use super::link::{Link, Role};
 use super::position_solve::RELEASE_ERROR;
 use super::state::Mechanism;
 use crate::storage::{Bodies, Links};
+use crate::timestep::SHORT_STEP;
 use crate::twist::Twist;
 
 /// A string is taut, and a stop is reached, within this fraction of the row's scale. Contacts leave
@@ -13,9 +14,6 @@ const TOUCHING: f64 = 1e-5;
 const COUPLED_TOUCHING: f64 = 1e-3;
 /// How much of the usual step is remembered after each shorter one.
 const USUAL_DT_DECAY: f64 = 0.95;
-/// A step below this fraction of the usual one has only its share in the forces. The correction of a
-/// small error would otherwise look like a huge force.
-const SHORT_STEP: f64 = 0.4;
 
 impl Mechanism {
     /// Takes up the velocities after the second kick, and prepares the rows.

@@ -11,7 +11,7 @@ use super::solve::Constraint;
 
 /// An impulse crushes if it is this many times an island's mass times its highest speed. An elastic
 /// blow needs 2. At rest, this is about 80 times the island's weight.
-const CRUSHING_IMPULSE: f64 = 4.0;
+pub(super) const CRUSHING_IMPULSE: f64 = 4.0;
 
 /// Takes the crushing contacts of solved groups out of play. Returns whether there were any, in
 /// which case the solve must be repeated. Each repeat has fewer contacts or overlaps.

@@ -14,7 +14,7 @@ use super::timestep_criterion::{FALL_TIME_FRACTION, StepControl};
 use super::topology::{MISSING, Topology};
 use crate::event::EventQueue;
 use crate::storage::{Bodies, Law, Links, SpringMaterial};
-use crate::timestep::StepInterval;
+use crate::timestep::{SHORT_STEP, StepInterval};
 use crate::{ConnectionId, EventKind, ObjectId, Part};
 
 /// The solver's tolerance, as a fraction of √(acceleration·spacing). A cloth has far more to solve.
@@ -23,8 +23,6 @@ const CLOTH_TOLERANCE: f64 = 2e-3;
 /// What rolls on a cloth or a lattice kneads it, and so comes to rest. A rope may drive a pulley, and
 /// has none.
 const ROLLING_RESISTANCE: f64 = 0.05;
-/// A step below this fraction of the recent ones has only its share in the forces.
-const SHORT_STEP: f64 = 0.4;
 const RECENT_DT_DECAY: f64 = 0.9;
 
 #[derive(Clone, Debug)]

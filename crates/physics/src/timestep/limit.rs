@@ -6,6 +6,9 @@ use crate::{Cause, Part};
 /// force that needs less for long stops the world with
 /// [`Error::NoSaneStep`](crate::Error::NoSaneStep).
 pub(crate) const MIN_SUSTAINED_DT: f64 = 1e-7;
+/// A step below this fraction of the usual one has only its share in the forces. The correction of a
+/// small error would otherwise look like a huge force.
+pub(crate) const SHORT_STEP: f64 = 0.4;
 
 /// The longest step allowed, in seconds, with the criterion and the part that impose it.
 #[derive(Clone, Copy, Debug)]

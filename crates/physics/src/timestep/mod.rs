@@ -12,6 +12,6 @@ mod stability;
 
 pub(crate) use controller::StepController;
 pub(crate) use interval::StepInterval;
-pub(crate) use limit::{DtLimit, MIN_SUSTAINED_DT, time_to_travel};
+pub(crate) use limit::{DtLimit, MIN_SUSTAINED_DT, SHORT_STEP, time_to_travel};
 pub(crate) use motion_bounds::MotionBounds;
 pub(crate) use stability::StiffnessSums;

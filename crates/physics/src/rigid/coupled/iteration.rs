@@ -2,6 +2,7 @@
 //! [`GaussSeidel`](crate::rigid::solve::GaussSeidel) describes.
 
 use super::islands::{Island, Linked, Scratch};
+use crate::rigid::crushing::CRUSHING_IMPULSE;
 use crate::rigid::solve::{Coupling, GaussSeidel, SolverBody, Sweeps};
 use crate::soft::{Residual, Soft};
 use crate::storage::Bodies;
@@ -19,8 +20,6 @@ const SEVERE_ERROR: f64 = 0.012;
 const SEVERE_ROUNDS: usize = 4;
 /// A link is solved so that it misses by at most this fraction of its size in a usual step.
 const LINK_TOLERANCE: f64 = 1e-5;
-/// An impulse crushes if it is this many times the island's mass times its typical speed.
-const CRUSHING_IMPULSE: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
